@@ -1,0 +1,123 @@
+// A report as data. docs/report.md describes each field.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace glstatewatch::report {
+
+inline constexpr int kVersion = 1;
+
+enum class Kind : std::uint8_t {
+  state,
+  object_state,
+  object_deleted,
+  object_leak,
+  gl_error,
+  context,
+  unbalanced,
+  inherited,
+  latent,
+};
+
+std::string_view name_of(Kind kind);
+std::optional<Kind> kind_named(std::string_view name);
+constexpr bool is_error(Kind kind) { return kind != Kind::inherited && kind != Kind::latent; }
+
+// No element: absent. One: a JSON scalar. More: a JSON array.
+using Scalar = std::variant<bool, std::int64_t, double, std::string>;
+using Value = std::vector<Scalar>;
+
+struct Frame {
+  std::string module;  // The file's base name; empty for code outside any module.
+  std::string path;    // Where the module was loaded from.
+  std::string build_id;
+  std::uint64_t offset = 0;  // The return address, as a virtual address in the module's file.
+  bool tail_call = false;    // The function left by a jump, so `offset` is its first instruction.
+  std::string symbol;        // The nearest symbol at or before `offset`, demangled.
+  std::uint64_t symbol_offset = 0;
+  // The command line adds the rest.
+  std::string function;
+  std::string file;
+  int line = 0;
+  bool inlined = false;
+};
+
+struct Call {
+  std::string call;
+  std::vector<Frame> stack;
+};
+
+struct Object {
+  std::string type;
+  std::optional<std::uint64_t> name;
+  std::string label;
+};
+
+struct Finding {
+  std::string id;
+  std::string region;
+  Kind kind = Kind::state;
+  std::string state;
+  std::string target;
+  std::optional<std::uint32_t> index;
+  std::optional<Object> object;
+  Value before;
+  Value after;
+  std::string before_label;  // The glObjectLabel of an object name in `before`.
+  std::string after_label;
+  bool after_is_default = false;
+  std::uint64_t count = 0;
+  std::uint64_t first_frame = 0;
+  std::optional<Call> set_by;
+  std::optional<Call> used_by;
+  bool live = false;  // Neither read nor overwritten yet when its process was stopped or killed.
+  bool restored = false;
+  bool suppressed = false;
+  std::string hint;  // Advice that only the watched process could give.
+};
+
+// Hashes what a suppression can match, so that it is the same after a rebuild.
+std::string id_of(const Finding& finding);
+
+struct ContextInfo {
+  std::string version;
+  std::string renderer;
+};
+
+struct Process {
+  std::int64_t pid = 0;
+  std::vector<std::string> command;
+  std::uint64_t frames = 0;
+  bool complete = false;
+  bool stopped = false;  // By --frames or --timeout.
+  std::vector<ContextInfo> contexts;
+};
+
+struct Caller {
+  std::string module;
+  std::uint64_t calls = 0;
+  bool executable = false;  // Then --function can watch it, and --library cannot.
+  std::string function;     // The symbol that made most of its calls, if known.
+};
+
+struct Region {
+  std::string name;
+  std::uint64_t runs = 0;
+  std::uint64_t skipped = 0;  // Runs in which state could not be read; not counted in `runs`.
+};
+
+struct Report {
+  bool truncated = false;  // A limit or a failed write lost findings, so the report cannot pass.
+  std::vector<Process> processes;
+  std::vector<Caller> callers;
+  std::vector<Region> regions;
+  std::vector<std::string> notes;  // Sentences for the user: skipped runs, unmatched patterns, limits.
+  std::vector<Finding> findings;
+};
+
+}  // namespace glstatewatch::report
