@@ -1,0 +1,22 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_library(glstatewatch_report STATIC
+  files.cpp
+  json_input.cpp
+  json_read.cpp
+  json_write.cpp
+  merge.cpp
+  model.cpp
+  report_file.cpp
+  state_info.cpp
+  summary.cpp
+  suppressions.cpp
+  text.cpp
+  verdict.cpp
+  wording.cpp)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH interposer_dir)
+target_include_directories(glstatewatch_report PUBLIC "${interposer_dir}")
+target_link_libraries(glstatewatch_report PUBLIC glstate PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(glstatewatch_report PRIVATE JSON_NO_IO)
+set_target_properties(glstatewatch_report PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

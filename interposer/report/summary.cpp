@@ -1,0 +1,89 @@
+// The closing lines of a report; declared in wording.hpp.
+#include <algorithm>
+
+#include "report/wording.hpp"
+
+namespace glstatewatch::report {
+namespace {
+
+std::string counts_line(const Report& report) {
+  std::uint64_t errors = 0;
+  std::uint64_t warnings = 0;
+  std::uint64_t suppressed = 0;
+  for (const Finding& finding : report.findings) {
+    std::uint64_t& unsuppressed = is_error(finding.kind) ? errors : warnings;
+    ++(finding.suppressed ? suppressed : unsuppressed);
+  }
+  Region total;
+  for (const Region& region : report.regions) {
+    total.runs += region.runs;
+    total.skipped += region.skipped;
+  }
+  return counted(errors, "error") + ", " + counted(warnings, "warning") +
+         (suppressed > 0 ? ", " + std::to_string(suppressed) + " suppressed" : "") + " in " +
+         counted(total.runs, "run") + " of " + counted(report.regions.size(), "region") +
+         (total.skipped > 0 ? " (" + counted(total.skipped, "run") + " skipped)" : "");
+}
+
+std::string command_to_watch(const Caller& caller, const Report& report) {
+  const std::string_view name = caller.executable ? without_parameters(caller.function) : caller.module;
+  std::vector<std::string> words{"glstatewatch", "run", caller.executable ? "--function" : "--library",
+                                 name.empty() ? "NAME" : glob_escaped(name), "--"};
+  if (report.processes.empty() || report.processes.front().command.empty()) {
+    words.emplace_back("PROGRAM");
+  } else {
+    const std::vector<std::string>& command = report.processes.front().command;
+    words.insert(words.end(), command.begin(), command.end());
+  }
+  return shell_command(words);
+}
+
+void add_what_to_watch(std::vector<std::string>& lines, const Report& report) {
+  lines.emplace_back(
+      "Mark the SDK's calls with GLSTATEWATCH_SCOPE(\"name\"), or select them with --library, --function or "
+      "--group.");
+  std::vector<const Caller*> callers;
+  for (const Caller& caller : report.callers) {
+    if (!caller.module.empty()) callers.push_back(&caller);
+  }
+  if (callers.empty()) return;
+  std::stable_sort(callers.begin(), callers.end(),
+                   [](const Caller* a, const Caller* b) { return a->calls > b->calls; });
+  lines.emplace_back("These modules called GL:");
+  for (const Caller* caller : callers) {
+    lines.push_back("  " + printable(caller->module) + " (" + counted(caller->calls, "call") +
+                    "): " + command_to_watch(*caller, report));
+  }
+}
+
+std::string reason_for_no_verdict(const Report& report) {
+  if (report.truncated) return "the report is truncated, so findings may be missing";
+  if (!report.regions.empty()) return "no region was watched to its end, or GL state could not be read";
+  if (report.processes.empty()) return "no region was watched, and no process made a GL context current";
+  return "no region was watched";
+}
+
+}  // namespace
+
+std::vector<std::string> summary(const Report& report, FailOn fail_on) {
+  std::vector<std::string> lines;
+  const Verdict result = verdict(report, fail_on);
+  if (result == Verdict::none) {
+    if (!report.regions.empty() || !report.findings.empty()) lines.push_back(counts_line(report));
+    lines.push_back("no verdict: " + reason_for_no_verdict(report));
+    if (report.regions.empty() && !report.processes.empty() && !report.truncated)
+      add_what_to_watch(lines, report);
+    return lines;
+  }
+  std::string line = (result == Verdict::pass ? "passed: " : "failed: ") + counts_line(report);
+  if (fail_on == FailOn::used) {
+    const auto failing = std::count_if(report.findings.begin(), report.findings.end(),
+                                       [](const Finding& finding) { return fails(finding, FailOn::used); });
+    line += "; failing under --fail-on used: " + std::to_string(failing);
+  }
+  if (report.truncated) line += "; the report is truncated, so there may be more";
+  lines.push_back(line);
+  return lines;
+}
+
+}  // namespace glstatewatch::report

@@ -1,0 +1,166 @@
+#include "report/suppressions.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+#include <clocale>
+
+#include "report/json.hpp"
+#include "report/json_input.hpp"
+
+namespace glstatewatch::report {
+namespace {
+
+using Json = nlohmann::json;
+using Rule = Suppressions::Rule;
+
+constexpr std::array<std::string_view, 7> kGlobFields{"region", "module", "kind", "state",
+                                                      "target", "object", "id"};
+
+std::string text_of(const Finding& finding, std::string_view field) {
+  if (field == "region") return valid_utf8(finding.region);
+  if (field == "module") return valid_utf8(module_of(finding));
+  if (field == "kind") return std::string(name_of(finding.kind));
+  if (field == "state") return finding.state;
+  if (field == "target") return finding.target;
+  if (field == "object") return finding.object ? finding.object->type : "";
+  return id_of(finding);
+}
+
+// In the C locale, so that a rule means the same in every watched program and on the command line.
+bool glob_matches(const std::string& pattern, const std::string& text) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  locale_t previous = uselocale(plain);
+  const bool matched = fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+  uselocale(previous);
+  freelocale(plain);
+  return matched;
+}
+
+bool matches(const Rule& rule, const Finding& finding) {
+  if (rule.index && rule.index != finding.index) return false;
+  if (rule.after_is_default && !finding.after_is_default) return false;
+  return std::all_of(rule.globs.begin(), rule.globs.end(), [&](const Suppressions::Glob& glob) {
+    return glob_matches(glob.pattern, text_of(finding, glob.field));
+  });
+}
+
+// The only text that a rule's field can match; empty if there are more.
+std::string literal_of(const Rule& rule, std::string_view field) {
+  for (const Suppressions::Glob& glob : rule.globs) {
+    if (glob.field != field) continue;
+    std::string literal;
+    bool escaped = false;
+    for (const char character : glob.pattern) {
+      escaped = !escaped && character == '\\';
+      if (!escaped) literal += character;
+    }
+    if (glob_escaped(literal) == glob.pattern) return literal;
+  }
+  return {};
+}
+
+std::string key_of(const std::string& region, const std::string& state) { return region + '\xff' + state; }
+
+void require_known_kind(const std::string& pattern) {
+  std::vector<std::string> names;
+  for (const Kind kind : kKinds) {
+    if (glob_matches(pattern, names.emplace_back(name_of(kind)))) return;
+  }
+  throw std::runtime_error("unknown kind " + excerpt(pattern) + "; the kinds are " + joined(names, ", "));
+}
+
+void read_glob(Rule& rule, const std::string& field, const Json& json) {
+  if (std::find(kGlobFields.begin(), kGlobFields.end(), field) == kGlobFields.end()) {
+    throw std::runtime_error("unknown field " + excerpt(field) + "; the fields are " +
+                             joined({kGlobFields.begin(), kGlobFields.end()}, ", ") +
+                             ", index, after, reason");
+  }
+  // People copy "object": {"type": ...} from a report.
+  const bool as_in_report = field == "object" && json.size() == 1 && json.contains("type");
+  const Json& pattern = as_in_report ? json.at("type") : json;
+  if (!pattern.is_string()) throw std::runtime_error(in_quotes(field) + " must be a string");
+  rule.globs.push_back({field, pattern.get<std::string>()});
+  if (field == "kind") require_known_kind(rule.globs.back().pattern);
+}
+
+Rule rule_from(const Json& json) {
+  if (!json.is_object()) throw std::runtime_error(R"(expected an object, such as {"region": "overlay"})");
+  Rule rule;
+  for (const auto& [field, value] : json.get_ref<const Json::object_t&>()) {
+    if (field == "index") {
+      if (!value.is_number_unsigned())
+        throw std::runtime_error(R"("index" must be a whole number, 0 or more)");
+      rule.index = value.get<std::uint64_t>();
+    } else if (field == "after") {
+      if (value != "default") throw std::runtime_error(R"("after" can only be "default")");
+      rule.after_is_default = true;
+    } else if (field != "reason") {
+      read_glob(rule, field, value);
+    }
+  }
+  if (rule.globs.empty() && !rule.index && !rule.after_is_default) {
+    throw std::runtime_error(R"(no field to match; to accept everything, write "region": "*")");
+  }
+  rule.text = json.dump();
+  return rule;
+}
+
+}  // namespace
+
+Suppressions Suppressions::load(const std::string& path) { return parse_file(path, parse); }
+
+Suppressions Suppressions::parse(std::string_view text) {
+  const Json json = parse_json(text);
+  if (!json.is_array()) throw std::runtime_error("not a suppression file: expected an array of rules");
+  Suppressions result;
+  for (const Json& element : json) {
+    const std::size_t position = result.rules_.size();
+    const Rule& rule = result.rules_.emplace_back(naming_place(
+        [&] { return "rule " + std::to_string(position + 1); }, [&] { return rule_from(element); }));
+    result.rules_by_key_[key_of(literal_of(rule, "region"), literal_of(rule, "state"))].push_back(position);
+  }
+  return result;
+}
+
+void Suppressions::apply(Finding& finding) {
+  finding.suppressed = false;
+  const std::string region = valid_utf8(finding.region);
+  for (const std::string& key :
+       {key_of(region, finding.state), key_of(region, ""), key_of("", finding.state), key_of("", "")}) {
+    const auto candidates = rules_by_key_.find(key);
+    if (candidates == rules_by_key_.end()) continue;
+    for (const std::size_t position : candidates->second) {
+      Rule& rule = rules_[position];
+      if (!matches(rule, finding)) continue;
+      rule.used = true;
+      finding.suppressed = true;
+    }
+  }
+}
+
+std::vector<std::string> Suppressions::unused() const {
+  std::vector<std::string> lines;
+  for (std::size_t position = 0; position < rules_.size(); ++position) {
+    const Rule& rule = rules_[position];
+    if (!rule.used)
+      lines.push_back("unused suppression rule " + std::to_string(position + 1) + ": " +
+                      printable(rule.text));
+  }
+  return lines;
+}
+
+std::string rule_for(const Finding& finding) {
+  std::vector<std::string> fields;
+  for (const std::string_view field : kGlobFields) {
+    const std::string text = text_of(finding, field);
+    if (field == "id" || (text.empty() && field != "region")) continue;
+    fields.push_back(json_string(field) + ": " + json_string(glob_escaped(text)));
+  }
+  if (finding.index) fields.push_back(R"("index": )" + std::to_string(*finding.index));
+  if (finding.after_is_default) fields.emplace_back(R"("after": "default")");
+  return '{' + joined(fields, ", ") + '}';
+}
+
+}  // namespace glstatewatch::report

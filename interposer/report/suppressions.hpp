@@ -1,0 +1,50 @@
+// Rules that accept known findings.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "report/model.hpp"
+
+namespace glstatewatch::report {
+
+class Suppressions {
+ public:
+  struct Glob {
+    std::string field;
+    std::string pattern;
+  };
+
+  struct Rule {
+    std::vector<Glob> globs;
+    std::optional<std::uint64_t> index;
+    bool after_is_default = false;
+    std::string text;  // The rule as JSON.
+    bool used = false;
+  };
+
+  // Throws std::runtime_error with one line that names the file and the cause.
+  static Suppressions load(const std::string& path);
+  static Suppressions parse(std::string_view text);
+
+  // Sets `finding.suppressed`, and remembers which rules matched.
+  void apply(Finding& finding);
+
+  // A printable line for each rule that no finding has matched.
+  [[nodiscard]] std::vector<std::string> unused() const;
+
+ private:
+  std::vector<Rule> rules_;
+  // A baseline has a rule per finding. Filing rules by region and state keeps matching linear.
+  std::unordered_map<std::string, std::vector<std::size_t>> rules_by_key_;
+};
+
+// A rule, as JSON, that accepts this finding, also after a rebuild.
+std::string rule_for(const Finding& finding);
+
+}  // namespace glstatewatch::report

@@ -1,0 +1,37 @@
+// Small conversions of text. None depends on the locale.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace glstatewatch::report {
+
+// Spells out control characters and bytes that are not UTF-8.
+std::string printable(std::string_view text);
+
+// Spells out only the bytes that are not UTF-8, so that names stay distinct in a JSON file.
+std::string valid_utf8(std::string_view text);
+
+// Printable, between double quotes.
+std::string in_quotes(std::string_view text);
+
+std::string hexadecimal(std::uint64_t number, std::size_t min_digits = 1);
+
+// "1 run", "2 runs".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+// A glob that matches only `text`.
+std::string glob_escaped(std::string_view text);
+
+// Printable words that a shell reads back as `words`.
+std::string shell_command(const std::vector<std::string>& words);
+
+// "Overlay::draw" for "Overlay::draw(int) const".
+std::string_view without_parameters(std::string_view function);
+
+}  // namespace glstatewatch::report

@@ -1,0 +1,21 @@
+// Whether a report passes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "report/model.hpp"
+
+namespace glstatewatch::report {
+
+enum class FailOn : std::uint8_t { error, warning, used };
+std::optional<FailOn> fail_on_named(std::string_view name);
+
+// The values are exit statuses.
+enum class Verdict : std::uint8_t { pass = 0, fail = 1, none = 2 };
+
+bool fails(const Finding& finding, FailOn fail_on);
+Verdict verdict(const Report& report, FailOn fail_on);
+
+}  // namespace glstatewatch::report
