@@ -1,0 +1,92 @@
+// The subcommands that read saved reports.
+#include "cli/commands.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "cli/console.hpp"
+#include "cli/format/formats.hpp"
+#include "cli/symbols/symbolizer.hpp"
+#include "report/json.hpp"
+#include "report/merge.hpp"
+#include "report/suppressions.hpp"
+#include "report/wording.hpp"
+
+namespace glstatewatch::cli {
+namespace {
+
+report::Report load_reports(const Options& options, Symbolizer* symbolizer) {
+  std::vector<report::Report> parts;
+  for (const std::string& path : options.reports) {
+    parts.push_back(report::load_report(path));
+    if (symbolizer != nullptr) symbolizer->annotate(parts.back(), std::filesystem::last_write_time(path));
+  }
+  return report::merge(std::move(parts));
+}
+
+// The symbolised report with the suppressions applied, and the rules that matched nothing.
+std::pair<report::Report, std::vector<std::string>> load_judged(const Options& options) {
+  Symbolizer symbolizer(options.debuginfod);
+  report::Report report = load_reports(options, &symbolizer);
+  if (options.suppressions.empty()) return {std::move(report), {}};
+  report::Suppressions suppressions = report::Suppressions::load(options.suppressions);
+  for (report::Finding& finding : report.findings) suppressions.apply(finding);
+  return {std::move(report), suppressions.unused()};
+}
+
+// For commands whose empty output could be mistaken for a clean result.
+report::Report load_with_warning(const Options& options) {
+  report::Report report = load_reports(options, nullptr);
+  if (report.truncated) {
+    tell("the report is truncated, so findings may be missing");
+  } else if (report::verdict(report, report::FailOn::warning) == report::Verdict::none) {
+    tell("no region was watched in this report");
+  }
+  return report;
+}
+
+}  // namespace
+
+int show(const Options& options) {
+  auto [report, unused_rules] = load_judged(options);
+  if (options.format == "json") {
+    print(report::to_json(report));
+  } else {
+    const std::map<std::string, std::string (*)(const View&)> formats{{"text", as_text},
+                                                                      {"sarif", as_sarif},
+                                                                      {"junit", as_junit},
+                                                                      {"markdown", as_markdown},
+                                                                      {"html", as_html}};
+    print(
+        formats.at(options.format)(view_of(std::move(report), unused_rules, options, wants_colour(stdout))));
+  }
+  if (options.format != "text") {
+    for (const std::string& line : unused_rules) tell(line);
+  }
+  return 0;
+}
+
+int check(const Options& options) {
+  auto [report, unused_rules] = load_judged(options);
+  const View view = view_of(std::move(report), unused_rules, options, wants_colour(stdout));
+  print(as_text(view));
+  return static_cast<int>(view.verdict);
+}
+
+int suppress(const Options& options) {
+  // Sorted, so that two baselines give a small diff.
+  std::set<std::string> rules;
+  for (const report::Finding& finding : load_with_warning(options).findings) {
+    rules.insert("  " + report::rule_for(finding));
+  }
+  print(rules.empty() ? "[]\n" : "[\n" + report::joined({rules.begin(), rules.end()}, ",\n") + "\n]\n");
+  return 0;
+}
+
+int fix(const Options& options) {
+  print(as_guards(load_with_warning(options)));
+  return 0;
+}
+
+}  // namespace glstatewatch::cli

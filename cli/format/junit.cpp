@@ -1,0 +1,70 @@
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "cli/format/formats.hpp"
+#include "report/wording.hpp"
+
+namespace glstatewatch::cli {
+namespace {
+
+pugi::xml_node add_case(pugi::xml_node suite, const std::string& name) {
+  pugi::xml_node test = suite.append_child("testcase");
+  test.append_attribute("classname") = "glstatewatch";
+  test.append_attribute("name") = name.c_str();
+  return test;
+}
+
+pugi::xml_node add_result(pugi::xml_node test, const char* kind, const std::string& message) {
+  pugi::xml_node result = test.append_child(kind);
+  result.append_attribute("message") = message.c_str();
+  return result;
+}
+
+void add_region(pugi::xml_node suite, const View& view, const RegionView& region) {
+  pugi::xml_node test = add_case(suite, report::printable(region.region.name));
+  std::vector<std::string> failing;
+  std::vector<std::string> passing;
+  std::string headline;
+  for (const std::size_t position : region.blocks) {
+    const Block& block = view.blocks[position];
+    if (block.fails && failing.empty()) headline = report::headline_of(block.lead());
+    (block.fails ? failing : passing).push_back(plain_text(block, view.verbose));
+  }
+  if (failing.size() > 1) headline += ", and " + std::to_string(failing.size() - 1) + " more";
+  if (!failing.empty()) {
+    add_result(test, "failure", headline).text() = report::joined(failing, "\n").c_str();
+  } else if (region.region.runs == 0) {
+    add_result(test, "skipped", "no run of this region could be checked");
+  }
+  if (!passing.empty()) test.append_child("system-out").text() = report::joined(passing, "\n").c_str();
+}
+
+void add_totals(pugi::xml_node node, pugi::xml_node suite) {
+  node.append_attribute("name") = "glstatewatch";
+  node.append_attribute("tests") = suite.select_nodes("testcase").size();
+  node.append_attribute("failures") = suite.select_nodes("testcase/failure").size();
+  node.append_attribute("errors") = suite.select_nodes("testcase/error").size();
+  node.append_attribute("skipped") = suite.select_nodes("testcase/skipped").size();
+}
+
+}  // namespace
+
+std::string as_junit(const View& view) {
+  pugi::xml_document document;
+  pugi::xml_node suites = document.append_child("testsuites");
+  pugi::xml_node suite = suites.append_child("testsuite");
+  for (const RegionView& region : view.regions) add_region(suite, view, region);
+  // An empty suite would look like a pass.
+  if (view.verdict == report::Verdict::none) {
+    add_result(add_case(suite, "(verdict)"), "error", "no verdict").text() =
+        report::joined(view.summary, "\n").c_str();
+  }
+  if (!view.notes.empty()) suite.append_child("system-err").text() = report::joined(view.notes, "\n").c_str();
+  add_totals(suites, suite);
+  add_totals(suite, suite);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace glstatewatch::cli

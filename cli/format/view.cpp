@@ -1,0 +1,140 @@
+#include "cli/format/view.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "report/wording.hpp"
+
+namespace glstatewatch::cli {
+namespace fs = std::filesystem;
+namespace {
+
+using report::Finding;
+
+enum class Urgency : std::uint8_t {
+  used_leak,
+  other_error,
+  live_leak,
+  unused_leak,
+  inherited,
+  latent,
+  suppressed
+};
+
+Urgency urgency_of(const Finding& finding) {
+  if (finding.suppressed) return Urgency::suppressed;
+  if (finding.kind == report::Kind::inherited) return Urgency::inherited;
+  if (finding.kind == report::Kind::latent) return Urgency::latent;
+  if (!report::is_state_leak(finding.kind)) return Urgency::other_error;
+  if (finding.used_by) return Urgency::used_leak;
+  return finding.live ? Urgency::live_leak : Urgency::unused_leak;
+}
+
+fs::path source_root_for(const Options& options) {
+  if (!options.source_root.empty()) return fs::absolute(options.source_root).lexically_normal();
+  std::error_code ignored;
+  fs::path here = fs::current_path(ignored);
+  for (fs::path folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder;
+  }
+  return here;
+}
+
+void make_files_relative(std::optional<report::Call>& call, const std::string& root_with_slash) {
+  if (!call || root_with_slash == "/") return;
+  for (report::Frame& frame : call->stack) {
+    if (frame.file.starts_with(root_with_slash)) frame.file.erase(0, root_with_slash.size());
+  }
+}
+
+std::string block_key(const Finding& finding) {
+  std::string key = label_of(finding) + '\n' + report::headline_of(finding) + '\n';
+  if (const report::Call* call = report::blamed_call(finding)) {
+    key += call->call.substr(0, call->call.find('('));
+    if (!call->stack.empty()) key += report::place_of(call->stack.front());
+  }
+  return key;
+}
+
+std::vector<Block> blocks_of(std::vector<Finding> findings, report::FailOn fail_on) {
+  std::vector<Block> blocks;
+  std::unordered_map<std::string, std::size_t> positions;
+  for (Finding& finding : findings) {
+    const auto [position, is_new] = positions.try_emplace(block_key(finding), blocks.size());
+    Block& block = is_new ? blocks.emplace_back() : blocks[position->second];
+    if (!is_new && urgency_of(finding) < urgency_of(block.lead()))
+      block.lead_position = block.findings.size();
+    block.fails = block.fails || report::fails(finding, fail_on);
+    block.findings.push_back(std::move(finding));
+  }
+  std::stable_sort(blocks.begin(), blocks.end(), [](const Block& a, const Block& b) {
+    return urgency_of(a.lead()) < urgency_of(b.lead());
+  });
+  return blocks;
+}
+
+// A killed process's report can hold findings of a region that it does not list yet.
+std::vector<RegionView> regions_of(const std::vector<report::Region>& listed, std::vector<Block>& blocks) {
+  std::vector<RegionView> regions;
+  std::unordered_map<std::string, std::size_t> positions;
+  const auto region_named = [&](const std::string& name) -> RegionView& {
+    const auto [position, is_new] = positions.try_emplace(name, regions.size());
+    if (is_new) regions.emplace_back().region.name = name;
+    return regions[position->second];
+  };
+  for (const report::Region& region : listed) region_named(region.name).region = region;
+  for (std::size_t position = 0; position < blocks.size(); ++position) {
+    Block& block = blocks[position];
+    RegionView& region = region_named(block.lead().region);
+    block.region_runs = region.region.runs;
+    region.blocks.push_back(position);
+    region.fails = region.fails || block.fails;
+    std::size_t& unsuppressed = report::is_error(block.lead().kind) ? region.errors : region.warnings;
+    (block.lead().suppressed ? region.suppressed : unsuppressed) += block.findings.size();
+  }
+  return regions;
+}
+
+}  // namespace
+
+View view_of(report::Report report, const std::vector<std::string>& unused_rules, const Options& options,
+             bool colour) {
+  View view;
+  view.verdict = report::verdict(report, options.fail_on);
+  view.summary = report::summary(report, options.fail_on);
+  for (const std::string& note : report.notes) view.notes.push_back(report::printable(note));
+  view.notes.insert(view.notes.end(), unused_rules.begin(), unused_rules.end());
+  view.source_root = source_root_for(options);
+  const std::string root_with_slash = view.source_root / "";
+  for (Finding& finding : report.findings) {
+    make_files_relative(finding.set_by, root_with_slash);
+    make_files_relative(finding.used_by, root_with_slash);
+  }
+  view.blocks = blocks_of(std::move(report.findings), options.fail_on);
+  view.regions = regions_of(report.regions, view.blocks);
+  view.processes = std::move(report.processes);
+  view.verbose = options.verbose;
+  view.colour = colour;
+  return view;
+}
+
+std::string label_of(const Finding& finding) {
+  return std::string(finding.suppressed ? "suppressed" : report::severity_of(finding.kind));
+}
+
+std::string frequency_of(const Block& block) {
+  const Finding& lead = block.lead();
+  const std::string how_often =
+      lead.count <= block.region_runs
+          ? std::to_string(lead.count) + " of " + report::counted(block.region_runs, "run")
+          : report::counted(lead.count, "time");
+  return how_often + ", from frame " + std::to_string(lead.first_frame) + (lead.restored ? ", restored" : "");
+}
+
+std::string why_unused(const Finding& finding) {
+  if (!report::is_state_leak(finding.kind) || finding.used_by) return {};
+  return finding.live ? "no call yet, but the value was still in place when the process stopped"
+                      : "no later call";
+}
+
+}  // namespace glstatewatch::cli

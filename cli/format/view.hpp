@@ -1,0 +1,59 @@
+// A judged report, arranged for people to read.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "report/model.hpp"
+#include "report/verdict.hpp"
+
+namespace glstatewatch::cli {
+
+// Findings that one call site caused, such as the four values of a blend function.
+struct Block {
+  std::vector<report::Finding> findings;
+  std::size_t lead_position = 0;
+  std::uint64_t region_runs = 0;
+  bool fails = false;
+
+  // The most harmful finding, which speaks for the block.
+  [[nodiscard]] const report::Finding& lead() const { return findings[lead_position]; }
+};
+
+struct RegionView {
+  report::Region region;
+  std::vector<std::size_t> blocks;  // Positions in View::blocks.
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
+  std::size_t suppressed = 0;
+  bool fails = false;
+};
+
+struct View {
+  report::Verdict verdict = report::Verdict::none;
+  std::vector<Block> blocks;  // The most harmful first.
+  std::vector<RegionView> regions;
+  std::vector<report::Process> processes;
+  std::vector<std::string> notes;  // Printable, as is the summary.
+  std::vector<std::string> summary;
+  std::filesystem::path source_root;  // Source files below it have been made relative to it.
+  bool verbose = false;
+  bool colour = false;
+};
+
+View view_of(report::Report report, const std::vector<std::string>& unused_rules, const Options& options,
+             bool colour);
+
+// "error", "warning" or "suppressed".
+std::string label_of(const report::Finding& finding);
+
+// "600 of 600 runs, from frame 0".
+std::string frequency_of(const Block& block);
+
+// What to say of a leak that has no `used_by`; empty for other findings.
+std::string why_unused(const report::Finding& finding);
+
+}  // namespace glstatewatch::cli

@@ -1,0 +1,38 @@
+// What the command line asked for.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "report/verdict.hpp"
+
+namespace glstatewatch::cli {
+
+struct RunOptions {
+  std::vector<std::string> command;
+  std::string report = "glstatewatch.json";
+  std::vector<std::string> groups;
+  std::vector<std::string> libraries;
+  std::vector<std::string> functions;
+  std::string capture;
+  std::uint64_t frames = 0;    // 0: no limit.
+  double timeout_seconds = 0;  // 0: no limit.
+  double linger_seconds = 5;
+  bool restore = false;
+  bool isolate = false;
+};
+
+struct Options {
+  RunOptions run;
+  std::vector<std::string> reports;
+  std::string format = "text";
+  std::string suppressions;
+  report::FailOn fail_on = report::FailOn::error;
+  std::filesystem::path source_root;  // Empty: the enclosing git checkout, else the current folder.
+  bool verbose = false;
+  bool debuginfod = false;
+};
+
+}  // namespace glstatewatch::cli

@@ -1,0 +1,19 @@
+// The processes below this one.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+namespace glstatewatch::cli {
+
+struct Descendant {
+  pid_t pid = 0;
+  std::string name;
+};
+
+// Parents come before their children.
+std::vector<Descendant> descendants();
+
+}  // namespace glstatewatch::cli

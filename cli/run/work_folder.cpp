@@ -1,0 +1,73 @@
+#include "cli/run/work_folder.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "report/json.hpp"
+#include "report/merge.hpp"
+
+namespace glstatewatch::cli {
+namespace fs = std::filesystem;
+namespace {
+
+report::Report missing_part(const std::string& note) {
+  report::Report part;
+  part.truncated = true;
+  part.notes.push_back(note);
+  return part;
+}
+
+report::Report load_part(const fs::path& file) {
+  try {
+    return report::load_report(file);
+  } catch (const std::runtime_error& error) {
+    return missing_part(std::string("A process's report could not be read: ") + error.what() + '.');
+  }
+}
+
+}  // namespace
+
+WorkFolder::WorkFolder() {
+  const char* wanted = std::getenv("TMPDIR");
+  const bool usable = wanted != nullptr && *wanted == '/' && std::strpbrk(wanted, " :$%") == nullptr;
+  const fs::path parent = usable ? wanted : "/tmp";
+  std::string name = parent / "glstatewatch-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot make a temporary folder in " + parent.string());
+  }
+  path_ = name;
+}
+
+WorkFolder::~WorkFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+bool WorkFolder::has_report_of(pid_t pid) const {
+  return fs::exists(path_ / (std::to_string(pid) + ".json"));
+}
+
+report::Report WorkFolder::merged_report() const {
+  std::error_code error;
+  std::vector<fs::path> files(fs::directory_iterator(path_, error), {});
+  if (error)
+    return missing_part("The folder for reports, " + path_.string() + ", is gone: " + error.message() + '.');
+  // By pid, which is nearly always the order in which the processes started.
+  std::sort(files.begin(), files.end(),
+            [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  std::vector<report::Report> parts;
+  for (const fs::path& file : files) {
+    if (file.extension() == ".json") parts.push_back(load_part(file));
+    if (file.extension() == ".lost") {
+      parts.push_back(missing_part("A process could not write its report in " + path_.parent_path().string() +
+                                   ". If that disk is full, set TMPDIR to another folder."));
+    }
+  }
+  return report::merge(std::move(parts));
+}
+
+}  // namespace glstatewatch::cli

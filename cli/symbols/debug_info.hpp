@@ -1,0 +1,59 @@
+// Functions and source lines of one executable or shared library.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <elfutils/libdwfl.h>
+
+namespace glstatewatch::cli {
+
+struct SourcePlace {
+  std::string function;
+  std::string file;
+  int line = 0;
+};
+
+class DebugInfo {
+ public:
+  // A file that is missing, or no ELF file, knows no place.
+  explicit DebugInfo(const std::string& path);
+
+  [[nodiscard]] bool is_readable() const { return module_ != nullptr; }
+  [[nodiscard]] const std::string& build_id() const { return build_id_; }
+
+  // Innermost first: all but the last were inlined. Empty when nothing is known.
+  const std::vector<SourcePlace>& places_at(std::uint64_t address);
+
+ private:
+  // Debug entries by the address ranges of their code.
+  class RangeIndex {
+   public:
+    void add(Dwarf_Die& entry);
+    Dwarf_Die* find(Dwarf_Addr address);
+
+   private:
+    struct Range {
+      Dwarf_Addr begin;
+      Dwarf_Die entry;
+    };
+    std::map<Dwarf_Addr, Range> by_end_;
+  };
+
+  static void index_functions(Dwarf_Die& parent, RangeIndex& functions);
+  [[nodiscard]] std::string symbol_at(std::uint64_t address) const;
+  std::vector<SourcePlace> look_up(std::uint64_t address);
+
+  std::unique_ptr<Dwfl, decltype(&dwfl_end)> session_;
+  Dwfl_Module* module_ = nullptr;
+  std::string build_id_;
+  Dwarf_Addr bias_ = 0;
+  RangeIndex units_;
+  std::map<Dwarf_Off, RangeIndex> functions_by_unit_;
+  std::map<std::uint64_t, std::vector<SourcePlace>> known_;
+};
+
+}  // namespace glstatewatch::cli
