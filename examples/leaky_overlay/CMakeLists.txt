@@ -1,0 +1,12 @@
+# The program that scripts/demo watches. It needs only the marker header, and links nothing of ours.
+cmake_minimum_required(VERSION 3.25)
+project(leaky_overlay LANGUAGES CXX)
+
+add_compile_options(-O0 -g)
+
+add_library(overlay SHARED overlay.cpp)
+target_link_libraries(overlay PUBLIC GLESv2)
+
+add_executable(game game.cpp)
+target_include_directories(game PRIVATE ../../interposer/include)
+target_link_libraries(game PRIVATE overlay EGL)

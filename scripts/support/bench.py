@@ -1,0 +1,172 @@
+"""Measures what the watcher and the restore library cost, and prints a Markdown table.
+
+Each figure sets a subject against a baseline. The two run alternately, so that a change in the
+machine's speed falls on both, and the table holds the medians over all rounds.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+Measurement = Callable[[], float]
+Variables = dict[str, str]
+
+# GALLIUM_NOOP leaves the driver's work on the CPU, and takes out the software rasterising.
+MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_NOOP": "1"}
+GL_THREAD = {"mesa_glthread": "true"}
+FRAMES = 300
+PROCESS_STARTS = 100
+
+
+@dataclass
+class Figure:
+    name: str
+    unit: str
+    baseline: Measurement
+    subject: Measurement
+    goal: str = ""
+    as_difference: bool = False
+
+
+class Runner:
+    def __init__(self, build: Path) -> None:
+        self.build = build
+        self.workloads = str(build / "tests/benchmarks/workloads")
+        self.preload = {"LD_PRELOAD": str(build / "lib/libglstatewatch.so")}
+
+    @staticmethod
+    def execute(command: list[str], variables: Variables) -> "subprocess.CompletedProcess[str]":
+        with tempfile.TemporaryDirectory() as scratch:
+            done = subprocess.run(command, cwd=scratch, env={**os.environ, **MESA, **variables},
+                                  capture_output=True, text=True)
+        if done.returncode != 0:
+            sys.exit(f"{' '.join(command)} failed:\n{done.stderr[-2000:]}")
+        return done
+
+    def alone(self, case: str, variables: Variables) -> float:
+        return float(self.execute([self.workloads, *case.split()], variables).stdout)
+
+    def traced(self, case: str, variables: Variables) -> float:
+        tracer = ["apitrace", "trace", "--api", "egl", "--output", "calls.trace"]
+        return float(self.execute([*tracer, self.workloads, *case.split()], variables).stdout)
+
+    def watched(self, case: str, variables: Variables, proof: str = "GL_BLEND") -> float:
+        """A run counts only if the shim's output shows that it did its job."""
+        done = self.execute([self.workloads, *case.split()], {**self.preload, **variables})
+        if proof not in done.stderr:
+            sys.exit(f"the watcher did not print {proof} for '{case}':\n{done.stderr[-2000:]}")
+        return float(done.stdout)
+
+    @staticmethod
+    def start_up_milliseconds(variables: Variables) -> float:
+        times = []
+        for _ in range(PROCESS_STARTS):
+            start = time.perf_counter()
+            os.waitpid(os.posix_spawn("/bin/true", ["true"], variables), 0)
+            times.append(time.perf_counter() - start)
+        return 1000 * statistics.median(times)
+
+
+def frame_figures(runner: Runner) -> Iterator[Figure]:
+    marked, unmarked = f"frames {FRAMES}", f"frames {FRAMES} unmarked"
+    settings = [
+        ("default options", marked, {}, "1.10x"),
+        ("`--capture touched`", marked, {"GLSTATEWATCH_CAPTURE": "touched"}, ""),
+        ("`--capture full`", marked, {"GLSTATEWATCH_CAPTURE": "full"}, ""),
+        ("`--restore`", marked, {"GLSTATEWATCH_RESTORE": "1"}, ""),
+        ("`--isolate`", marked, {"GLSTATEWATCH_ISOLATE": "1"}, ""),
+        ("`--library`", unmarked, {"GLSTATEWATCH_LIBRARY": "libbenchmark_overlay.so"}, "1.25x"),
+        ("`--function`", unmarked, {"GLSTATEWATCH_FUNCTION": "overlay_draw"}, "3x"),
+    ]
+    alone = partial(runner.alone, marked, {})
+    for name, case, variables, goal in settings:
+        yield Figure(f"Frame, {name}", "µs", alone, partial(runner.watched, case, variables), goal)
+    yield Figure("Frame, `apitrace trace` instead", "µs", alone, partial(runner.traced, marked, {}))
+    threaded = partial(runner.alone, marked, GL_THREAD)
+    yield Figure("Frame with `mesa_glthread=true`, default options", "µs", threaded,
+                 partial(runner.watched, marked, GL_THREAD))
+    yield Figure("Frame with `mesa_glthread=true`, `apitrace trace` instead", "µs", threaded,
+                 partial(runner.traced, marked, GL_THREAD))
+
+
+def overhead_figures(runner: Runner) -> Iterator[Figure]:
+    def watched(case: str) -> Measurement:
+        return partial(runner.watched, case, {})
+
+    yield Figure("A call outside regions", "ns", partial(runner.alone, "call_outside_regions", {}),
+                 watched("call_outside_regions"), "+2 ns", as_difference=True)
+    yield Figure("An empty region", "ns", partial(runner.alone, "empty_region", {}),
+                 partial(runner.watched, "empty_region", {}, "glstatewatch"), "+300 ns", as_difference=True)
+    yield Figure("Start-up of a process without GL", "ms", partial(runner.start_up_milliseconds, {}),
+                 partial(runner.start_up_milliseconds, runner.preload), "+1 ms", as_difference=True)
+    yield Figure("A leaky region: one thread, then two", "ns", watched("regions_on_threads 1"),
+                 watched("regions_on_threads 2"), "about 1x")
+    yield Figure("Peak memory: 100,000 runs, then 1,000,000", "KiB", watched("memory_after_runs 100000"),
+                 watched("memory_after_runs 1000000"), "about 1x")
+    yield Figure("Distinct findings: 2,000, then 20,000", "ms", watched("distinct_findings 2000"),
+                 watched("distinct_findings 20000"), "about 10x")
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_comparison(name: str, unit: str, pairs: list[tuple[float, float]], goal: str = "",
+                     as_difference: bool = False) -> None:
+    """Prints one row from a (baseline, subject) pair for each round."""
+    def amount(value: float) -> str:
+        return f"{value:,.{0 if value >= 100 else 2}f} {unit}"
+
+    if as_difference:
+        results, form = [subject - baseline for baseline, subject in pairs], "{:+.2f} " + unit
+    else:
+        results, form = [subject / baseline for baseline, subject in pairs], "{:.2f}x"
+    baselines, subjects = zip(*pairs)
+    print_row(name, amount(statistics.median(baselines)), amount(statistics.median(subjects)),
+              form.format(statistics.median(results)),
+              f"{form.format(min(results))} to {form.format(max(results))}", goal)
+
+
+def compare_library(runner: Runner, rounds: int) -> None:
+    """glstate_benchmark names its cases TASK/glstate and TASK/by_hand."""
+    command = [str(runner.build / "tests/glstate/glstate_benchmark"), "--benchmark_format=json",
+               f"--benchmark_repetitions={rounds}", "--benchmark_enable_random_interleaving=true",
+               "--benchmark_min_time=0.1"]
+    times: dict[str, list[float]] = defaultdict(list)
+    for run in json.loads(runner.execute(command, {}).stdout)["benchmarks"]:
+        if run["run_type"] == "iteration":
+            times[run["name"]].append(run["cpu_time"])
+    for task in sorted({name.rpartition("/")[0] for name in times}):
+        pairs = list(zip(times[f"{task}/by_hand"], times[f"{task}/glstate"]))
+        print_comparison(f"glstate against hand-written code: {task.replace('_', ' ')}", "ns", pairs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="the CMake build folder")
+    parser.add_argument("--rounds", type=int, default=9, help="pairs of runs for each figure (default 9)")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the figures whose name holds TEXT")
+    arguments = parser.parse_args()
+    runner = Runner(arguments.build.resolve())
+    print_row("Figure", "Baseline", "Measured", "Result", "Range over rounds", "Goal")
+    print_row("---", "--:", "--:", "--:", "--:", "--:")
+    for figure in [*frame_figures(runner), *overhead_figures(runner)]:
+        if arguments.only in figure.name:
+            pairs = [(figure.baseline(), figure.subject()) for _ in range(arguments.rounds)]
+            print_comparison(figure.name, figure.unit, pairs, figure.goal, figure.as_difference)
+    if arguments.only in "glstate":
+        compare_library(runner, arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034  # The scripts that source this file use the lists.
+# The Debian 12 packages that each script needs.
+
+build_packages=(
+  g++ cmake ninja-build pkg-config python3-glad
+  libcli11-dev libdw-dev libkainjow-mustache-dev libpugixml-dev libspdlog-dev nlohmann-json3-dev
+)
+
+# Mesa's software driver, which needs no GPU and no display.
+demo_packages=("${build_packages[@]}" libegl-dev libegl-mesa0 libgl1-mesa-dri libgles-dev)
+
+# What it takes to compile the tests.
+test_build_packages=(
+  "${demo_packages[@]}"
+  libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
+  libepoxy-dev libgl-dev libglew-dev libglfw3-dev libopengl-dev libsdl2-dev libx11-dev
+  fonts-dejavu-core libftgl-dev libimgui-dev libmpv-dev libstb-dev
+)
+
+test_packages=(
+  "${test_build_packages[@]}"
+  python3-jsonschema python3-pytest python3-pytest-xdist python3-selenium
+  apitrace chromium chromium-driver dpkg-dev file gdb git mangohud mesa-utils mesa-vulkan-drivers xvfb
+)
+
+lint_packages=("${test_build_packages[@]}" clang-format-19 clang-tidy-19 flake8 git mypy shellcheck)
+
+bench_packages=("${test_build_packages[@]}" apitrace)
