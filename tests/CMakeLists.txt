@@ -6,3 +6,7 @@ foreach(folder glstate report)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+add_subdirectory(programs)
+add_subdirectory(benchmarks)
+add_subdirectory(../examples/leaky_overlay leaky_overlay)

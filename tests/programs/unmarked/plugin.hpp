@@ -1,0 +1,17 @@
+// What an engine knows of a plugin that it loads with dlopen.
+#pragma once
+
+class Widget {
+ public:
+  virtual void paint() const = 0;
+
+ protected:
+  ~Widget() = default;
+};
+
+extern "C" {
+
+[[gnu::visibility("default")]] void plugin_leak();
+[[gnu::visibility("default")]] void plugin_restore_last();
+[[gnu::visibility("default")]] const Widget* plugin_widget();
+}

@@ -1,0 +1,1 @@
+"""End-to-end tests of libglstatewatch.so, which run the programs of tests/programs on Mesa."""

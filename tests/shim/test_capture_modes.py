@@ -1,0 +1,38 @@
+"""Reading only what hooks saw touched finds all that reading everything finds."""
+
+import json
+
+import pytest
+
+from shim.expected import flattened
+
+COMPARED = ["region", "kind", "state", "target", "index", "object", "before", "after", "after_is_default",
+            "count", "set_by", "used_by"]
+
+
+def findings(watcher, command, capture):
+    outcome = watcher.preloaded(command, capture=capture)
+    return {json.dumps([flattened(one).get(key) for key in COMPARED]) for one in outcome.findings}
+
+
+@pytest.mark.parametrize("seed", range(1, 13))
+@pytest.mark.parametrize("profile", ["core", "compat", "es"])
+def test_touched_and_full_agree_on_random_calls(watcher, profile, seed):
+    command = f"scenarios random_calls {profile} {seed}"
+    full = findings(watcher, command, "full")
+    touched = findings(watcher, command, "touched")
+    assert len(full) > 200
+    differences = [f"only full: {one}" for one in sorted(full - touched)]
+    differences += [f"only touched: {one}" for one in sorted(touched - full)]
+    assert not differences, "\n".join(differences)
+
+
+@pytest.mark.parametrize("profile", ["core", "compat", "es"])
+def test_random_calls_raise_the_same_errors_when_watched(watcher, profile, capture):
+    def errors(outcome):
+        return [line for line in outcome.stderr.splitlines() if line.startswith("Mesa: ")]
+
+    command, loud = f"scenarios random_calls {profile} 99", {"MESA_DEBUG": "1"}
+    alone = errors(watcher.alone(command, env=loud))
+    assert len(alone) > 100
+    assert errors(watcher.preloaded(command, env=loud, capture=capture)) == alone
