@@ -22,9 +22,9 @@ std::string text_of(const Finding& finding, std::string_view field) {
   if (field == "region") return valid_utf8(finding.region);
   if (field == "module") return valid_utf8(module_of(finding));
   if (field == "kind") return std::string(name_of(finding.kind));
-  if (field == "state") return finding.state;
-  if (field == "target") return finding.target;
-  if (field == "object") return finding.object ? finding.object->type : "";
+  if (field == "state") return valid_utf8(finding.state);
+  if (field == "target") return valid_utf8(finding.target);
+  if (field == "object") return finding.object ? valid_utf8(finding.object->type) : "";
   return id_of(finding);
 }
 
@@ -126,9 +126,10 @@ Suppressions Suppressions::parse(std::string_view text) {
 
 void Suppressions::apply(Finding& finding) {
   finding.suppressed = false;
-  const std::string region = valid_utf8(finding.region);
+  const std::string region = text_of(finding, "region");
+  const std::string state = text_of(finding, "state");
   for (const std::string& key :
-       {key_of(region, finding.state), key_of(region, ""), key_of("", finding.state), key_of("", "")}) {
+       {key_of(region, state), key_of(region, ""), key_of("", state), key_of("", "")}) {
     const auto candidates = rules_by_key_.find(key);
     if (candidates == rules_by_key_.end()) continue;
     for (const std::size_t position : candidates->second) {

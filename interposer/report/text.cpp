@@ -10,7 +10,7 @@ namespace {
 
 struct Character {
   char32_t code = 0;
-  std::size_t bytes = 0;  // 0 where the text does not start with valid UTF-8.
+  std::size_t bytes = 0;  // Both are 0 where the text does not start with valid UTF-8.
 };
 
 Character first_character(std::string_view text) {
@@ -43,7 +43,7 @@ std::string spelled_out(std::string_view text, bool controls_too) {
   while (!text.empty()) {
     const Character character = first_character(text);
     const std::string_view bytes = text.substr(0, std::max<std::size_t>(character.bytes, 1));
-    if (character.bytes == 0 || (controls_too && is_control(character.code))) {
+    if (character.code == 0 || (controls_too && is_control(character.code))) {
       for (const char byte : bytes) result += "\\x" + hexadecimal(static_cast<unsigned char>(byte), 2);
     } else {
       result += bytes;

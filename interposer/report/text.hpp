@@ -12,7 +12,7 @@ namespace glstatewatch::report {
 // Spells out control characters and bytes that are not UTF-8.
 std::string printable(std::string_view text);
 
-// Spells out only the bytes that are not UTF-8, so that names stay distinct in a JSON file.
+// Spells out only zero bytes and bytes that are not UTF-8, so that names stay distinct in JSON and globs.
 std::string valid_utf8(std::string_view text);
 
 // Printable, between double quotes.

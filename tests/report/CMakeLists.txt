@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+
+add_executable(report_test files_test.cpp findings_test.cpp)
+target_link_libraries(report_test PRIVATE glstatewatch_report GTest::gmock GTest::gtest_main)
+target_compile_definitions(report_test PRIVATE FORMATS_DIR="${PROJECT_SOURCE_DIR}/tests/formats")
+add_dependencies(unit_tests report_test)
+add_test(NAME report COMMAND report_test)
+set_tests_properties(report PROPERTIES LABELS unit)
+
+# Always compiled, so that it cannot rot. docs/report.md says how to run it.
+add_library(report_fuzzer_entry OBJECT readers_fuzzer.cpp)
+target_link_libraries(report_fuzzer_entry PUBLIC glstatewatch_report)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_executable(report_fuzzer EXCLUDE_FROM_ALL)
+  target_link_libraries(report_fuzzer PRIVATE report_fuzzer_entry)
+  target_link_options(report_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
