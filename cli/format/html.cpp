@@ -57,7 +57,7 @@ Data block_data(const Block& block, std::size_t region_number) {
   data.set("headline", report::headline_of(lead));
   data.set("frequency", frequency_of(block));
   data.set("values", list_of(block.findings, value_row));
-  data.set("has_values", Data(!report::subject_of(lead).empty() || !report::change_of(lead).empty()));
+  data.set("has_values", Data(!lead.state.empty() || !report::change_of(lead).empty()));
   Data calls(Data::type::list);
   add_call(calls, "set by", lead.set_by);
   add_call(calls, "used by", lead.used_by);

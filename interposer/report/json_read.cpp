@@ -178,7 +178,8 @@ void require_known_version(const Json& json) {
   const auto found = json.find("version");
   const std::uint64_t version =
       found != json.end() && found->is_number_unsigned() ? found->get<std::uint64_t>() : 0;
-  if (version == 0) throw std::runtime_error("not a glstatewatch report: it has no \"version\" number");
+  if (version == 0)
+    throw std::runtime_error("not a glstatewatch report: it has no whole number as \"version\"");
   if (version > kVersion) {
     throw std::runtime_error("report version " + std::to_string(version) + " is newer than version " +
                              std::to_string(kVersion) + ", which this glstatewatch reads");

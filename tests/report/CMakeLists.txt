@@ -15,3 +15,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_link_libraries(report_fuzzer PRIVATE report_fuzzer_entry)
   target_link_options(report_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
+
+# The command line's tests compile these themselves. The target only tells clang-tidy their flags.
+add_library(cli_test_programs OBJECT EXCLUDE_FROM_ALL ../cli/programs/call_sites.cpp ../cli/programs/game.cpp)
+target_link_libraries(cli_test_programs PRIVATE glstate glstatewatch_markers)

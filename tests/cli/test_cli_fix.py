@@ -1,0 +1,49 @@
+"""The code that `fix` prints."""
+
+from pathlib import Path
+
+from cli_samples import PROGRAMS, ROOT, SAMPLE, leak, loaded, output_of, report_of, saved
+
+
+def code_of(text):
+    return " ".join(" ".join(line for line in text.splitlines() if not line.startswith("//")).split())
+
+
+def test_pasting_the_output_makes_a_leaky_program_clean(cli, build):
+    def compile_game(*flags):
+        output_of("c++", "-std=c++20", "-Wall", "-Werror", *flags, f"-I{ROOT}/interposer/include",
+                  f"-I{ROOT}/glstate/include", f"-I{build}/glstate/include", PROGRAMS / "game.cpp",
+                  build / "lib/libglstate.a", "-lEGL", "-lOpenGL", "-o", "game")
+
+    compile_game()
+    assert cli("run", "--", "./game").returncode == 1
+    assert {each["kind"] for each in loaded()["findings"]} == {"state", "object_state", "inherited", "latent"}
+    Path("fix.hpp").write_text(cli("fix", "glstatewatch.json").stdout)
+
+    compile_game("-I.", '-DFIX="fix.hpp"')
+    done = cli("run", "--fail-on", "warning", "--capture", "full", "--", "./game")
+    assert done.returncode == 0, Path("fix.hpp").read_text() + done.stderr
+
+
+def test_the_guard_is_the_smallest(cli):
+    findings = [leak(state="GL_BLEND_SRC_RGB"), leak(state="GL_BLEND_DST_RGB"),
+                leak(state="GL_DITHER", suppressed=True), leak(state="GL_DEPTH_TEST", kind="inherited"),
+                *(leak(state="GL_TEXTURE_BINDING_2D", index=unit) for unit in (0, 1, 7))]
+    guard, reset, _ = code_of(cli("fix", saved("report.json", report_of(*findings))).stdout).split(";")
+    assert set(guard.removeprefix("glstate::Guard guard(gl, ").removesuffix(")").split(" | ")) == {
+        "glstate::Id::blend_src_rgb", "glstate::Id::depth_test",
+        "glstate::Selection(glstate::Id::texture_binding_2d).units(0, 2)",
+        "glstate::Selection(glstate::Id::texture_binding_2d).units(7, 1)"}
+    assert reset == " glstate::reset_to_defaults(gl, glstate::Id::depth_test)"
+
+
+def test_what_no_guard_can_mend_is_said_in_words(cli):
+    text = cli("fix", SAMPLE).stdout
+    unmendable = [line for line in text.splitlines() if line.startswith("// No guard can mend this")]
+    for words in ["buffer 7 is deleted", "vertex array objects keep growing", "GL_INVALID_ENUM", "context"]:
+        assert any(words in line for line in unmendable)
+    assert text.count("glstate::Guard") == 2 and "menu" not in text
+
+
+def test_a_clean_report_needs_no_code(cli):
+    assert cli("fix", saved("report.json", report_of())).stdout == "// Nothing to fix.\n"
