@@ -29,7 +29,7 @@ report::Report load_reports(const Options& options, Symbolizer* symbolizer) {
 std::pair<report::Report, std::vector<std::string>> load_judged(const Options& options) {
   Symbolizer symbolizer(options.debuginfod);
   report::Report report = load_reports(options, &symbolizer);
-  if (options.suppressions.empty()) return {std::move(report), {}};
+  if (options.suppressions.empty()) return {std::move(report), std::vector<std::string>{}};
   report::Suppressions suppressions = report::Suppressions::load(options.suppressions);
   for (report::Finding& finding : report.findings) suppressions.apply(finding);
   return {std::move(report), suppressions.unused()};

@@ -18,49 +18,47 @@ const char* method_for(IndexRange range) {
   return range == IndexRange::attributes ? "attributes" : "binding_points";
 }
 
-// Builds the text of a glstate::Selection, with one id for each setter.
+// Builds the text of a glstate::Selection, which has one id for each setter and one span for each range.
 class SelectionText {
  public:
   void add(const report::StateInfo& info, std::optional<std::uint32_t> index) {
-    Term& term = terms_.try_emplace(info.setter, Term{info, {}, false}).first->second;
+    Part& part = parts_[info.range];
+    part.id_by_setter.try_emplace(info.setter, "glstate::Id::" + std::string(info.id));
     if (index && info.range != IndexRange::none) {
-      term.indices.insert(*index);
+      part.indices.insert(*index);
     } else {
-      term.all_indices = true;
+      part.all_indices = true;
     }
   }
 
-  [[nodiscard]] bool empty() const { return terms_.empty(); }
+  [[nodiscard]] bool empty() const { return parts_.empty(); }
 
   [[nodiscard]] std::string text() const {
-    std::vector<std::string> parts;
-    for (const auto& [setter, term] : terms_) add_parts(parts, term);
-    return (parts.size() > 1 ? "\n    " : " ") + report::joined(parts, " |\n    ");
+    std::vector<std::string> terms;
+    for (const auto& [range, part] : parts_) {
+      std::vector<std::string> ids;
+      for (const auto& [setter, id] : part.id_by_setter) ids.push_back(id);
+      if (part.all_indices) {
+        terms.insert(terms.end(), ids.begin(), ids.end());
+        continue;
+      }
+      const std::uint64_t first = *part.indices.begin();
+      const std::uint64_t count = *part.indices.rbegin() - first + 1;
+      terms.push_back("glstate::Selection(" + report::joined(ids, " |\n                       ") + ")." +
+                      method_for(range) + '(' + std::to_string(first) + ", " + std::to_string(count) + ')');
+    }
+    const std::string joined = report::joined(terms, " |\n    ");
+    return (joined.find('\n') == std::string::npos ? " " : "\n    ") + joined;
   }
 
  private:
-  struct Term {
-    report::StateInfo info;
-    std::set<std::uint64_t> indices;
-    bool all_indices;
+  struct Part {
+    std::map<int, std::string> id_by_setter;
+    std::set<std::uint32_t> indices;
+    bool all_indices = false;
   };
 
-  static void add_parts(std::vector<std::string>& parts, const Term& term) {
-    const std::string id = "glstate::Id::" + std::string(term.info.id);
-    if (term.all_indices) {
-      parts.push_back(id);
-      return;
-    }
-    for (const std::uint64_t first : term.indices) {
-      if (term.indices.contains(first - 1)) continue;
-      std::uint64_t count = 1;
-      while (term.indices.contains(first + count)) ++count;
-      parts.push_back("glstate::Selection(" + id + ")." + method_for(term.info.range) + '(' +
-                      std::to_string(first) + ", " + std::to_string(count) + ')');
-    }
-  }
-
-  std::map<int, Term> terms_;
+  std::map<IndexRange, Part> parts_;
 };
 
 std::string advice_for(const Finding& finding) {

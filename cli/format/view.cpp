@@ -1,7 +1,8 @@
 #include "cli/format/view.hpp"
 
-#include <algorithm>
+#include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "report/wording.hpp"
 
@@ -67,9 +68,9 @@ std::vector<Block> blocks_of(std::vector<Finding> findings, report::FailOn fail_
     block.fails = block.fails || report::fails(finding, fail_on);
     block.findings.push_back(std::move(finding));
   }
-  std::stable_sort(blocks.begin(), blocks.end(), [](const Block& a, const Block& b) {
-    return urgency_of(a.lead()) < urgency_of(b.lead());
-  });
+  std::multimap<Urgency, Block> ranked;
+  for (Block& block : std::exchange(blocks, {})) ranked.emplace(urgency_of(block.lead()), std::move(block));
+  for (auto& [urgency, block] : ranked) blocks.push_back(std::move(block));
   return blocks;
 }
 

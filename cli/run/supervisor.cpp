@@ -79,6 +79,8 @@ class Supervisor {
     const int error = posix_spawnp(&program_, name.c_str(), nullptr, &attributes,
                                    c_strings(options_.command).data(), c_strings(environment).data());
     posix_spawnattr_destroy(&attributes);
+    std::signal(SIGPIPE,
+                SIG_IGN);  // A closed stderr must not cost the report. Too late for the program to inherit.
     if (error != 0)
       throw std::system_error(error, std::generic_category(), "cannot start " + report::in_quotes(name));
   }

@@ -16,7 +16,7 @@ add_library(glstatewatch_report STATIC
   wording.cpp)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH interposer_dir)
 target_include_directories(glstatewatch_report PUBLIC "${interposer_dir}")
-target_link_libraries(glstatewatch_report PUBLIC glstate PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(glstatewatch_report PUBLIC glstate PRIVATE glstate_internals nlohmann_json::nlohmann_json)
 target_compile_definitions(glstatewatch_report PRIVATE JSON_NO_IO)
 set_target_properties(glstatewatch_report PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

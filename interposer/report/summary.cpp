@@ -1,5 +1,6 @@
 // The closing lines of a report; declared in wording.hpp.
 #include <algorithm>
+#include <map>
 
 #include "report/wording.hpp"
 
@@ -42,16 +43,14 @@ void add_what_to_watch(std::vector<std::string>& lines, const Report& report) {
   lines.emplace_back(
       "Mark the SDK's calls with GLSTATEWATCH_SCOPE(\"name\"), or select them with --library, --function or "
       "--group.");
-  std::vector<const Caller*> callers;
+  std::multimap<std::uint64_t, const Caller*, std::greater<>> busiest_first;
   for (const Caller& caller : report.callers) {
-    if (!caller.module.empty()) callers.push_back(&caller);
+    if (!caller.module.empty()) busiest_first.emplace(caller.calls, &caller);
   }
-  if (callers.empty()) return;
-  std::stable_sort(callers.begin(), callers.end(),
-                   [](const Caller* a, const Caller* b) { return a->calls > b->calls; });
+  if (busiest_first.empty()) return;
   lines.emplace_back("These modules called GL:");
-  for (const Caller* caller : callers) {
-    lines.push_back("  " + printable(caller->module) + " (" + counted(caller->calls, "call") +
+  for (const auto& [calls, caller] : busiest_first) {
+    lines.push_back("  " + printable(caller->module) + " (" + counted(calls, "call") +
                     "): " + command_to_watch(*caller, report));
   }
 }

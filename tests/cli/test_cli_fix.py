@@ -28,12 +28,11 @@ def test_pasting_the_output_makes_a_leaky_program_clean(cli, build):
 def test_the_guard_is_the_smallest(cli):
     findings = [leak(state="GL_BLEND_SRC_RGB"), leak(state="GL_BLEND_DST_RGB"),
                 leak(state="GL_DITHER", suppressed=True), leak(state="GL_DEPTH_TEST", kind="inherited"),
-                *(leak(state="GL_TEXTURE_BINDING_2D", index=unit) for unit in (0, 1, 7))]
+                *(leak(state="GL_TEXTURE_BINDING_2D", index=unit) for unit in (2, 3, 5))]
     guard, reset, _ = code_of(cli("fix", saved("report.json", report_of(*findings))).stdout).split(";")
     assert set(guard.removeprefix("glstate::Guard guard(gl, ").removesuffix(")").split(" | ")) == {
         "glstate::Id::blend_src_rgb", "glstate::Id::depth_test",
-        "glstate::Selection(glstate::Id::texture_binding_2d).units(0, 2)",
-        "glstate::Selection(glstate::Id::texture_binding_2d).units(7, 1)"}
+        "glstate::Selection(glstate::Id::texture_binding_2d).units(2, 4)"}
     assert reset == " glstate::reset_to_defaults(gl, glstate::Id::depth_test)"
 
 

@@ -190,7 +190,9 @@ TEST_F(ReportFileTest, SurvivesSigkillAtAnyMoment) {
     add(report);
     const pid_t writer = fork();
     ASSERT_GE(writer, 0);
-    while (writer == 0) add(report);
+    if (writer == 0) {
+      while (true) add(report);
+    }
     usleep(delay);
     kill(writer, SIGKILL);
     waitpid(writer, nullptr, 0);
