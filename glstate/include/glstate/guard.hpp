@@ -1,0 +1,40 @@
+// Puts state back at the end of a scope.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "glstate/context.hpp"
+#include "glstate/result.hpp"
+#include "glstate/selection.hpp"
+#include "glstate/snapshot.hpp"
+
+namespace glstate {
+
+// The Context must outlive the guard. A selection of up to 4 KiB of values allocates nothing.
+class Guard {
+ public:
+  explicit Guard(const Context& gl, const Selection& selection = Selection::everything());
+  explicit Guard(const Context&& gl, const Selection& selection = {}) = delete;
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+  ~Guard();
+
+  // Restores now instead of at the end of the scope, and returns what could not be restored.
+  std::vector<Result> restore();
+
+  // Leaves the state as it is.
+  void dismiss() { driver_ = nullptr; }
+
+ private:
+  void restore(std::vector<Result>* failures);
+
+  const table::Driver* driver_;
+  Selection selection_;
+  detail::BoundObjects objects_;
+  std::vector<std::uint32_t> large_;
+  alignas(8) std::array<std::uint32_t, 1024> small_;
+};
+
+}  // namespace glstate

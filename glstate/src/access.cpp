@@ -1,0 +1,212 @@
+#include "access.hpp"
+
+#include <array>
+#include <utility>
+
+#include "rows.hpp"
+
+namespace glstate::table {
+namespace {
+
+struct Target {
+  GLenum target;
+  Id binding;
+};
+
+constexpr std::array<Target, 11> kTextureTargets = {{
+    {GL_TEXTURE_2D, Id::texture_binding_2d},
+    {GL_TEXTURE_1D, Id::texture_binding_1d},
+    {GL_TEXTURE_3D, Id::texture_binding_3d},
+    {GL_TEXTURE_CUBE_MAP, Id::texture_binding_cube_map},
+    {GL_TEXTURE_1D_ARRAY, Id::texture_binding_1d_array},
+    {GL_TEXTURE_2D_ARRAY, Id::texture_binding_2d_array},
+    {GL_TEXTURE_RECTANGLE, Id::texture_binding_rectangle},
+    {GL_TEXTURE_2D_MULTISAMPLE, Id::texture_binding_2d_multisample},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, Id::texture_binding_2d_multisample_array},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, Id::texture_binding_cube_map_array},
+    {GL_TEXTURE_EXTERNAL_OES, Id::texture_binding_external_oes},
+}};
+
+constexpr std::array<Target, 15> kBufferTargets = {{
+    {GL_ARRAY_BUFFER, Id::array_buffer_binding},
+    {GL_ELEMENT_ARRAY_BUFFER, Id::element_array_buffer_binding},
+    {GL_PIXEL_PACK_BUFFER, Id::pixel_pack_buffer_binding},
+    {GL_PIXEL_UNPACK_BUFFER, Id::pixel_unpack_buffer_binding},
+    {GL_COPY_READ_BUFFER, Id::copy_read_buffer_binding},
+    {GL_COPY_WRITE_BUFFER, Id::copy_write_buffer_binding},
+    {GL_TEXTURE_BUFFER, Id::texture_buffer_binding},
+    {GL_DRAW_INDIRECT_BUFFER, Id::draw_indirect_buffer_binding},
+    {GL_DISPATCH_INDIRECT_BUFFER, Id::dispatch_indirect_buffer_binding},
+    {GL_PARAMETER_BUFFER, Id::parameter_buffer_binding},
+    {GL_QUERY_BUFFER, Id::query_buffer_binding},
+    {GL_UNIFORM_BUFFER, Id::uniform_buffer_binding},
+    {GL_SHADER_STORAGE_BUFFER, Id::shader_storage_buffer_binding},
+    {GL_ATOMIC_COUNTER_BUFFER, Id::atomic_counter_buffer_binding},
+    {GL_TRANSFORM_FEEDBACK_BUFFER, Id::transform_feedback_buffer_binding},
+}};
+
+GLenum token_if_present(const Driver& driver, Id id) { return driver.has(id) ? row_of(id).token_value : 0; }
+
+GLenum look_up(const Driver& driver, std::span<const Target> targets, GLenum target) {
+  const auto found = std::ranges::find(targets, target, &Target::target);
+  return found == targets.end() ? 0 : token_if_present(driver, found->binding);
+}
+
+}  // namespace
+
+bool exists(const Driver& driver, ObjectType type, std::uint64_t name) {
+  const GladGLContext& gl = driver.gl;
+  const auto ask = [name](PFNGLISBUFFERPROC is) {
+    return is != nullptr && is(static_cast<GLuint>(name)) != 0;
+  };
+  switch (type) {
+    case ObjectType::buffer:
+      return ask(gl.IsBuffer);
+    case ObjectType::texture:
+      return ask(gl.IsTexture);
+    case ObjectType::renderbuffer:
+      return ask(gl.IsRenderbuffer);
+    case ObjectType::sampler:
+      return ask(gl.IsSampler);
+    case ObjectType::program:
+      return ask(gl.IsProgram);
+    case ObjectType::shader:
+      return ask(gl.IsShader);
+    case ObjectType::sync:
+      return gl.IsSync != nullptr && gl.IsSync(reinterpret_cast<GLsync>(name)) != 0;
+    case ObjectType::display_list:
+      return driver.compatibility && ask(gl.IsList);
+    case ObjectType::assembly_program:
+      return driver.compatibility && ask(gl.IsProgramARB);
+    case ObjectType::vertex_array:
+      return ask(gl.IsVertexArray);
+    case ObjectType::framebuffer:
+      return ask(gl.IsFramebuffer);
+    case ObjectType::query:
+      return ask(gl.IsQuery != nullptr ? gl.IsQuery : gl.IsQueryEXT);
+    case ObjectType::transform_feedback:
+      return ask(gl.IsTransformFeedback);
+    case ObjectType::program_pipeline:
+      return ask(gl.IsProgramPipeline);
+    default:
+      return false;
+  }
+}
+
+ObjectType type_of(Owner owner) {
+  constexpr std::array kTypes = {ObjectType::none,
+                                 ObjectType::vertex_array,
+                                 ObjectType::framebuffer,
+                                 ObjectType::framebuffer,
+                                 ObjectType::transform_feedback,
+                                 ObjectType::texture,
+                                 ObjectType::sampler,
+                                 ObjectType::buffer};
+  return kTypes[static_cast<std::size_t>(owner)];
+}
+
+GLenum binding_of(const Driver& driver, Owner owner, GLenum target) {
+  switch (owner) {
+    case Owner::vertex_array:
+      return token_if_present(driver, Id::vertex_array_binding);
+    case Owner::framebuffer:
+    case Owner::read_framebuffer:
+      if (target == GL_READ_FRAMEBUFFER) return token_if_present(driver, Id::read_framebuffer_binding);
+      if (owner == Owner::read_framebuffer && driver.has(Id::read_framebuffer_binding)) {
+        return GL_READ_FRAMEBUFFER_BINDING;
+      }
+      return token_if_present(driver, Id::draw_framebuffer_binding);
+    case Owner::transform_feedback:
+      return token_if_present(driver, Id::transform_feedback_binding);
+    case Owner::texture:
+      return look_up(driver, kTextureTargets, target);
+    case Owner::buffer:
+      return look_up(driver, kBufferTargets, target);
+    default:
+      return 0;
+  }
+}
+
+GLuint bound_object(const Driver& driver, Owner owner, GLenum target) {
+  const GLenum token = binding_of(driver, owner, target);
+  return token == 0 ? 0 : driver.integer(token);
+}
+
+bool is_capturing(const Driver& driver) {
+  return driver.has(Id::transform_feedback_active) && driver.integer(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
+         driver.integer(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
+}
+
+void ObjectScope::reach() {
+  const ObjectType type = type_of(owner_);
+  const bool has_targets = owner_ == Owner::texture || owner_ == Owner::buffer;
+  if (owner_ == Owner::sampler || (has_targets && name_ != 0 && driver_.has_direct_access())) {
+    target_ = 0;
+    if (!exists(driver_, type, name_)) problem_ = Problem::deleted_name;
+    return;
+  }
+  if (owner_ == Owner::buffer) target_ = GL_ARRAY_BUFFER;
+  if (!has_targets) target_ = 0;
+  // The core profile has no vertex array 0, and no profile has a buffer 0.
+  const bool has_default =
+      owner_ == Owner::vertex_array ? driver_.es || driver_.compatibility : owner_ != Owner::buffer;
+  if ((name_ == 0 && !has_default) || (has_targets && binding_of(driver_, owner_, target_) == 0)) {
+    problem_ = Problem::unsupported;
+    return;
+  }
+  previous_ = bound_object(driver_, owner_, target_);
+  if (previous_ == name_) return;
+  // What another context deleted stays bound here, but could not be bound again.
+  if ((name_ != 0 && !exists(driver_, type, name_)) ||
+      (previous_ != 0 && !exists(driver_, type, previous_))) {
+    problem_ = Problem::deleted_name;
+  } else if (owner_ == Owner::transform_feedback && is_capturing(driver_)) {
+    problem_ = Problem::blocked;
+  } else {
+    rebound_ = true;
+    bind(name_);
+  }
+}
+
+void ObjectScope::bind(GLuint name) const {
+  const GladGLContext& gl = driver_.gl;
+  switch (owner_) {
+    case Owner::vertex_array:
+      return gl.BindVertexArray(name);
+    case Owner::framebuffer:
+      return gl.BindFramebuffer(driver_.draw_target(), name);
+    case Owner::read_framebuffer:
+      return gl.BindFramebuffer(
+          driver_.has(Id::read_framebuffer_binding) ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, name);
+    case Owner::transform_feedback:
+      return gl.BindTransformFeedback(GL_TRANSFORM_FEEDBACK, name);
+    case Owner::texture:
+      return gl.BindTexture(target_, name);
+    default:
+      return gl.BindBuffer(target_, name);
+  }
+}
+
+Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted) {
+  const Setting& setting = kSettings[number];
+  const Placement& placement = driver.placements[number];
+  alignas(8) std::array<Word, kMostWords> words;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  placement.read(driver, place, words.data());
+  if (same_words(words.data(), wanted, placement.words)) return Problem::none;
+  if (placement.write == nullptr) return Problem::no_setter;
+  if (!setting.holds_names || setting.paired) return placement.write(driver, place, wanted);
+
+  std::copy_n(wanted, placement.words, words.begin());
+  bool deleted = false;
+  for (const Row& row : setting.rows()) {
+    Word& name = words[row.offset];
+    if (row.type != Type::name || row.refers_to == ObjectType::attachment || name == 0) continue;
+    if (exists(driver, row.refers_to, name)) continue;
+    name = 0;
+    deleted = true;
+  }
+  const Problem problem = placement.write(driver, place, words.data());
+  return deleted ? Problem::deleted_name : problem;
+}
+
+}  // namespace glstate::table

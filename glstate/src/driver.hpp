@@ -1,0 +1,61 @@
+// What one context has of the table, and glad's entry points for it.
+#pragma once
+
+#include <glad/gl.h>
+
+#include <array>
+
+#include "table.hpp"
+
+namespace glstate::table {
+
+struct Placement {
+  Reader read = nullptr;  // One index at a time. For state per unit, the unit must be selected.
+  Writer write = nullptr;
+  std::uint16_t first = 0;
+  std::uint16_t end = 0;   // 0 where the context lacks the setting.
+  std::uint16_t rows = 0;  // A bit for each row that the context has.
+  std::uint8_t words = 0;
+  bool plain = false;  // Needs no selector or object, and writing its own value back is harmless.
+};
+
+// State with no getter, which the shim learns from its hooks.
+struct Hooked {
+  bool* inside_begin = nullptr;
+  GLuint* conditional_query = nullptr;
+};
+
+struct Driver {
+  // Asks the current context for its version, extensions and limits.
+  void load(GLADuserptrloadfunc look_up, void* loader, Hooked known = {});
+
+  [[nodiscard]] bool has_row(std::size_t row) const { return rows[row]; }
+  [[nodiscard]] bool has(Id id) const { return rows[static_cast<std::size_t>(id)]; }
+  [[nodiscard]] bool has(const Since& since) const;
+  [[nodiscard]] bool has_direct_access() const {
+    return gl.VERSION_4_5 != 0 || gl.ARB_direct_state_access != 0;
+  }
+
+  [[nodiscard]] GLuint integer(GLenum token) const {
+    GLint value = 0;
+    gl.GetIntegerv(token, &value);
+    return static_cast<GLuint>(value);
+  }
+
+  [[nodiscard]] bool compiling_list() const { return compatibility && integer(GL_LIST_INDEX) != 0; }
+
+  // Before framebuffers could be bound for reading alone, there was one target.
+  [[nodiscard]] GLenum draw_target() const {
+    return has(Id::read_framebuffer_binding) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
+  }
+
+  GladGLContext gl{};
+  int version = 0;  // 45 is 4.5.
+  bool es = false;
+  bool compatibility = false;
+  Hooked hooked;
+  std::array<Placement, kAllSettings> placements{};
+  std::array<bool, kAllRows> rows{};
+};
+
+}  // namespace glstate::table

@@ -1,0 +1,37 @@
+#include "glstate/guard.hpp"
+
+#include <utility>
+
+#include "spans.hpp"
+
+namespace glstate {
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the buffer would cost more than filling
+// it.
+Guard::Guard(const Context& gl, const Selection& selection)
+    : driver_(gl.driver().get()), selection_(selection) {
+  if (driver_->compiling_list()) {
+    driver_ = nullptr;
+  } else if (!read_spans(*driver_, selection_, small_, objects_)) {
+    large_.resize(count_words(*driver_, selection_));
+    read_spans(*driver_, selection_, large_, objects_);
+  }
+}
+
+Guard::~Guard() { restore(nullptr); }
+
+std::vector<Result> Guard::restore() {
+  std::vector<Result> failures;
+  restore(&failures);
+  return failures;
+}
+
+void Guard::restore(std::vector<Result>* failures) {
+  const table::Driver* driver = std::exchange(driver_, nullptr);
+  if (driver == nullptr) return;
+  const bool small = large_.empty();
+  write_spans(*driver, selection_, small ? small_.data() : large_.data(), objects_,
+              small ? table::Writing::plain_state_unread : table::Writing::what_differs, failures);
+}
+
+}  // namespace glstate

@@ -1,0 +1,62 @@
+// Irregular state of the compatibility profile.
+#include "irregular.hpp"
+
+namespace glstate::table::irregular {
+namespace {
+
+struct PixelLayout {
+  std::array<GLenum, 5> neutral_at_zero;
+  GLenum alignment;
+  GLenum buffer_target;
+  Id buffer;
+};
+
+constexpr PixelLayout kPack = {
+    {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS, GL_PACK_LSB_FIRST, GL_PACK_SWAP_BYTES},
+    GL_PACK_ALIGNMENT,
+    GL_PIXEL_PACK_BUFFER,
+    Id::pixel_pack_buffer_binding};
+constexpr PixelLayout kUnpack = {{GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+                                  GL_UNPACK_LSB_FIRST, GL_UNPACK_SWAP_BYTES},
+                                 GL_UNPACK_ALIGNMENT,
+                                 GL_PIXEL_UNPACK_BUFFER,
+                                 Id::pixel_unpack_buffer_binding};
+
+// The stipple calls obey the pixel layout, which could take them far past 128 bytes.
+template <class Body>
+void tightly_packed(const Driver& driver, const PixelLayout& layout, Body body) {
+  const GLuint buffer = driver.has(layout.buffer) ? driver.integer(row_of(layout.buffer).token_value) : 0;
+  const GLuint alignment = driver.integer(layout.alignment);
+  std::array<GLuint, 5> saved{};
+  std::ranges::transform(layout.neutral_at_zero, saved.begin(),
+                         [&](GLenum each) { return driver.integer(each); });
+  const auto switch_to = [&](bool programs) {
+    for (std::size_t i = 0; i < saved.size(); ++i) {
+      if (saved[i] != 0)
+        driver.gl.PixelStorei(layout.neutral_at_zero[i], programs ? static_cast<GLint>(saved[i]) : 0);
+    }
+    if (alignment > 4) driver.gl.PixelStorei(layout.alignment, programs ? static_cast<GLint>(alignment) : 4);
+    if (buffer != 0) driver.gl.BindBuffer(layout.buffer_target, programs ? buffer : 0);
+  };
+  switch_to(false);
+  body();
+  switch_to(true);
+}
+
+}  // namespace
+
+void get_polygon_stipple(const Driver& driver, Word* out) {
+  tightly_packed(driver, kPack, [&] { driver.gl.GetPolygonStipple(reinterpret_cast<GLubyte*>(out)); });
+}
+
+Problem set_polygon_stipple(const Driver& driver, const Word* in) {
+  tightly_packed(driver, kUnpack, [&] { driver.gl.PolygonStipple(reinterpret_cast<const GLubyte*>(in)); });
+  return Problem::none;
+}
+
+Problem load_matrix(const Driver& driver, GLenum mode, const Word* in) {
+  with_matrix_mode(driver, mode, [&] { driver.gl.LoadMatrixf(floats(in)); });
+  return Problem::none;
+}
+
+}  // namespace glstate::table::irregular

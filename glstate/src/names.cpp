@@ -1,0 +1,101 @@
+// Ids, tokens and problems as text.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "glstate/snapshot.hpp"
+#include "table.hpp"
+#include "token_names.hpp"
+
+namespace glstate {
+namespace table {
+
+std::string hexadecimal(std::uint64_t number) {
+  std::array<char, 16> digits{};
+  return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr);
+}
+
+std::string_view find_token(std::uint32_t value, std::uint16_t group) {
+  const auto key = [](const TokenName& name) { return std::pair(name.group, name.value); };
+  const auto found = std::ranges::lower_bound(kTokenNames, std::pair(group, value), {}, key);
+  return found != kTokenNames.end() && key(*found) == std::pair(group, value) ? kTokenStrings + found->offset
+                                                                              : "";
+}
+
+std::string token_name(std::uint32_t value, std::uint16_t group) {
+  std::string_view name = find_token(value, group);
+  if (name.empty()) name = value == 0 ? "GL_NONE" : find_token(value, 0);
+  return name.empty() ? hexadecimal(value) : std::string(name);
+}
+
+std::string label_of(const Row& row, Index index) {
+  std::string label(row.token.view());
+  if (!row.target.view().empty()) label.append("[").append(row.target.view()).append("]");
+  if (index) label.append("[").append(std::to_string(*index)).append("]");
+  return label;
+}
+
+}  // namespace table
+
+namespace {
+
+std::string expected_form(const table::Row& row) {
+  constexpr std::array kNouns = {"boolean", "enum",   "integer", "integer", "object name",
+                                 "number",  "number", "integer", "pointer"};
+  return std::to_string(row.count) + " " + kNouns[static_cast<std::size_t>(row.type)] +
+         (row.count > 1 ? "s" : "");
+}
+
+std::string cause_of(const Result& result) {
+  switch (result.problem) {
+    case Problem::none:
+      return "no problem";
+    case Problem::wrong_type:
+      return "the value has the wrong type; it takes " + expected_form(table::row_of(result.id));
+    case Problem::unsupported:
+      return "this context does not have it";
+    case Problem::bad_index:
+      return "this context does not have that index";
+    case Problem::deleted_name:
+      return "the object that it named was deleted";
+    case Problem::no_setter:
+      return "GL has no safe way to set it to that value";
+    case Problem::already_ended:
+      return "it was ended or popped, and what it held is gone";
+    case Problem::blocked:
+      return "GL does not allow the change while transform feedback is active";
+    case Problem::list_open:
+      return "a display list was being compiled, so no state was read or written";
+    case Problem::other_context:
+      return "the snapshot comes from a context with other state";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string_view name_of(Id id) { return table::row_of(id).id.view(); }
+
+std::optional<Id> id_named(std::string_view name) {
+  std::string lower(name.starts_with("GL_") ? name.substr(3) : name);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  for (std::size_t number = 0; number < kIdCount; ++number) {
+    if (table::kRows[number].id.view() == lower) return static_cast<Id>(number);
+  }
+  return std::nullopt;
+}
+
+std::string Result::message() const {
+  if (problem == Problem::none || problem >= Problem::list_open) return cause_of(*this);
+  return table::label_of(table::row_of(id), index) + ": " + cause_of(*this);
+}
+
+std::string to_string(const Change& change) {
+  return table::label_of(table::row_of(change.id), change.index) + ": " + to_string(change.before) + " -> " +
+         to_string(change.after);
+}
+
+}  // namespace glstate
