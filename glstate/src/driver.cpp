@@ -29,6 +29,7 @@ class Placer {
   Placement place(const Setting& setting) {
     if (!driver_.has(setting.since) || (setting.needs_hooks && driver_.hooked.inside_begin == nullptr))
       return {};
+    if (setting.spread == Spread::argument && !loaded(setting.indexed_getter)) return {};
     Placement placement{setting.read, setting.write, 0, 1, 0, setting.words};
     for (const Row& row : setting.rows()) {
       if (!has(row)) continue;

@@ -37,6 +37,7 @@ void get_environment_colour(const Driver& driver, Word* out);
 void get_depth(const Driver& driver, GLenum token, Word* out);
 void get_depth_range(const Driver& driver, GLenum token, Word* out);
 void get_depth_range_at(const Driver& driver, GLenum token, GLuint index, Word* out);
+void get_size(const Driver& driver, GLenum token, GLuint index, Word* out);
 void get_stencil_mask(const Driver& driver, GLenum token, Word* out);
 void get_stencil_reference(const Driver& driver, GLenum token, Word* out);
 void get_polygon_mode(const Driver& driver, GLenum token, Word* out);

@@ -48,6 +48,14 @@ void get_depth_range_at(const Driver& driver, GLenum token, GLuint index, Word* 
   widen<2>(out, [&](GLfloat* values) { driver.gl.GetFloati_v(token, index, values); });
 }
 
+// Buffer ranges are older than the 64-bit getter.
+void get_size(const Driver& driver, GLenum token, GLuint index, Word* out) {
+  if (driver.version >= (driver.es ? 30 : 32))
+    return driver.gl.GetInteger64i_v(token, index, reinterpret_cast<GLint64*>(out));
+  out[1] = 0;
+  driver.gl.GetIntegeri_v(token, index, integers(out));
+}
+
 // The getter clamps a mask of all ones to the largest GLint.
 void get_stencil_mask(const Driver& driver, GLenum token, Word* out) {
   const GLuint mask = driver.integer(token);

@@ -5,8 +5,8 @@ from typing import Any, Iterator
 from .calls import (COMPRESSED_READ_BACKS, COMPRESSED_UPLOADS, COUNTED_DRAWS, DRAWS, INDIRECT_DRAWS,
                     READ_BACKS, SHADING, UPLOADS)
 from .schema import (ALWAYS, ANY, COUNT, INDEX, NAME, TARGET, TOKEN, Condition, Domain, On, Owner, Phase, Range,
-                     Row, Setting, Since, Spread, Type, call, on)
-from .shorthand import boolean, name
+                     Setting, Since, Spread, call, on)
+from .shorthand import boolean, name, size
 
 _BIND_POINT = "glBindBuffer(Base|Range|OffsetEXT)"
 _PIXEL_BUFFERS = Since(21, 30, "NV_pixel_buffer_object")
@@ -35,7 +35,7 @@ def _indexed(target: str, since: Since, limit: str, **more: Any) -> Iterator[Set
     yield Setting(f"an indexed {words} binding", "later shaders read or write the wrong buffer",
                   "transform_feedback" if "owner" in more else "indexed_buffers",
                   [name(target + "_BINDING", "buffer", suffix="indexed"),
-                   Row(target + "_START", Type.size, 0), Row(target + "_SIZE", Type.size, 0)],
+                   size(target + "_START"), size(target + "_SIZE")],
                   call("bind_buffer_point", target, target + "_BINDING", INDEX),
                   [on(_BIND_POINT, target, INDEX), on("glBindBuffers(Base|Range)", target, INDEX, COUNT),
                    *more.pop("also_set_by", ())],

@@ -30,6 +30,12 @@ def name(token: str, refers_to: str, **more: Any) -> Row:
     return Row(token, Type.name, 0, refers_to=refers_to, **more)
 
 
+def size(token: str, **more: Any) -> Row:
+    """An offset or a length in a buffer, at a binding point."""
+    return Row(token, Type.size, 0, get=call("get_size", TOKEN, INDEX),
+               saved_as=call("glGetInteger64i_v", TOKEN, INDEX), **more)
+
+
 def colour(token: str, *default: float, **more: Any) -> Row:
     """A colour that the compatibility profile's getter may clamp."""
     return real(token, *default, get=call("get_unclamped", TOKEN), **more)

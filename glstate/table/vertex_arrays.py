@@ -6,7 +6,7 @@ from .buffers import edits_through
 from .calls import ARRAY_DRAWS, INDEXED_DRAWS
 from .schema import (ANY, ATTRIBUTES, CLIENT_UNITS, COUNT, INDEX, NAME, SINGLE, TOKEN, UNIT, At, Condition,
                      Domain, Owner, Phase, Range, Row, Setting, Since, Spread, Type, call, on)
-from .shorthand import boolean, enum, integer, name, simple
+from .shorthand import boolean, enum, integer, name, simple, size
 
 VERTEX_ARRAYS = Since(30, 30, "ARB_vertex_array_object OES_vertex_array_object")
 _SEPARATE = Since(43, 31, "ARB_vertex_attrib_binding")
@@ -76,7 +76,7 @@ def _generic() -> Iterator[Setting]:
     yield _contents("a vertex buffer binding", _GARBLED,
                     [name("GL_VERTEX_BINDING_BUFFER", "buffer", since=Since(44, 31),
                           folds_into=array + "BUFFER_BINDING"),
-                     Row("GL_VERTEX_BINDING_OFFSET", Type.size, 0, folds_into=array + "POINTER"),
+                     size("GL_VERTEX_BINDING_OFFSET", folds_into=array + "POINTER"),
                      integer("GL_VERTEX_BINDING_STRIDE", 16,
                              folds_into=f"{array}STRIDE {array}SIZE {array}TYPE")],
                     write=call("set_vertex_buffer", INDEX), set_by=_BUFFER, disturbed_by=_POINTER + _FORMAT,
@@ -87,8 +87,8 @@ def _generic() -> Iterator[Setting]:
                     domain=_BINDINGS, **separate)
 
 
-def _client_array(token: str, function: str, size: int, typed: bool = True) -> Iterator[Setting]:
-    """`size` is the default number of components, or 0 where the pointer call takes none."""
+def _client_array(token: str, function: str, components: int, typed: bool = True) -> Iterator[Setting]:
+    """`components` is the default, or 0 where the pointer call takes none."""
     words = token.removeprefix("GL_").replace("_", " ").lower()
     per_unit = function == "TexCoord"
     shared: dict[str, Any] = {"since": Since(15, compatibility=True), "disturbed_by": [_CLIENT_DEFAULTS],
@@ -105,7 +105,7 @@ def _client_array(token: str, function: str, size: int, typed: bool = True) -> I
     yield _contents(f"the {words}'s switch", "later draws lose the array, or fetch a stale one",
                     [boolean(token)], write=call("set_client_state", token), set_by=switches,
                     get=call("glIsEnabled", TOKEN), **shared)
-    rows = [*([integer(token + "_SIZE", size)] if size else []),
+    rows = [*([integer(token + "_SIZE", components)] if components else []),
             *([enum(token + "_TYPE", "GL_FLOAT")] if typed else []),
             integer(token + "_STRIDE"), Row(token + "_POINTER", Type.pointer, 0),
             name(token + "_BUFFER_BINDING", "buffer")]

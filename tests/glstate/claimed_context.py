@@ -1,0 +1,125 @@
+"""A driver that only claims a version and an extension, and what gl.xml says that it then offers."""
+
+import ctypes
+from dataclasses import dataclass
+from importlib.resources import files
+from xml.etree import ElementTree
+
+LOADER = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)
+FLOATS = {"GLfloat": ctypes.c_float, "GLclampf": ctypes.c_float, "GLdouble": ctypes.c_double}
+
+
+@dataclass(frozen=True)
+class Claim:
+    profile: str
+    version: int
+    extension: str = ""
+
+    def __str__(self):
+        return f"{self.profile}{self.version}"
+
+    @property
+    def api(self):
+        return "gles2" if self.profile == "es" else "gl"
+
+    @property
+    def extensions(self):
+        compatible = self.profile == "compat" and self.version == 31
+        return [*self.extension.split(), "GL_ARB_compatibility" if compatible else "GL_TEST_nothing"]
+
+
+class Registry:
+    def __init__(self):
+        root = ElementTree.fromstring((files("glad") / "files/gl.xml").read_bytes())
+        self.values = {enum.get("name"): int(enum.get("value"), 0) for enum in root.iterfind("enums/enum")}
+        self.features = root.findall("feature")
+        self.extensions = {each.get("name"): each for each in root.iterfind("extensions/extension")}
+        self.parameters = {
+            command.findtext("proto/name"): [
+                "*" if "*" in "".join(each.itertext()) else each.findtext("ptype") for each in command.iterfind("param")]
+            for command in root.iterfind("commands/command")}
+        self._versions = {}
+
+    def name_of(self, value):
+        return next((name for name, each in self.values.items() if each == value), hex(value))
+
+    def supports(self, claim, extension):
+        wanted = {"es": "gles2", "core": "glcore", "compat": "gl"}[claim.profile]
+        return wanted in self.extensions[extension].get("supported").split("|")
+
+    @staticmethod
+    def _names(element, kind, claim):
+        profile = {"compat": "compatibility"}.get(claim.profile, claim.profile)
+        return {each.get("name") for block in element.iterfind(kind) for each in block
+                if block.get("api", claim.api) == claim.api and block.get("profile", profile) == profile}
+
+    def _of_version(self, claim):
+        names = set()
+        for feature in self.features:
+            if feature.get("api") != claim.api:
+                continue
+            if int(feature.get("number").replace(".", "")) <= claim.version:
+                names |= self._names(feature, "require", claim)
+                names -= self._names(feature, "remove", claim)
+            elif feature.get("number") == "3.2":
+                # 3.1 made these removals, and gl.xml files them under 3.2.
+                names -= self._names(feature, "remove", claim)
+        return names
+
+    def offered(self, claim):
+        """The names of the context's functions, and the values of its tokens."""
+        if str(claim) not in self._versions:
+            self._versions[str(claim)] = self._of_version(claim)
+        names = self._versions[str(claim)]
+        if claim.extension:
+            names = names | self._names(self.extensions[claim.extension], "require", claim)
+        return names, {self.values[name] for name in names if name in self.values}
+
+
+class FakeDriver:
+    """Like GetProcAddress, it has a function for every name. Each records the tokens that it is given."""
+
+    def __init__(self, registry, exerciser):
+        self.registry, self.exerciser = registry, exerciser
+        self.limits = {value for name, value in registry.values.items() if name.startswith("GL_MAX_")}
+        self.functions = []
+        self.loader = LOADER(self._look_up)
+        self.calls, self.answers, self.strings, self.other_answer = set(), {}, {}, 0
+
+    def record(self, claim):
+        """The (function, tokens) pairs of reading and writing all the state that the library finds."""
+        value = self.registry.values
+        version = f"{'OpenGL ES ' * (claim.profile == 'es')}{claim.version // 10}.{claim.version % 10}"
+        texts = {(value["GL_VERSION"],): version, (value["GL_EXTENSIONS"],): " ".join(claim.extensions),
+                 **{(value["GL_EXTENSIONS"], index): name for index, name in enumerate(claim.extensions)}}
+        self.strings = {key: ctypes.create_string_buffer(text.encode()) for key, text in texts.items()}
+        self.answers = {**dict.fromkeys(self.limits, 16), value["GL_NUM_EXTENSIONS"]: len(claim.extensions),
+                        value["GL_CONTEXT_PROFILE_MASK"]: 1 if claim.profile == "core" else 2,
+                        value["GL_CONTEXT_FLAGS"]: 0, value["GL_LIST_INDEX"]: 0,
+                        **{value[token]: value[answer] for token, answer in [
+                            ("GL_ACTIVE_TEXTURE", "GL_TEXTURE1"), ("GL_CLIENT_ACTIVE_TEXTURE", "GL_TEXTURE1"),
+                            ("GL_MATRIX_MODE", "GL_PROJECTION"), ("GL_VERTEX_ATTRIB_ARRAY_TYPE", "GL_FLOAT"),
+                            ("GL_FOG_COORD_SRC", "GL_FOG_COORD"),
+                            ("GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE", "GL_TEXTURE")]}}
+        self.calls = set()
+        # The library asks more where an object is bound or something is active.
+        for self.other_answer in (0, 1):
+            self.exerciser.exercise(self.loader)
+        return self.calls
+
+    def _look_up(self, name):
+        name = name.decode()
+        types = self.registry.parameters[name]
+        tokens = [at for at, kind in enumerate(types) if kind == "GLenum"]
+        gives_integer = name.startswith("glGet") and name.removesuffix("EXT").endswith(("iv", "Integerv"))
+
+        def function(*arguments):
+            given = tuple([arguments[at] for at in tokens])
+            self.calls.add((name, given))
+            if gives_integer:
+                ctypes.c_int.from_address(arguments[-1]).value = self.answers.get(given[-1], self.other_answer)
+            return ctypes.addressof(self.strings[arguments]) if name.startswith("glGetString") else 1
+
+        signature = [ctypes.c_void_p if kind == "*" else FLOATS.get(kind, ctypes.c_uint) for kind in types]
+        self.functions.append(ctypes.CFUNCTYPE(ctypes.c_size_t, *signature)(function))
+        return ctypes.cast(self.functions[-1], ctypes.c_void_p).value

@@ -1,0 +1,52 @@
+// Reads and writes every setting that the library finds in a context, for test_registry.py.
+#include <array>
+#include <unordered_map>
+
+#include "access.hpp"
+#include "rows.hpp"
+
+using namespace glstate::table;
+
+namespace {
+
+// glad passes string literals, and asking the fake driver for each anew would take most of the test's time.
+GLADapiproc look_up(void* loader, const char* name) {
+  static std::unordered_map<const char*, GLADapiproc> known;
+  GLADapiproc& function = known[name];
+  if (function == nullptr) function = reinterpret_cast<GLADloadfunc>(loader)(name);
+  return function;
+}
+
+void read_and_write(const Driver& driver, SettingNumber number) {
+  const Setting& setting = kSettings[number];
+  const Placement& placement = driver.placements[number];
+  if (placement.end == 0 || (setting.owner == Owner::sampler && !driver.has(glstate::Id::sampler_binding))) return;
+  const bool has_objects = setting.owner >= Owner::texture || binding_of(driver, setting.owner, 0) != 0;
+  const ObjectScope scope(driver, setting.owner, has_objects ? 2 : 0, GL_TEXTURE_2D);
+  Units units(driver);
+  units.select(setting.spread, placement.first);
+  alignas(8) std::array<Word, kMostWords> words{};
+  placement.read(driver, scope.place(placement.first), words.data());
+  if (placement.write == nullptr) return;
+
+  words = {};
+  for (const Row& row : setting.rows()) {
+    if (driver.has_row(number_of(row))) put_default(driver, row, placement.first, words.data());
+    if (row.refers_to != ObjectType::none && !setting.needs_hooks) exists(driver, row.refers_to, 1);
+  }
+  placement.write(driver, scope.place(placement.first), words.data());
+  if (setting.spread == Spread::fan_out) {
+    setting.write(driver, {}, words.data());
+    setting.read(driver, {}, words.data());
+  }
+}
+
+}  // namespace
+
+extern "C" void exercise(GLADloadfunc loader) {
+  bool inside_begin = true;
+  GLuint conditional_query = 1;
+  Driver driver;
+  driver.load(look_up, reinterpret_cast<void*>(loader), {&inside_begin, &conditional_query});
+  for (SettingNumber number = 0; number < kAllSettings; ++number) read_and_write(driver, number);
+}
