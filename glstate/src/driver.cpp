@@ -22,6 +22,22 @@ bool is_compatibility(const Driver& driver) {
   return (driver.integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0;
 }
 
+// Where glad's choice among a function's names is not the one that the context has.
+void choose_aliases(Driver& driver) {
+  GladGLContext& gl = driver.gl;
+  if (gl.BindFramebuffer == nullptr) {
+    gl.BindFramebuffer = gl.BindFramebufferEXT;
+    gl.BindRenderbuffer = gl.BindRenderbufferEXT;
+  }
+  if (driver.es && driver.version < 32 && gl.KHR_debug != 0) {
+    gl.DebugMessageCallback = gl.DebugMessageCallbackKHR;
+    gl.GetObjectLabel = gl.GetObjectLabelKHR;
+    gl.GetPointerv = gl.GetPointervKHR;
+    gl.PopDebugGroup = gl.PopDebugGroupKHR;
+    gl.PushDebugGroup = gl.PushDebugGroupKHR;
+  }
+}
+
 class Placer {
  public:
   explicit Placer(Driver& driver) : driver_(driver) {}
@@ -93,6 +109,7 @@ void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known) {
   if (GLAD_VERSION_MAJOR(loaded) < 2) return;
   version = (GLAD_VERSION_MAJOR(loaded) * 10) + GLAD_VERSION_MINOR(loaded);
   compatibility = is_compatibility(*this);
+  choose_aliases(*this);
   Placer placer(*this);
   std::ranges::transform(kSettings, placements.begin(),
                          [&](const Setting& each) { return placer.place(each); });

@@ -6,12 +6,12 @@
 
 namespace glstate {
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the buffer would cost more than filling
-// it.
+// The buffer is left unset: clearing it would cost more than filling it.
 Guard::Guard(const Context& gl, const Selection& selection)
     : driver_(gl.driver().get()), selection_(selection) {
   if (driver_->compiling_list()) {
     driver_ = nullptr;
+    unread_ = true;
   } else if (!read_spans(*driver_, selection_, small_, objects_)) {
     large_.resize(count_words(*driver_, selection_));
     read_spans(*driver_, selection_, large_, objects_);
@@ -22,6 +22,7 @@ Guard::~Guard() { restore(nullptr); }
 
 std::vector<Result> Guard::restore() {
   std::vector<Result> failures;
+  if (std::exchange(unread_, false)) failures.push_back({Problem::list_open, Id::list_index, {}});
   restore(&failures);
   return failures;
 }

@@ -29,6 +29,13 @@ GLfloat real(const Driver& driver, GLenum token) {
   return value;
 }
 
+// A program stays in use when linking it again fails, but cannot be chosen anew.
+bool is_linked(const Driver& driver, GLuint program) {
+  GLint linked = GL_FALSE;
+  driver.gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
+  return linked != GL_FALSE;
+}
+
 }  // namespace
 
 void get_unclamped(const Driver& driver, GLenum token, Word* out) {
@@ -117,10 +124,7 @@ Problem set_viewport(const Driver& driver, const Word* in) {
 
 Problem use_program(const Driver& driver, const Word* in) {
   if (is_capturing(driver)) return Problem::blocked;
-  // A program stays in use when linking it again fails, but cannot be chosen anew.
-  GLint linked = GL_TRUE;
-  if (*in != 0) driver.gl.GetProgramiv(*in, GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) return Problem::no_setter;
+  if (*in != 0 && !is_linked(driver, *in)) return Problem::no_setter;
   driver.gl.UseProgram(*in);
   return Problem::none;
 }
@@ -128,6 +132,16 @@ Problem use_program(const Driver& driver, const Word* in) {
 Problem bind_pipeline(const Driver& driver, const Word* in) {
   if (is_capturing(driver)) return Problem::blocked;
   driver.gl.BindProgramPipeline(*in);
+  const GLuint program = driver.integer(GL_CURRENT_PROGRAM);
+  if (program == 0 || driver.integer(GL_PROGRAM_PIPELINE_BINDING) == *in) return Problem::none;
+
+  // Mesa ignores a bind of 0 while a program is in use. That program must survive being set aside.
+  GLint deleted = GL_FALSE;
+  driver.gl.GetProgramiv(program, GL_DELETE_STATUS, &deleted);
+  if (deleted != GL_FALSE || !is_linked(driver, program)) return Problem::no_setter;
+  driver.gl.UseProgram(0);
+  driver.gl.BindProgramPipeline(*in);
+  driver.gl.UseProgram(program);
   return Problem::none;
 }
 
@@ -144,7 +158,7 @@ Problem bind_buffer_point(const Driver& driver, GLenum target, GLenum generic, G
   };
   const auto point = load<Point>(in);
   const GLuint previous = driver.integer(generic);
-  if (point.buffer == 0 || point.size == 0) {
+  if (point.size == 0) {
     driver.gl.BindBufferBase(target, index, point.buffer);
   } else {
     driver.gl.BindBufferRange(target, index, point.buffer, point.start, point.size);

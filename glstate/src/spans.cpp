@@ -61,7 +61,7 @@ class SpanWriter {
     }
   }
 
-  void write_plain(const Span& span, const Placement& placement) const {
+  void write_plain(const Span& span, const Placement& placement) {
     if (!all_alike(span, placement)) return write(span, 0);
     alignas(8) std::array<Word, kMostWords> now;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (GLuint index = 0; index < span.end; ++index) {
@@ -71,12 +71,13 @@ class SpanWriter {
     }
   }
 
-  void write(const Span& span, GLuint object) const {
+  void write(const Span& span, GLuint object) {
     const Setting& setting = kSettings[span.setting];
     const ObjectScope scope(driver_, setting.owner, object);
     // The loss of the object is told once, for its binding.
     if (scope.problem() == Problem::deleted_name) return;
     if (scope.problem() != Problem::none) return note(scope.problem(), span.setting, 0);
+    if (would_resume_blindly(span)) return note(Problem::blocked, span.setting, 0);
     Units units(driver_);
     for (GLuint index = span.first; index < span.end; ++index) {
       units.select(setting.spread, index);
@@ -84,8 +85,10 @@ class SpanWriter {
     }
   }
 
-  void write_one(SettingNumber setting, GLuint index, std::size_t offset) const {
-    note(put_back(driver_, setting, {index}, words_ + offset), setting, index);
+  void write_one(SettingNumber setting, GLuint index, std::size_t offset) {
+    const Problem problem = put_back(driver_, setting, {index}, words_ + offset);
+    if (setting == setting_of(Id::current_program)) has_own_program_ = problem == Problem::none;
+    note(problem, setting, index);
   }
 
  private:
@@ -93,6 +96,12 @@ class SpanWriter {
     const Word* wanted = words_ + span.offset;
     return same_words(wanted, wanted + placement.words,
                       static_cast<std::size_t>(span.end - 1) * placement.words);
+  }
+
+  // Feedback resumes only with the program that began it, and GL does not tell which that was.
+  [[nodiscard]] bool would_resume_blindly(const Span& span) const {
+    return span.setting == setting_of(Id::transform_feedback_paused) && !has_own_program_ &&
+           words_[span.offset] == 0 && driver_.integer(GL_TRANSFORM_FEEDBACK_PAUSED) != 0;
   }
 
   void note(Problem problem, SettingNumber number, GLuint index) const {
@@ -107,6 +116,7 @@ class SpanWriter {
   const Driver& driver_;
   const Word* words_;
   std::vector<Result>* failures_;
+  bool has_own_program_ = false;
 };
 
 }  // namespace
@@ -150,7 +160,7 @@ void write_spans(const Driver& driver, const Selection& selection, const Word* w
     if (failures != nullptr) failures->push_back({Problem::list_open, Id::list_index, {}});
     return;
   }
-  const SpanWriter writer(driver, words, failures);
+  SpanWriter writer(driver, words, failures);
   UnitSpans per_unit;
   const auto write_units = [&] {
     per_unit.drain(driver, [&](SettingNumber setting, GLuint unit, std::size_t at) {

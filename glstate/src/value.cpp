@@ -63,7 +63,9 @@ double Value::number(std::size_t component) const {
 
 bool operator==(const Value& one, const Value& other) {
   const bool single_precision = one.type_ == Type::real || other.type_ == Type::real;
+  const bool whole = !single_precision && one.type_ != Type::precise && other.type_ != Type::precise;
   for (std::size_t i = 0; i < one.size(); ++i) {
+    if (whole && one.whole(i) != other.whole(i)) return false;
     const double a = one.number(i);
     const double b = other.number(i);
     const bool equal = single_precision ? static_cast<float>(a) == static_cast<float>(b) : a == b;

@@ -8,14 +8,11 @@ target_include_directories(headless_context PUBLIC support)
 target_link_libraries(headless_context PUBLIC OpenGL::EGL)
 
 add_library(glstate_scene STATIC support/scene.cpp)
-target_link_libraries(glstate_scene PUBLIC headless_context glstate glstate_internals GTest::gtest_main)
+target_link_libraries(glstate_scene PUBLIC headless_context glstate glstate_internals GTest::gmock GTest::gtest_main)
 # The tests compile several times faster like this, and spend their time in the library and the driver.
 target_compile_options(glstate_scene PUBLIC -O0 -g1)
 
 foreach(name table restore data property)
-  if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.cpp") # TEMP
-    continue() # TEMP
-  endif() # TEMP
   add_executable(glstate_${name}_test ${name}_test.cpp)
   target_link_libraries(glstate_${name}_test PRIVATE glstate_scene)
   add_dependencies(unit_tests glstate_${name}_test)
@@ -23,6 +20,9 @@ endforeach()
 
 add_library(glstate_exerciser MODULE support/exerciser.cpp)
 target_link_libraries(glstate_exerciser PRIVATE glstate glstate_internals)
+
+add_executable(glstate_benchmark benchmark.cpp)
+target_link_libraries(glstate_benchmark PRIVATE glstate headless_context OpenGL::OpenGL benchmark::benchmark)
 
 # add_gl_test(TEST PROFILE-VERSION-DRIVER[-no_error] [NAME suffix] [VARIABLE=VALUE...])
 function(add_gl_test test context)
@@ -54,3 +54,10 @@ add_gl_test(table core-45-llvmpipe-no_error MESA_NO_ERROR=1)
 # Mesa offers its newest extensions on its oldest versions, unless it is told not to.
 add_gl_test(table compat-21-llvmpipe NAME -of_2006 MESA_EXTENSION_MAX_YEAR=2006)
 add_gl_test(table es-20-llvmpipe NAME -of_2006 MESA_EXTENSION_MAX_YEAR=2006)
+
+target_link_libraries(glstate_property_test PRIVATE rapidcheck)
+foreach(context core-45 compat-45 es-32)
+  add_gl_test(property ${context}-llvmpipe "RC_PARAMS=seed=2718 max_success=150")
+  add_gl_test(restore ${context}-llvmpipe)
+  add_gl_test(data ${context}-llvmpipe)
+endforeach()

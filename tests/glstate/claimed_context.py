@@ -71,8 +71,8 @@ class Registry:
         if str(claim) not in self._versions:
             self._versions[str(claim)] = self._of_version(claim)
         names = self._versions[str(claim)]
-        if claim.extension:
-            names = names | self._names(self.extensions[claim.extension], "require", claim)
+        for extension in claim.extension.split():
+            names = names | self._names(self.extensions[extension], "require", claim)
         return names, {self.values[name] for name in names if name in self.values}
 
 
@@ -82,7 +82,8 @@ class FakeDriver:
     def __init__(self, registry, exerciser):
         self.registry, self.exerciser = registry, exerciser
         self.limits = {value for name, value in registry.values.items() if name.startswith("GL_MAX_")}
-        self.functions = []
+        self.exerciser.exercise.restype = ctypes.c_char_p
+        self.functions, self.unwritable = [], set()
         self.loader = LOADER(self._look_up)
         self.calls, self.answers, self.strings, self.other_answer = set(), {}, {}, 0
 
@@ -103,8 +104,10 @@ class FakeDriver:
                             ("GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE", "GL_TEXTURE")]}}
         self.calls = set()
         # The library asks more where an object is bound or something is active.
+        refused = []
         for self.other_answer in (0, 1):
-            self.exerciser.exercise(self.loader)
+            refused.append(set(self.exerciser.exercise(self.loader).decode().split()))
+        self.unwritable = set.intersection(*refused)
         return self.calls
 
     def _look_up(self, name):

@@ -16,13 +16,19 @@ BARE_CLAIMS = [*(Claim("compat", version) for version in DESKTOP_VERSIONS),
                *(Claim("core", version) for version in DESKTOP_VERSIONS if version >= 31),
                *(Claim("es", version) for version in [20, 30, 31, 32])]
 
-# gl.xml does not say which version an extension needs. These are from each one's "Dependencies".
-NEEDED_VERSION = {
-}
+# gl.xml does not say what an extension needs. Its own text does. Versions are (GL, ES).
+NEEDED_VERSION = {"GL_ARB_transform_feedback2": (30, 0)}  # It builds on transform feedback.
+NEEDED_EXTENSION = {"GL_EXT_framebuffer_blit": "GL_EXT_framebuffer_object"}
 
 # Tokens that the specification gives a version or an extension, and gl.xml does not.
 OMITTED = {
+    # GL 2 has GL_CLIP_PLANE0 + i for each i below GL_MAX_CLIP_PLANES, but names only the first six.
+    "GL_CLIP_DISTANCE6": lambda claim: claim.profile == "compat",
+    "GL_CLIP_DISTANCE7": lambda claim: claim.profile == "compat",
 }
+
+# Their setters check the result, which a fake driver does not give.
+READ_BACK = {"GL_CURRENT_RASTER_POSITION", "GL_CURRENT_RASTER_TEXTURE_COORDS"}
 
 
 def table_extensions():
@@ -65,6 +71,7 @@ def test_each_version_is_asked_only_for_what_it_has(registry, driver):
     for claim in BARE_CLAIMS:
         calls = driver.record(claim)
         assert len(calls) > 100
+        assert driver.unwritable <= READ_BACK, claim
         for fault in faults(registry, claim, calls):
             found.setdefault(fault, []).append(str(claim))
     assert found == {}
@@ -80,8 +87,9 @@ def test_each_extension_is_asked_only_for_what_it_adds(registry, driver):
             needed = NEEDED_VERSION.get(extension, (20, 20))[bare.profile == "es"]
             if not registry.supports(bare, extension) or bare.version < needed:
                 continue
-            claim = Claim(bare.profile, bare.version, extension)
+            claim = Claim(bare.profile, bare.version, f"{extension} {NEEDED_EXTENSION.get(extension, '')}")
             calls = driver.record(claim)
+            assert driver.unwritable <= READ_BACK, (bare, extension)
             if calls != without:
                 idle.discard(extension)
             for fault in faults(registry, claim, calls - without):

@@ -31,6 +31,7 @@ class Guard {
   void restore(std::vector<Result>* failures);
 
   const table::Driver* driver_;
+  bool unread_ = false;
   Selection selection_;
   detail::BoundObjects objects_;
   std::vector<std::uint32_t> large_;

@@ -34,7 +34,7 @@ class Selection {
     return all;
   }
 
-  // Each of these narrows the whole selection. Joining two narrowed selections covers both ranges.
+  // Each of these narrows the whole selection. Joining covers the ranges of both sides, so narrow last.
   [[nodiscard]] constexpr Selection units(unsigned first, unsigned count) const {
     return with(0, first, count);
   }

@@ -17,36 +17,44 @@ GLADapiproc look_up(void* loader, const char* name) {
   return function;
 }
 
-void read_and_write(const Driver& driver, SettingNumber number) {
+// Returns whether the setting, if the context has it, could be written.
+bool read_and_write(const Driver& driver, SettingNumber number) {
   const Setting& setting = kSettings[number];
   const Placement& placement = driver.placements[number];
-  if (placement.end == 0 || (setting.owner == Owner::sampler && !driver.has(glstate::Id::sampler_binding))) return;
+  if (placement.end == 0 || (setting.owner == Owner::sampler && !driver.has(glstate::Id::sampler_binding))) return true;
   const bool has_objects = setting.owner >= Owner::texture || binding_of(driver, setting.owner, 0) != 0;
   const ObjectScope scope(driver, setting.owner, has_objects ? 2 : 0, GL_TEXTURE_2D);
   Units units(driver);
   units.select(setting.spread, placement.first);
   alignas(8) std::array<Word, kMostWords> words{};
   placement.read(driver, scope.place(placement.first), words.data());
-  if (placement.write == nullptr) return;
+  if (placement.write == nullptr) return true;
 
   words = {};
   for (const Row& row : setting.rows()) {
     if (driver.has_row(number_of(row))) put_default(driver, row, placement.first, words.data());
     if (row.refers_to != ObjectType::none && !setting.needs_hooks) exists(driver, row.refers_to, 1);
   }
-  placement.write(driver, scope.place(placement.first), words.data());
   if (setting.spread == Spread::fan_out) {
-    setting.write(driver, {}, words.data());
-    setting.read(driver, {}, words.data());
+    if (setting.write(driver, {}, words.data()) == glstate::Problem::no_setter) return false;
+    alignas(8) std::array<Word, kMostWords> first{};
+    setting.read(driver, {}, first.data());
   }
+  return placement.write(driver, scope.place(placement.first), words.data()) != glstate::Problem::no_setter;
 }
 
 }  // namespace
 
-extern "C" void exercise(GLADloadfunc loader) {
+// Returns the tokens of the settings that had no setter.
+extern "C" const char* exercise(GLADloadfunc loader) {
   bool inside_begin = true;
   GLuint conditional_query = 1;
+  static std::string refused;
+  refused.clear();
   Driver driver;
   driver.load(look_up, reinterpret_cast<void*>(loader), {&inside_begin, &conditional_query});
-  for (SettingNumber number = 0; number < kAllSettings; ++number) read_and_write(driver, number);
+  for (SettingNumber number = 0; number < kAllSettings; ++number) {
+    if (!read_and_write(driver, number)) refused.append(kSettings[number].rows().front().token.view()) += ' ';
+  }
+  return refused.c_str();
 }
