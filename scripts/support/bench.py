@@ -148,7 +148,8 @@ def compare_library(runner: Runner, rounds: int) -> None:
             times[run["name"]].append(run["cpu_time"])
     for task in sorted({name.rpartition("/")[0] for name in times}):
         pairs = list(zip(times[f"{task}/by_hand"], times[f"{task}/glstate"]))
-        print_comparison(f"glstate against hand-written code: {task.replace('_', ' ')}", "ns", pairs)
+        goal = "1.10x" if task == "full_capture" else "1.25x"
+        print_comparison(f"glstate against hand-written code: {task.replace('_', ' ')}", "ns", pairs, goal)
 
 
 def main() -> None:

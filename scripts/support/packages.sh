@@ -21,7 +21,8 @@ test_build_packages=(
 test_packages=(
   "${test_build_packages[@]}"
   python3-jsonschema python3-pytest python3-pytest-xdist python3-selenium
-  apitrace chromium chromium-driver dpkg-dev file gdb git mangohud mesa-utils mesa-vulkan-drivers xvfb
+  apitrace chromium chromium-driver dpkg-dev file gdb git groff-base
+  mangohud mesa-utils mesa-vulkan-drivers xvfb
 )
 
 lint_packages=("${test_build_packages[@]}" clang-format-19 clang-tidy-19 flake8 git mypy shellcheck)

@@ -1,7 +1,9 @@
 """Each fault gives exactly its findings, and each clean look-alike gives none."""
 
+import json
 from unittest.mock import ANY
 
+import jsonschema
 import pytest
 
 from shim.expected import assert_findings, deleted, edit, growing, state
@@ -94,3 +96,13 @@ def test_report_describes_the_process(watcher):
     assert (process["frames"], process["complete"]) == (500, True)
     [context] = process["contexts"]
     assert "Core Profile" in context["version"] and "llvmpipe" in context["renderer"]
+
+
+@pytest.mark.parametrize("case", [
+    "random_calls compat 1", "labelled_objects", "each_host_object_deleted", "vertex_array_lost_every_frame",
+    "context_left_released", "end_without_begin", "inherits_depth_test", "debug_callback_replaced"])
+def test_report_follows_the_schema(watcher, pytestconfig, case):
+    schema = json.loads((pytestconfig.rootpath / "docs/report.schema.json").read_text())
+    outcome = watcher.preloaded(f"scenarios {case}")
+    assert outcome.findings
+    jsonschema.validate(outcome.report, schema)
