@@ -37,6 +37,4 @@ target_include_directories(glstatewatch_cli SYSTEM PRIVATE "${MUSTACHE_INCLUDE_D
 target_compile_definitions(glstatewatch_cli PRIVATE GLSTATEWATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glstatewatch_cli PRIVATE
   glstatewatch_report CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libdw)
-if(TARGET glstatewatch)
-  add_dependencies(glstatewatch_cli glstatewatch)
-endif()
+add_dependencies(glstatewatch_cli glstatewatch)

@@ -65,6 +65,7 @@ std::vector<std::string> watched_environment(const Options& options, const fs::p
   variables.erase("GLSTATEWATCH_TIMEOUT");
 
   const RunOptions& run = options.run;
+  const bool rules_can_be_read_again = fs::is_regular_file(options.suppressions);  // Not so a pipe.
   const Variables settings{
       {"REPORT", work_folder / "%p.json"},
       {"GROUP", comma_separated(run.groups)},
@@ -74,7 +75,7 @@ std::vector<std::string> watched_environment(const Options& options, const fs::p
       {"CAPTURE", run.capture},
       {"RESTORE", run.restore ? "1" : ""},
       {"ISOLATE", run.isolate ? "1" : ""},
-      {"SUPPRESSIONS", options.suppressions.empty() ? "" : fs::absolute(options.suppressions).string()},
+      {"SUPPRESSIONS", rules_can_be_read_again ? fs::absolute(options.suppressions).string() : ""},
       {"FAIL_ON", name_of(options.fail_on)}};
   for (const auto& [option, value] : settings) {
     if (!value.empty()) variables["GLSTATEWATCH_" + option] = value;

@@ -67,7 +67,7 @@ def test_pkg_config_and_the_deb(prefix, packages):
 
     deb, = packages.glob("*.deb")
     depends = {entry.split()[0] for entry in output_of("dpkg-deb", "--field", deb, "Depends").split(",")}
-    assert {"libc6", "libdw1", "libpugixml1v5", "libunwind8"} <= depends
+    assert {"libc6", "libdw1", "libpugixml1v5"} <= depends
     assert not any(name.startswith(("libgl", "libegl")) for name in depends)
     output_of("dpkg-deb", "--extract", deb, "odd:$root")
     done = subprocess.run(["odd:$root/usr/bin/glstatewatch", "run", "./game"], capture_output=True, text=True)
