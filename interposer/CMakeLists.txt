@@ -1,0 +1,45 @@
+add_library(glstatewatch_markers INTERFACE)
+add_library(glstatewatch::markers ALIAS glstatewatch_markers)
+set_target_properties(glstatewatch_markers PROPERTIES EXPORT_NAME markers)
+target_include_directories(glstatewatch_markers INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
+if(NOT GLSTATEWATCH_TOOLS)
+  return()
+endif()
+
+add_subdirectory(report)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  message(FATAL_ERROR "The shim is for x86-64. -DGLSTATEWATCH_TOOLS=OFF builds the glstate library alone.")
+endif()
+enable_language(ASM)
+find_package(spdlog REQUIRED)
+
+set(generated call_counts.h call_data.cpp stub_list.inc)
+list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/generated/")
+add_custom_command(OUTPUT ${generated} COMMAND ${generator} shim "${CMAKE_CURRENT_BINARY_DIR}/generated"
+                   DEPENDS ${generator_sources} COMMENT "Generating the shim's stubs" VERBATIM)
+set_source_files_properties(entry/stubs.S PROPERTIES OBJECT_DEPENDS "${generated}")
+
+file(GLOB sources CONFIGURE_DEPENDS entry/*.cpp process/*.cpp watch/*.cpp)
+add_library(glstatewatch SHARED entry/stubs.S ${sources} ${generated})
+set_target_properties(glstatewatch PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/entry/exports.map")
+target_include_directories(glstatewatch PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals ${CMAKE_DL_LIBS})
+target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-model=initial-exec;-fno-plt>")
+
+# spdlog's headers alone: its shared library would share a registry with the program's.
+set_source_files_properties(watch/log.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SPDLOG_FMT_EXTERNAL;FMT_HEADER_ONLY;SPDLOG_NO_TLS;SPDLOG_NO_THREAD_ID;SPDLOG_DISABLE_DEFAULT_LOGGER"
+  INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
+# Sanitizers call dlsym before they can check anything.
+set_source_files_properties(entry/loader_hooks.cpp process/definitions.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin")
+
+# A game may bundle an older libstdc++, and must see none of the shim's C++ symbols.
+target_link_options(glstatewatch PRIVATE -static-libstdc++ -static-libgcc
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/entry/exports.map"
+  "LINKER:--exclude-libs,ALL,--gc-sections,-z,defs,-z,now,-z,nodelete")

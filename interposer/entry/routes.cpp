@@ -1,0 +1,80 @@
+#include "entry/routes.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "process/definitions.hpp"
+#include "watch/calls.hpp"
+
+namespace glstatewatch {
+
+extern "C" {
+constinit std::array<std::atomic<void*>, kRouteCount> glstatewatch_routes{};
+extern __attribute__((visibility("hidden"))) char glstatewatch_stubs[];
+}
+
+namespace {
+
+// The library for which each route was taken, so that it gets the same one when it is loaded again.
+constinit std::array<std::atomic<std::size_t>, kRouteCount> providers{};
+
+const link_map* module_of(void* address) {
+  dl_find_object object{};
+  return _dl_find_object(address, &object) == 0 ? object.dlfo_link_map : nullptr;
+}
+
+// Never 0. Code that a driver generated is its own provider.
+std::size_t provider_of(void* real) {
+  const link_map* module = module_of(real);
+  return (module == nullptr ? reinterpret_cast<std::size_t>(real)
+                            : std::hash<std::string_view>()(module->l_name)) |
+         1U;
+}
+
+const Function* function_named(std::string_view name) {
+  const auto found = std::ranges::lower_bound(kFunctions, name, {}, &Function::name);
+  return found != kFunctions.end() && found->name() == name ? &*found : nullptr;
+}
+
+void* stub_at(std::size_t route) { return glstatewatch_stubs + (route * GLSTATEWATCH_STUB_SIZE); }
+
+}  // namespace
+
+void* resolve_export(std::size_t function) {
+  void* real = next_definition(kFunctions[function].name().data());
+  glstatewatch_routes[function].store(real, std::memory_order_relaxed);
+  return real;
+}
+
+bool is_wrapped(const char* name) { return function_named(name) != nullptr; }
+
+void* stub_for(const char* name, void* real) {
+  const Function* function = real == nullptr || name == nullptr ? nullptr : function_named(name);
+  if (function == nullptr || is_in_shim(real)) return real;
+  const auto number = static_cast<std::size_t>(function - kFunctions.data());
+  // What compared equal to the linked function without the shim still does.
+  if (real == next_definition(name)) {
+    glstatewatch_routes[number].store(real, std::memory_order_relaxed);
+    return stub_at(number);
+  }
+  const std::size_t provider = provider_of(real);
+  for (std::size_t route = number + kFunctionCount; route < kRouteCount; route += kFunctionCount) {
+    std::size_t holder = 0;
+    if (!providers[route].compare_exchange_strong(holder, provider) && holder != provider) continue;
+    glstatewatch_routes[route].store(real);
+    return stub_at(route);
+  }
+  return real;
+}
+
+void forget_unloaded_exports() {
+  for (std::size_t function = 0; function < kFunctionCount; ++function) {
+    void* real = glstatewatch_routes[function].load(std::memory_order_relaxed);
+    if (real != nullptr && module_of(real) == nullptr) glstatewatch_routes[function].store(nullptr);
+  }
+}
+
+}  // namespace glstatewatch

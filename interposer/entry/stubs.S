@@ -1,0 +1,148 @@
+/* Every GL, GLX and EGL function, for x86-64. A stub jumps straight on to the real function unless the
+ * thread has armed it. watch/arming.hpp and entry/routes.hpp describe the data. */
+#include "call_counts.h"
+#include "watch/stub_layout.h"
+
+#define INSIDE_BEGIN 0
+#define KEYS 1
+#define ARMED 257
+#define LAST_PRIMITIVE_MODE 0xE
+
+.macro BODY route, behaviour, kind
+  endbr64
+  movq glstatewatch_arming@gottpoff(%rip), %rax
+  movq %fs:(%rax), %rax
+  movl $\route, %r11d
+  movzbl ARMED + \behaviour(%rax), %r10d
+  testl %r10d, %r10d
+.ifc \kind, plain
+  jnz filter
+  movq glstatewatch_routes + 8 * \route(%rip), %rax
+  testq %rax, %rax
+  jz hook
+  jmp *%rax
+.else
+  jmp \kind
+.endif
+.endm
+
+.text
+.balign GLSTATEWATCH_STUB_SIZE
+.globl glstatewatch_stubs
+.hidden glstatewatch_stubs
+glstatewatch_stubs:
+.cfi_startproc
+
+/* The first bank is exported. The others are handed out by dlsym and GetProcAddress. */
+.macro STUB name, number, behaviour, kind
+.balign GLSTATEWATCH_STUB_SIZE
+.if bank == 0
+.globl \name
+.type \name, @function
+\name:
+.endif
+  BODY (bank*GLSTATEWATCH_FUNCTIONS+\number), \behaviour, \kind
+.if bank == 0
+.size \name, . - \name
+.endif
+.endm
+
+.set bank, 0
+.rept GLSTATEWATCH_BANKS
+#include "stub_list.inc"
+.set bank, bank + 1
+.endr
+
+/* These go on from a stub, with the arming in rax, the route in r11, and the flag in r10 and tested. */
+begin:
+  jnz hook
+  cmpl $LAST_PRIMITIVE_MODE, %edi
+  setbe INSIDE_BEGIN(%rax)
+  jmp forward
+end:
+  jnz hook
+  movb $0, INSIDE_BEGIN(%rax)
+  jmp forward
+render:
+  jnz hook
+  movl (%rsp), %eax
+  andl $(GLSTATEWATCH_RENDER_SITES - 1), %eax
+  leaq glstatewatch_render_sites(%rip), %r10
+  movq (%r10, %rax, 8), %r10
+  cmpq %r10, (%rsp)
+  jne hook
+  jmp forward
+filter:
+  cmpl $1, %r10d
+  jne hook
+  movzbl %dil, %r10d
+  cmpb $0, KEYS(%rax, %r10)
+  jne hook
+forward:
+  leaq glstatewatch_routes(%rip), %rax
+  movq (%rax, %r11, 8), %rax
+  testq %rax, %rax
+  jz hook
+  jmp *%rax
+
+/* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
+hook:
+  subq $120, %rsp
+  .cfi_adjust_cfa_offset 120
+  movq %rdi, 0(%rsp)
+  movq %rsi, 8(%rsp)
+  movq %rdx, 16(%rsp)
+  movq %rcx, 24(%rsp)
+  movq %r8, 32(%rsp)
+  movq %r9, 40(%rsp)
+.irp number, 0, 1, 2, 3, 4, 5, 6, 7
+  movq %xmm\number, 48 + 8 * \number(%rsp)
+.endr
+  movq %rsp, %rdi
+  movl %r11d, %esi
+  call glstatewatch_hook
+  movq %rax, %r11
+  movq 0(%rsp), %rdi
+  movq 8(%rsp), %rsi
+  movq 16(%rsp), %rdx
+  movq 24(%rsp), %rcx
+  movq 32(%rsp), %r8
+  movq 40(%rsp), %r9
+.irp number, 0, 1, 2, 3, 4, 5, 6, 7
+  movq 48 + 8 * \number(%rsp), %xmm\number
+.endr
+  movq 112(%rsp), %rax
+  addq $120, %rsp
+  .cfi_adjust_cfa_offset -120
+  testq %r11, %r11
+  jz 1f
+  jmp *%r11
+1:
+  ret
+.cfi_endproc
+
+/* Ends in a jump, so that RTLD_NEXT and RTLD_DEFAULT still see the program as the caller. */
+.globl dlsym
+.type dlsym, @function
+dlsym:
+  .cfi_startproc
+  endbr64
+  movq (%rsp), %rdx
+  subq $24, %rsp
+  .cfi_adjust_cfa_offset 24
+  movq %rdi, 0(%rsp)
+  movq %rsi, 8(%rsp)
+  call glstatewatch_route_dlsym
+  movq 0(%rsp), %rdi
+  movq 8(%rsp), %rsi
+  addq $24, %rsp
+  .cfi_adjust_cfa_offset -24
+  testq %rdx, %rdx
+  jz 1f
+  jmp *%rdx
+1:
+  ret
+  .cfi_endproc
+.size dlsym, . - dlsym
+
+.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,60 @@
+// A hash table from 64-bit keys to positions, which empties in constant time and then allocates nothing.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace glstatewatch {
+
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+  const std::uint64_t product = (hash ^ value) * 0x9E3779B97F4A7C15U;
+  return product ^ (product >> 32U);
+}
+
+class FlatIndex {
+ public:
+  static constexpr std::uint32_t kAbsent = UINT32_MAX;
+
+  [[nodiscard]] std::uint32_t find(std::uint64_t key) const {
+    const Bucket& bucket = buckets_[position(key)];
+    return bucket.age == age_ ? bucket.value : kAbsent;
+  }
+
+  // The key must be absent.
+  void insert(std::uint64_t key, std::uint32_t value) {
+    if (++size_ * 2 > buckets_.size()) grow();
+    buckets_[position(key)] = {key, value, age_};
+  }
+
+  void clear() {
+    size_ = 0;
+    if (++age_ == 0) *this = {};
+  }
+
+ private:
+  struct Bucket {
+    std::uint64_t key = 0;
+    std::uint32_t value = 0;
+    std::uint32_t age = 0;
+  };
+
+  [[nodiscard]] std::size_t position(std::uint64_t key) const {
+    const std::size_t mask = buckets_.size() - 1;
+    std::size_t at = mix(key >> 32U, key) & mask;
+    while (buckets_[at].age == age_ && buckets_[at].key != key) at = (at + 1) & mask;
+    return at;
+  }
+
+  void grow() {
+    for (const Bucket& old : std::exchange(buckets_, std::vector<Bucket>(buckets_.size() * 2))) {
+      if (old.age == age_) buckets_[position(old.key)] = old;
+    }
+  }
+
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(64);
+  std::size_t size_ = 0;
+  std::uint32_t age_ = 1;
+};
+
+}  // namespace glstatewatch

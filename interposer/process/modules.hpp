@@ -1,0 +1,63 @@
+// The executable and the shared libraries that addresses belong to.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "process/symbols.hpp"
+
+namespace glstatewatch {
+
+// One file. It outlives its unloading, and is the same when it is loaded again.
+struct Module {
+  std::string name;  // As it was asked for: "libmpv.so.2".
+  std::string path;
+  std::string build_id;
+  bool is_executable = false;
+
+  // What tells an engine from an SDK.
+  mutable std::atomic<bool> renders_between_regions = false;
+  mutable std::atomic<bool> rendered_before_regions = false;
+  mutable std::atomic<bool> made_context_current = false;
+
+  // Reads the file's symbols on first use.
+  [[nodiscard]] std::optional<Symbol> symbol_at(std::uint64_t offset) const;
+
+  mutable std::optional<SymbolTable> symbols;
+};
+
+struct Segment {
+  std::uintptr_t start;
+  std::uintptr_t end;
+  bool code;
+  bool constant;  // Written by the loader alone.
+};
+
+// Where a module is loaded now.
+struct Mapping {
+  const Module* module = nullptr;
+  std::uintptr_t bias = 0;
+  std::string loader_name;
+  std::vector<Segment> segments;
+
+  // Whether one segment, which has `quality` if that is given, holds all of the bytes.
+  [[nodiscard]] bool holds(std::uintptr_t start, std::size_t size, bool Segment::* quality = nullptr) const;
+};
+
+// Null for code outside any module. The result stays valid.
+const Mapping* mapping_at(std::uintptr_t address);
+const Module* module_at(const void* address);
+
+std::vector<std::string> names_of_loaded_libraries();
+
+// Counts calls of dlclose, after which what is known about an address may be wrong.
+inline constinit std::atomic<std::uint32_t> unloadings = 0;
+
+// For fork.
+std::mutex& modules_mutex();
+
+}  // namespace glstatewatch

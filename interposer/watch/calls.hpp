@@ -1,0 +1,181 @@
+// What each wrapped function does, as the generator lays it out from the table and the registry.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "call_counts.h"
+#include "table.hpp"
+
+namespace glstatewatch {
+
+namespace table = glstate::table;
+using glstate::Id;
+using table::ObjectType;
+using table::Owner;
+using table::SettingNumber;
+using table::Word;
+
+inline constexpr std::size_t kBehaviourCount = GLSTATEWATCH_BEHAVIOURS;
+
+// A call's arguments, where the stub left them: six integer registers, eight vector registers, room for the
+// result, the return address, and then those that were passed on the stack.
+struct CallFrame {
+  std::array<std::uintptr_t, 40> words;
+
+  std::uintptr_t& result() { return words[14]; }
+  [[nodiscard]] const std::uintptr_t* return_slot() const { return &words[15]; }
+};
+
+inline constexpr std::uint8_t kNoSlot = 255;
+inline constexpr std::uint8_t kMatrixModeSlot = 254;  // Not an argument, but tested like one.
+
+struct Slice {
+  std::uint32_t first;
+  std::uint32_t count;
+};
+
+enum class Action : std::uint8_t {
+  write,
+  write_some,
+  disturb,
+  save,
+  consume,  // Subject to the setting's gates.
+  consume_always,
+  direct,  // The value steers the call.
+};
+
+enum class IndexFrom : std::uint8_t { first, all, argument, active_unit, client_unit };
+enum class ObjectFrom : std::uint8_t { bound, name, target };
+
+struct Test {
+  std::uint32_t value;
+  std::uint8_t slot;
+  bool bits;
+};
+
+struct Effect {
+  std::array<Test, 2> tests;
+  SettingNumber setting;
+  std::uint16_t behaviour;
+  std::uint16_t rows;
+  std::uint16_t index_base;
+  Action action;
+  IndexFrom index;
+  std::uint8_t index_slot;
+  std::uint8_t count_slot;
+  ObjectFrom object;
+  std::uint8_t object_slot;
+  std::uint8_t unit_slot;
+};
+
+enum class Role : std::uint8_t {
+  none,
+  bind,
+  use_program,
+  assign_unit,
+  push_attributes,
+  pop_attributes,
+  push_client_attributes,
+  pop_client_attributes,
+  begin,
+  end,
+  call_list,
+  call_lists,
+  get_error,
+  push_group,
+  push_marker,
+  pop_group,
+  pop_marker,
+  // The rest are always armed.
+  generate,
+  generate_for_target,
+  generate_lists,
+  create,
+  delete_many,
+  delete_one,
+  delete_handle,
+  delete_lists,
+  link_program,
+  new_list,
+  end_list,
+  begin_conditional,
+  end_conditional,
+  region_begin,
+  region_end,
+  swap,
+  // The rest are the window system's.
+  get_proc_address,
+  create_context,
+  create_context_for_type,
+  destroy_context,
+  terminate,
+  make_current,
+  make_current_on_one,
+  release_thread,
+};
+
+extern const std::span<const Effect> kEffects;
+inline std::span<const Effect> effects_in(Slice slice) { return kEffects.subspan(slice.first, slice.count); }
+
+// Shared by the functions that the shim need not tell apart.
+struct Behaviour {
+  Slice keyed;  // Writes and saves, sorted by the value that their first test wants in `key_slot`.
+  Slice unkeyed;
+  Slice consumed;
+  std::uint8_t key_slot;
+  std::uint8_t pixels_slot;
+  Role role;
+  ObjectType object_type;
+  bool renders;
+  bool egl;
+};
+
+enum class Form : std::uint8_t {
+  token,
+  bits,
+  boolean,
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  float32,
+  float64,
+  pointer,
+};
+
+struct Parameter {
+  std::uint8_t slot;
+  Form form;
+  std::uint16_t token_group;
+};
+
+extern const char* const kFunctionNames;
+extern const std::span<const Parameter> kParameters;
+
+struct Function {
+  std::uint32_t name_offset;
+  std::uint16_t behaviour;
+  Slice parameter_slice;
+
+  [[nodiscard]] std::string_view name() const { return kFunctionNames + name_offset; }
+  [[nodiscard]] std::span<const Parameter> parameters() const {
+    return kParameters.subspan(parameter_slice.first, parameter_slice.count);
+  }
+  // As opposed to GLX, EGL and the markers.
+  [[nodiscard]] bool is_gl() const {
+    const char* text = kFunctionNames + name_offset;
+    return text[0] == 'g' && text[2] != 'X' && text[2] != 's';
+  }
+};
+
+extern const std::span<const Function> kFunctions;  // Sorted by name.
+extern const std::span<const Behaviour> kBehaviours;
+extern const std::span<const Slice> kEffectsOfSetting;  // Each sorted by behaviour.
+
+}  // namespace glstatewatch

@@ -1,0 +1,111 @@
+// What the shim knows of one GL context. Only the thread on which it is current touches this.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "driver.hpp"
+#include "glstate/snapshot.hpp"
+#include "report/model.hpp"
+#include "watch/arming.hpp"
+#include "watch/counters.hpp"
+#include "watch/object_table.hpp"
+
+namespace glstatewatch {
+
+inline constexpr std::uint32_t kEveryIndex = UINT32_MAX;
+
+// A leaked value that no call has read or overwritten yet.
+struct LiveLeak {
+  FindingCounter* counter;
+  const table::Row* row;
+  table::Place place;  // The index may be kEveryIndex.
+  bool dormant;        // No call would read it, until a gate changes.
+  bool saved;          // The host may write it back.
+  alignas(8) std::array<Word, table::kMostWords> words;
+};
+
+struct ProgramInputs {
+  struct Sampler {
+    GLint location;
+    SettingNumber binding;
+  };
+  bool known = false;
+  bool uses_built_ins = false;
+  GLint blocks = 0;
+  std::vector<Sampler> samplers;
+};
+
+// The effects by which one behaviour can inherit state in this context.
+struct Inheritable {
+  std::vector<const Effect*> effects;
+  bool depends_on_arguments = false;
+};
+
+// What an SDK last left, under --isolate.
+struct IsolatedState {
+  glstate::Snapshot context;
+  glstate::Snapshot default_vertex_array;
+};
+
+// The setting whose row is GL_BEGIN_END, which has no glstate::Id.
+inline SettingNumber inside_begin_setting() {
+  static const SettingNumber kNumber =
+      std::ranges::find(table::kRows, "GL_BEGIN_END", [](const table::Row& row) {
+        return row.token.view();
+      })->setting;
+  return kNumber;
+}
+
+struct CompilingList {
+  GLuint name = 0;
+  bool executes = false;
+  std::optional<bool> opens;  // Set if it has a glBegin left open, or a glEnd with none.
+
+  void note(bool begins) { opens = !begins && opens == true ? std::nullopt : std::optional(begins); }
+};
+
+struct ContextState {
+  explicit ContextState(std::shared_ptr<ShareGroup> group) : share(std::move(group)) {}
+
+  [[nodiscard]] const table::Driver& gl() const { return *driver; }
+  [[nodiscard]] bool inside_begin() const { return outside_regions.inside_begin && driver->compatibility; }
+  [[nodiscard]] bool supported() const { return driver->version != 0 && !lost; }
+  [[nodiscard]] bool readable() const { return supported() && !inside_begin() && !list; }
+  [[nodiscard]] ObjectTable& objects(ObjectType type) {
+    return type >= ObjectType::vertex_array ? containers : share->objects;
+  }
+
+  std::shared_ptr<const table::Driver> driver;  // Null until it is first made current.
+  std::shared_ptr<ShareGroup> share;
+  ObjectTable containers;
+  report::ContextInfo info;
+  std::array<GLint, 4> first_viewport{};
+  bool has_one_error_flag = false;
+  bool lost = false;
+  bool used_by_host = false;
+
+  Arming outside_regions = always_armed();
+  Arming inside_regions = armed_in_regions();
+  Arming for_live_leaks;
+
+  std::vector<GLenum> errors;  // Taken from the driver, and owed to the program.
+  std::optional<CompilingList> list;
+  GLuint conditional_query = 0;
+  std::array<std::uint32_t, 2> group_depth{};               // Of debug groups, and of EXT_debug_marker's.
+  std::optional<std::pair<GLuint, Origin>> doomed_program;  // Deleted, but alive while it is current.
+
+  std::vector<LiveLeak> live_leaks;
+  std::unordered_map<GLuint, ProgramInputs> programs;
+  std::uint32_t links_seen = 0;
+  std::vector<std::optional<Inheritable>> inheritable{kBehaviourCount};
+  std::map<const void*, IsolatedState> isolated;
+};
+
+}  // namespace glstatewatch

@@ -1,0 +1,40 @@
+// Counts that one thread raises without a lock or a shared cache line, and that any thread may read.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+namespace glstatewatch {
+
+class Tally {
+ public:
+  void add() { count_.store(get() + 1, std::memory_order_relaxed); }
+  [[nodiscard]] std::uint64_t get() const { return count_.load(std::memory_order_relaxed); }
+
+ private:
+  std::atomic<std::uint64_t> count_ = 0;
+};
+
+struct FindingEntry;
+struct FindingCounter;
+
+struct alignas(64) RegionCounter {
+  std::string name;
+  Tally runs;
+  Tally skipped;
+
+  // For the counting thread alone.
+  bool bypasses_hooks = false;
+  bool seeks_error_blame = false;
+  FindingCounter* error = nullptr;
+};
+
+struct alignas(64) FindingCounter {
+  FindingEntry* entry = nullptr;  // Under the journal's lock.
+  Tally count;
+  std::atomic<int> live = 0;  // Leaked values that are neither read nor overwritten yet.
+  std::atomic<bool> used = false;
+};
+
+}  // namespace glstatewatch

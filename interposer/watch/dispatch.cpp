@@ -1,0 +1,125 @@
+#include "watch/dispatch.hpp"
+
+#include "watch/errors.hpp"
+#include "watch/inheritance.hpp"
+#include "watch/legacy.hpp"
+#include "watch/lifetime.hpp"
+#include "watch/live_leaks.hpp"
+#include "watch/objects.hpp"
+#include "watch/options.hpp"
+#include "watch/regions.hpp"
+#include "watch/selected_code.hpp"
+#include "watch/tracker.hpp"
+
+namespace glstatewatch {
+namespace {
+
+// Callers matter only to a program with no region. Past this many calls, it pays for one frame in many.
+constexpr std::uint64_t kCallsCountedInFull = 250'000;
+constexpr std::uint64_t kSampledFrames = 64;
+
+void count_caller(Call& call) {
+  Thread& thread = call.thread;
+  if (journal().has_regions.load(std::memory_order_relaxed) ||
+      ++thread.calls_counted == kCallsCountedInFull) {
+    thread.counts_callers = false;
+  } else if (call.function.is_gl() && thread.context) {
+    KnownStack& stack = call.stack();
+    if (stack.calls == nullptr) stack.calls = &thread.ledger->caller(stack.frames.front());
+    stack.calls->add();
+  }
+}
+
+void swap(Call& call) {
+  const std::uint64_t frame = ++journal().frames;
+  if (call.thread.calls_counted >= kCallsCountedInFull)
+    call.thread.counts_callers = frame % kSampledFrames == 0;
+  keep_report_fresh();
+  if (frame != options().frames) return;
+  call.forward();
+  stop_process();
+}
+
+void track(Call& call, Run& run, table::Units& units) {
+  const Behaviour& behaviour = call.behaviour;
+  const bool at_home = &run == call.thread.run;
+  if (at_home && behaviour.consumed.count != 0 && run.isolated_as == nullptr && run.home->readable())
+    find_inherited(call, run, units);
+  if (behaviour.role == Role::assign_unit || behaviour.role == Role::link_program)
+    run.checked_for_inheritance.reset();
+  if (behaviour.keyed.count + behaviour.unkeyed.count == 0) return;
+  Tracker tracker(call, run, units);
+  // The next framebuffer may have no stencil buffer, under which the references read as 0.
+  if (at_home && behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer &&
+      run.home->readable()) {
+    tracker.prime(table::setting_of(Id::stencil_ref));
+    tracker.prime(table::setting_of(Id::stencil_back_ref));
+  }
+  tracker.track_effects();
+}
+
+void follow_role(Call& call, table::Units& units) {
+  const Role role = call.behaviour.role;
+  // Whatever makes the call itself must find the program's units selected.
+  units.put_back();
+  if (role == Role::get_error) return hand_back_error(call);
+  if (role == Role::push_group || role == Role::push_marker)
+    return options().groups.empty() ? void() : push_group(call);
+  if (role == Role::link_program) {
+    ++call.thread.context->share->links;
+  } else if (role == Role::bind || role == Role::use_program) {
+    if (call.thread.innermost != nullptr) follow_objects(call, units);
+  } else if (role >= Role::generate && role <= Role::delete_lists) {
+    follow_objects(call, units);
+  } else {
+    follow_legacy_call(call, units);
+  }
+}
+
+void before_gl_call(Call& call, ContextState& context) {
+  Thread& thread = call.thread;
+  const Role role = call.behaviour.role;
+  if (role == Role::pop_group || role == Role::pop_marker) pop_group(call);
+  if (Run* run = thread.run; run != nullptr && run->checks_each_call) {
+    collect_errors(thread);
+    // Between glBegin and glEnd there is no asking, so no single call can be blamed.
+    run->last_call = context.inside_begin() ? CallRef() : call.record();
+  }
+  table::Units units(context.gl());
+  if (context.for_live_leaks.armed[call.function.behaviour] != 0) follow_live_leaks(call, units);
+  if (context.list) note_compiled(call);
+  if (thread.run != nullptr) {
+    track(call, *thread.run, units);
+  } else if (thread.innermost == nullptr) {
+    if (call.behaviour.renders && thread.depth == 0) note_rendering(call);
+  } else if (thread.innermost->home->share == context.share) {
+    track(call, *thread.innermost, units);
+  }
+  if (role != Role::none) follow_role(call, units);
+}
+
+}  // namespace
+
+void before_call(Call& call) {
+  Thread& thread = call.thread;
+  if (thread.depth == 0) thread.stacks.tidy();
+  if (thread.unreported_context) [[unlikely]] {
+    thread.unreported_context = false;
+    if (thread.context) note_context(*thread.context);
+  }
+  if (thread.selects_code) follow_selected_code(call);
+  if (thread.counts_callers) count_caller(call);
+  switch (call.behaviour.role) {
+    case Role::region_begin:
+      return begin_marker(call);
+    case Role::region_end:
+      return end_marker(call);
+    case Role::swap:
+      return swap(call);
+    default:
+      if (thread.context && call.function.is_gl() && thread.context->driver->version != 0)
+        before_gl_call(call, *thread.context);
+  }
+}
+
+}  // namespace glstatewatch

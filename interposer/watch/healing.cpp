@@ -1,0 +1,139 @@
+#include "watch/healing.hpp"
+
+#include <algorithm>
+
+#include "rows.hpp"
+#include "spans.hpp"
+
+namespace glstatewatch {
+namespace {
+
+using glstate::Group;
+using glstate::Selection;
+using glstate::Snapshot;
+
+void write(const Snapshot& snapshot) {
+  if (!snapshot.valid()) return;
+  write_spans(*snapshot.driver, snapshot.selection, snapshot.words.data(), snapshot.objects,
+              table::Writing::what_differs, nullptr);
+}
+
+// A name that the run deleted may belong to a new object by now.
+void forget_deleted_names(const Run& run, const table::Setting& setting, Word* words) {
+  for (const table::Row& row : setting.rows()) {
+    const auto is_named = [&](const Deletion& deletion) {
+      const ObjectType attached = words[0] == GL_TEXTURE ? ObjectType::texture : ObjectType::renderbuffer;
+      return deletion.type == (row.refers_to == ObjectType::attachment ? attached : row.refers_to) &&
+             deletion.name == words[row.offset];
+    };
+    if (row.type == glstate::Type::name && std::ranges::any_of(run.deletions, is_named))
+      words[row.offset] = 0;
+  }
+}
+
+void restore_record(Run& run, const Record& record) {
+  const table::Driver& driver = run.home->gl();
+  const table::Setting& setting = record.about();
+  const table::ObjectScope scope(driver, setting.owner, record.place.object, record.place.target);
+  if (scope.problem() != glstate::Problem::none) return;
+  table::Units units(driver);
+  units.select(setting.spread, record.place.index);
+  for (std::uint32_t at = 0; at < record.count; ++at) {
+    alignas(8) std::array<Word, table::kMostWords> wanted;
+    std::copy_n(run.log.before(record) + (at * setting.words), setting.words, wanted.begin());
+    forget_deleted_names(run, setting, wanted.data());
+    put_back(driver, record.setting, scope.place(record.place.index + at), wanted.data());
+  }
+}
+
+// The SDK draws where the host does.
+const Selection& isolated_state() {
+  static const Selection kIsolated = [] {
+    Selection selection = Id::scissor_box;
+    for (const table::Setting& setting : table::kSettings) {
+      if (is_resettable(setting) && setting.owner == Owner::context)
+        selection |= static_cast<Id>(setting.first_row);
+    }
+    return selection.without(Id::draw_framebuffer_binding | Id::read_framebuffer_binding);
+  }();
+  return kIsolated;
+}
+
+// Vertex array 0 is shared with the host whatever is bound, and SDKs without their own cache its state.
+template <class Make>
+Snapshot of_default_vertex_array(const ContextState& context, Make make) {
+  const table::ObjectScope scope(context.gl(), Owner::vertex_array, 0);
+  return scope.problem() == glstate::Problem::none ? make(context.driver, Group::vertex_array_contents)
+                                                   : Snapshot{};
+}
+
+void rebase(Run& run, const Snapshot& host) {
+  if (!host.valid()) return;
+  for_each_span(
+      *host.driver, host.selection, [&](const table::Span& span, const table::Placement& placement) {
+        const GLuint object = host.objects[static_cast<std::size_t>(table::kSettings[span.setting].owner)];
+        for (std::uint32_t index = span.first; index < span.end; ++index) {
+          const Record* record = run.log.find(span.setting, {index, object, 0});
+          if (record == nullptr || !record->read) continue;
+          const std::size_t at = index - record->place.index;
+          const Word* hosts = &host.words[span.offset + (std::size_t{index - span.first} * placement.words)];
+          Word* before = run.log.before(*record) + (at * placement.words);
+          Word* latest = run.log.latest(*record) + (at * placement.words);
+          // What the SDK saved and wrote back, it would have left as the host had it.
+          const Mark& mark = run.log.marks(*record)[at];
+          if (table::same_words(before, latest, placement.words) && (!mark.written || mark.unsaved == 0))
+            std::copy_n(hosts, placement.words, latest);
+          std::copy_n(hosts, placement.words, before);
+        }
+      });
+}
+
+}  // namespace
+
+void close_what_is_open(ContextState& context) {
+  if (context.inside_begin()) context.gl().gl.End();
+  context.outside_regions.inside_begin = false;
+  if (std::exchange(context.list, {})) context.gl().gl.EndList();
+}
+
+void restore_from_log(Run& run) {
+  std::vector<Record*> records;
+  for (Record& record : run.log.records()) {
+    if (record.read && !record.gone && record.unless_engine == nullptr) records.push_back(&record);
+  }
+  std::ranges::sort(records, {},
+                    [](const Record* record) { return std::pair(record->about().phase, record->setting); });
+  for (Record* record : records) {
+    restore_record(run, *record);
+    run.log.mark_unsettled(*record);
+  }
+}
+
+void enter_isolation(Run& run, const void* sdk) {
+  ContextState& context = *run.home;
+  run.isolated_as = sdk;
+  run.host_state = table::capture(context.driver, isolated_state());
+  run.host_default_vertex_array = of_default_vertex_array(context, table::capture);
+  const auto [state, is_new] = context.isolated.try_emplace(sdk);
+  if (is_new)
+    state->second = {table::defaults(context.driver, isolated_state()),
+                     of_default_vertex_array(context, table::defaults)};
+  write(state->second.default_vertex_array);
+  write(state->second.context);
+}
+
+void compare_with_host(Run& run) {
+  rebase(run, run.host_state);
+  rebase(run, run.host_default_vertex_array);
+}
+
+void leave_isolation(Run& run) {
+  ContextState& context = *run.home;
+  context.isolated[run.isolated_as] = {table::capture(context.driver, isolated_state()),
+                                       of_default_vertex_array(context, table::capture)};
+  restore_from_log(run);
+  write(run.host_state);
+  write(run.host_default_vertex_array);
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,123 @@
+#include "watch/inheritance.hpp"
+
+#include <algorithm>
+
+#include "rows.hpp"
+#include "watch/findings.hpp"
+#include "watch/gates.hpp"
+
+namespace glstatewatch {
+namespace {
+
+const Inheritable& inheritable_by(const Call& call, ContextState& context) {
+  std::optional<Inheritable>& known = context.inheritable[call.function.behaviour];
+  if (known) return *known;
+  known.emplace();
+  // What a list draws, and under which state, is not known.
+  if (call.behaviour.role == Role::call_list || call.behaviour.role == Role::call_lists) return *known;
+  for (const Effect& effect : effects_in(call.behaviour.consumed)) {
+    const table::Setting& setting = table::kSettings[effect.setting];
+    if (context.gl().placements[effect.setting].end == 0 || !setting.inheritable || setting.paired ||
+        setting.owner > Owner::vertex_array || setting.condition == table::Condition::doubtful) {
+      continue;
+    }
+    known->effects.push_back(&effect);
+    known->depends_on_arguments |=
+        effect.tests[0].slot != kNoSlot || setting.condition == table::Condition::pixels_given;
+  }
+  return *known;
+}
+
+class Search {
+ public:
+  Search(Call& call, Run& run, table::Units& units)
+      : call_(call), run_(run), context_(*call.thread.context), driver_(context_.gl()), gates_(call, units) {}
+
+  void look_at(const Effect& effect) {
+    const SettingNumber number = effect.setting;
+    const table::Setting& setting = table::kSettings[number];
+    table::Place place;
+    if (setting.owner == Owner::vertex_array) {
+      if (!hosts_vertex_array()) return;
+      place.object = *vertex_array_;
+    }
+    const bool gated = effect.action == Action::consume;
+    const bool single = setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out;
+    for (const std::uint32_t end = single ? 1 : gates_.end_of_read_indices(number); place.index < end;
+         ++place.index) {
+      if (gated &&
+          !(gates_.is_enabled(number, place.index) && gates_.condition_holds(number, place) == Answer::yes))
+        continue;
+      if (single && setting.owner == Owner::context) run_.not_inherited.set(number);
+      const Mark* mark = run_.log.find_mark(number, place);
+      if (mark == nullptr || !(mark->written || mark->inherited)) compare_with_default(number, place);
+    }
+  }
+
+ private:
+  // One that the region chose is its own business.
+  bool hosts_vertex_array() {
+    if (!vertex_array_) {
+      vertex_array_ = bound_object(driver_, Owner::vertex_array);
+      const Mark* binding = run_.log.find_mark(table::setting_of(Id::vertex_array_binding), {});
+      hosts_vertex_array_ =
+          *vertex_array_ == 0 ? driver_.es || driver_.compatibility : binding == nullptr || !binding->written;
+    }
+    return hosts_vertex_array_;
+  }
+
+  void compare_with_default(SettingNumber number, table::Place place) {
+    const table::Setting& setting = table::kSettings[number];
+    const Word* read = gates_.value_of(number, place.index);
+    for (const table::Row& row : setting.rows()) {
+      if (driver_.has_row(number_of(row)) && !is_initial(context_, {row, place}, read))
+        return report(number, place);
+    }
+  }
+
+  void report(SettingNumber number, table::Place place) {
+    const table::Setting& setting = table::kSettings[number];
+    alignas(8) std::array<Word, table::kMostWords> words;
+    std::copy_n(gates_.value_of(number, place.index), setting.words, words.begin());
+    Record& record = run_.log.record(driver_, number, place);
+    // The region may have changed it without setting it, as a multi-bind or a pop does.
+    if (record.read && !table::same_words(words.data(), run_.log.before(record), setting.words)) return;
+    run_.log.marks(record)[0].inherited = true;
+    bool alike = setting.spread == table::Spread::fan_out;
+    for (std::uint32_t index = 1; alike && index < record.count; ++index) {
+      alike = table::same_words(words.data(), gates_.value_of(number, index), setting.words);
+    }
+    for (const table::Row& row : setting.rows()) {
+      if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
+      const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
+      call_.thread.ledger->count(subject.key(run_, report::Kind::inherited, nullptr),
+                                 [&](report::Finding& finding) {
+                                   describe(finding, context_, true, subject, words.data(), nullptr);
+                                   finding.used_by = call_.record()->describe();
+                                 });
+    }
+  }
+
+  Call& call_;
+  Run& run_;
+  ContextState& context_;
+  const table::Driver& driver_;
+  Gates gates_;
+  std::optional<GLuint> vertex_array_;
+  bool hosts_vertex_array_ = false;
+};
+
+}  // namespace
+
+void find_inherited(Call& call, Run& run, table::Units& units) {
+  if (run.checked_for_inheritance[call.function.behaviour]) return;
+  ContextState& context = *call.thread.context;
+  const Inheritable& inheritable = inheritable_by(call, context);
+  run.checked_for_inheritance[call.function.behaviour] = !inheritable.depends_on_arguments;
+  Search search(call, run, units);
+  for (const Effect* effect : inheritable.effects) {
+    if (!run.not_inherited[effect->setting] && applies(*effect, call, context.gl())) search.look_at(*effect);
+  }
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,25 @@
+// Whose an object is: the host's, or the SDK's own.
+#pragma once
+
+#include <optional>
+
+#include "watch/call.hpp"
+
+namespace glstatewatch {
+
+struct Ownership {
+  bool sdks_own = false;                  // Created inside a region.
+  const Module* unless_engine = nullptr;  // The editing library created it, and is not known to be an engine.
+  bool made_by_editor = false;
+};
+
+// Without an editor, it is the creator that is taken to edit.
+Ownership ownership_of(const std::optional<Origin>& origin, const Module* editor, const Run& run);
+
+// For a draw or clear outside regions, from a place that the stubs do not know yet.
+void note_rendering(Call& call);
+
+// Rendering before the first region proves less than rendering after it, so each place is noted again.
+void forget_render_sites();
+
+}  // namespace glstatewatch

@@ -1,0 +1,22 @@
+// Matching what people type against the names of libraries and functions.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace glstatewatch {
+
+bool glob_matches(const std::string& pattern, const std::string& text);
+
+// "ui::Overlay::draw<int>" for "void ui::Overlay::draw<int>[abi:cxx11](int) const".
+std::string plain_function_name(std::string_view demangled);
+
+// Namespaces and template arguments may be left out, and parameters may be given.
+bool function_matches(const std::string& pattern, const std::string& plain_name);
+
+// The few names that are most like the pattern.
+std::vector<std::string> nearest_names(std::string_view pattern, const std::set<std::string>& names);
+
+}  // namespace glstatewatch

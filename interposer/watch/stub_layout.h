@@ -1,0 +1,6 @@
+/* Sizes on which the stubs and the C++ code agree. */
+#pragma once
+
+#define GLSTATEWATCH_STUB_SIZE 64
+#define GLSTATEWATCH_BANKS 4
+#define GLSTATEWATCH_RENDER_SITES 16384

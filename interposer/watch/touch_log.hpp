@@ -1,0 +1,91 @@
+// The state that one run of a region has touched: each value before its first write, the latest known
+// value, and the call that left it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "access.hpp"
+#include "process/flat_index.hpp"
+#include "watch/call_record.hpp"
+
+namespace glstatewatch {
+
+// One index of a record. The masks have a bit for each row.
+struct Mark {
+  CallRef pending;  // May have changed the value since it was last read.
+  CallRef blamed;   // Last changed it.
+  CallRef writer;   // Last set it, changed or not.
+  Action pending_action = Action::disturb;
+  bool written = false;
+  bool inherited = false;
+  std::uint16_t saved = 0;
+  std::uint16_t unsaved = 0;  // Not saved when first written.
+  std::uint16_t excused = 0;  // Changed by an inner region, which has reported it.
+};
+
+// One instance of a setting; or all of them, for a setting that fans out.
+struct Record {
+  SettingNumber setting = 0;
+  std::uint16_t count = 1;
+  table::Place place;
+  bool read = false;
+  bool unsettled = false;
+  bool listed = false;
+  bool gone = false;        // Its object was deleted.
+  std::uint16_t saved = 0;  // By a getter that takes no index.
+  const Module* unless_engine = nullptr;
+  bool made_by_editor = false;
+  std::uint32_t first_word = 0;
+  std::uint32_t first_mark = 0;
+
+  [[nodiscard]] const table::Setting& about() const { return table::kSettings[setting]; }
+};
+
+// References to records and marks last until the next `record`.
+class TouchLog {
+ public:
+  Record& record(const table::Driver& driver, SettingNumber setting, table::Place place);
+  [[nodiscard]] Record* find(SettingNumber setting, table::Place place);
+
+  std::span<Record> records() { return records_; }
+  std::span<Mark> marks(const Record& record) { return {&marks_[record.first_mark], record.count}; }
+  Word* before(const Record& record) { return &words_[record.first_word]; }
+  Word* latest(const Record& record) { return before(record) + (record.count * record.about().words); }
+
+  // The mark for an index, or null if there is no record.
+  const Mark* find_mark(SettingNumber setting, table::Place place);
+
+  // Reads the value before the first write. False if its object cannot be read.
+  bool prime(const table::Driver& driver, table::Units& units, Record& record);
+
+  // Reads the value again if a call may have changed it, and blames that call if it did.
+  void settle(const table::Driver& driver, table::Units& units, Record& record);
+  void settle_all(const table::Driver& driver);
+
+  void mark_unsettled(Record& record) {
+    record.unsettled = true;
+    if (!std::exchange(record.listed, true))
+      unsettled_.push_back(static_cast<std::uint32_t>(&record - records_.data()));
+  }
+
+  // Takes in what an inner region's run did.
+  void absorb(const table::Driver& driver, TouchLog& inner);
+
+  void clear();
+
+ private:
+  bool read(const table::Driver& driver, table::Units& units, const Record& record, std::size_t first,
+            std::size_t end, Word* out);
+  void observe(const Record& record, const Word* now);
+
+  FlatIndex index_;
+  std::vector<Record> records_;
+  std::vector<Mark> marks_;
+  std::vector<Word> words_;
+  std::size_t words_used_ = 0;
+  std::vector<Word> scratch_;
+  std::vector<std::uint32_t> unsettled_;
+};
+
+}  // namespace glstatewatch
