@@ -3,8 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "rows.hpp"
-
 namespace glstate::table {
 namespace {
 
@@ -187,26 +185,22 @@ void ObjectScope::bind(GLuint name) const {
   }
 }
 
-Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted) {
+Problem write_live_names(const Driver& driver, SettingNumber number, Place place, const Word* wanted) {
   const Setting& setting = kSettings[number];
   const Placement& placement = driver.placements[number];
-  alignas(8) std::array<Word, kMostWords> words;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  placement.read(driver, place, words.data());
-  if (same_words(words.data(), wanted, placement.words)) return Problem::none;
   if (placement.write == nullptr) return Problem::no_setter;
   if (!setting.holds_names || setting.paired) return placement.write(driver, place, wanted);
 
+  // No setting has more than one name.
+  const Row& row = *std::ranges::find(setting.rows(), Type::name, &Row::type);
+  const Word name = wanted[row.offset];
+  if (name == 0 || row.refers_to == ObjectType::attachment || exists(driver, row.refers_to, name))
+    return placement.write(driver, place, wanted);
+  alignas(8) std::array<Word, kMostWords> words{};
   std::copy_n(wanted, placement.words, words.begin());
-  bool deleted = false;
-  for (const Row& row : setting.rows()) {
-    Word& name = words[row.offset];
-    if (row.type != Type::name || row.refers_to == ObjectType::attachment || name == 0) continue;
-    if (exists(driver, row.refers_to, name)) continue;
-    name = 0;
-    deleted = true;
-  }
-  const Problem problem = placement.write(driver, place, words.data());
-  return deleted ? Problem::deleted_name : problem;
+  words[row.offset] = 0;
+  placement.write(driver, place, words.data());
+  return Problem::deleted_name;
 }
 
 }  // namespace glstate::table

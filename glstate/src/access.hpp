@@ -1,7 +1,10 @@
 // Reaching state that lies behind a selector or a binding, and leaving both as they were.
 #pragma once
 
+#include <array>
+
 #include "driver.hpp"
+#include "rows.hpp"
 
 namespace glstate::table {
 
@@ -97,7 +100,16 @@ class ObjectScope {
 // Whether transform feedback is capturing, which forbids some changes.
 bool is_capturing(const Driver& driver);
 
-// Writes one instance of a setting if it differs. A deleted name is written as 0, which is what GL leaves.
-Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted);
+// Writes one instance of a setting. A deleted name is written as 0, which is what GL leaves.
+Problem write_live_names(const Driver& driver, SettingNumber number, Place place, const Word* wanted);
+
+// The same, if it differs.
+inline Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted) {
+  const Placement& placement = driver.placements[number];
+  alignas(8) std::array<Word, kMostWords> now;
+  placement.read(driver, place, now.data());
+  return same_words(now.data(), wanted, placement.words) ? Problem::none
+                                                         : write_live_names(driver, number, place, wanted);
+}
 
 }  // namespace glstate::table

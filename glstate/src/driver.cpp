@@ -66,6 +66,9 @@ class Placer {
     placement.plain = setting.owner == Owner::context && setting.phase == Phase::plain &&
                       !setting.holds_names && !setting.paired &&
                       (setting.spread == Spread::none || setting.spread == Spread::fan_out);
+    placement.read_first = setting.read;
+    placement.write_all = setting.write;
+    placement.send = setting.send;
     return placement;
   }
 
@@ -88,6 +91,24 @@ class Placer {
   Driver& driver_;
   std::map<GLenum, GLuint> limits_;
 };
+
+void sort_into_sets(Driver& driver) {
+  driver.indirect = {};
+  for (std::size_t number = 0; number < detail::kSettingCount; ++number) {
+    const Placement& placement = driver.placements[number];
+    const Setting& setting = kSettings[number];
+    const auto add = [&](detail::SettingBits& set, bool belongs) {
+      set[number / 64] |= std::uint64_t{belongs} << (number % 64);
+    };
+    add(driver.present, placement.end != 0);
+    add(driver.plain, placement.plain);
+    add(driver.plain_and_single, placement.plain && placement.end == 1);
+    const bool lone = setting.owner == Owner::context && setting.spread == Spread::none && !setting.paired;
+    add(driver.involved, placement.end != 0 && !lone && !(placement.plain && placement.end == 1));
+    add(driver.involved_at_first, placement.end != 0 && !lone && !placement.plain);
+    add(driver.indirect, placement.rows != setting.all_rows() || setting.send == nullptr);
+  }
+}
 
 }  // namespace
 
@@ -113,6 +134,7 @@ void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known) {
   Placer placer(*this);
   std::ranges::transform(kSettings, placements.begin(),
                          [&](const Setting& each) { return placer.place(each); });
+  sort_into_sets(*this);
 }
 
 }  // namespace glstate::table

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "glstate/selection.hpp"
 #include "table.hpp"
 
 namespace glstate::table {
@@ -17,6 +18,14 @@ struct Placement {
   std::uint16_t rows = 0;  // A bit for each row that the context has.
   std::uint8_t words = 0;
   bool plain = false;  // Needs no selector or object, and writing its own value back is harmless.
+  Reader read_first = nullptr;
+  Writer write_all = nullptr;
+  Sender send = nullptr;
+
+  // For plain state, whose own old value cannot fail.
+  void overwrite(const Driver& driver, const Word* in) const {
+    send != nullptr ? send(driver, in) : void(write_all(driver, {}, in));
+  }
 };
 
 // State with no getter, which the shim learns from its hooks.
@@ -56,6 +65,14 @@ struct Driver {
   Hooked hooked;
   std::array<Placement, kAllSettings> placements{};
   std::array<bool, kAllRows> rows{};
+
+  // Sets of settings, for the loops in which a few instructions count.
+  detail::SettingBits present{};
+  detail::SettingBits plain{};
+  detail::SettingBits plain_and_single{};   // With one index.
+  detail::SettingBits involved{};           // Present, and indexed, inside an object, or begun and ended.
+  detail::SettingBits involved_at_first{};  // The same, where index 0 stands for all.
+  detail::SettingBits indirect = Selection::everything().settings();  // Lacking a row, or a sender.
 };
 
 }  // namespace glstate::table

@@ -2,20 +2,45 @@
 
 #include <utility>
 
+#include "access.hpp"
 #include "spans.hpp"
 
 namespace glstate {
 
-// The buffer is left unset: clearing it would cost more than filling it.
-Guard::Guard(const Context& gl, const Selection& selection)
-    : driver_(gl.driver().get()), selection_(selection) {
+using table::Placement;
+using table::Word;
+
+// The buffers are left unset: clearing them would cost more than filling them.
+Guard::Guard(const Context& gl, const Selection& selection) : driver_(gl.driver().get()) {
   if (driver_->compiling_list()) {
     driver_ = nullptr;
     unread_ = true;
-  } else if (!read_spans(*driver_, selection_, small_, objects_)) {
-    large_.resize(count_words(*driver_, selection_));
-    read_spans(*driver_, selection_, large_, objects_);
+  } else if (!save_lone_settings(selection)) {
+    selection_ = selection;
+    if (read_spans(*driver_, selection, small_, objects_)) return;
+    large_.resize(count_words(*driver_, selection));
+    read_spans(*driver_, selection, large_, objects_);
   }
+}
+
+// The commonest guards need no ranges, selectors or objects, and cost little more than their GL calls.
+bool Guard::save_lone_settings(const Selection& selection) {
+  static_assert(kMostLoneSettings * table::kMostWords <= std::tuple_size_v<decltype(small_)>);
+  const table::Driver& driver = *driver_;
+  if (detail::overlap(selection.settings(),
+                      selection.is_first_index_only() ? driver.involved_at_first : driver.involved))
+    return false;
+  Word* out = small_.data();
+  std::size_t count = 0;
+  const bool fits = for_each_setting(driver, selection, [&](std::size_t number, bool) {
+    if (count == kMostLoneSettings) return false;
+    lone_settings_[count++] = static_cast<table::SettingNumber>(number);
+    const Placement& placement = driver.placements[number];
+    placement.read_first(driver, {}, std::exchange(out, out + placement.words));
+    return true;
+  });
+  lone_count_ = static_cast<std::uint8_t>(count);
+  return fits;
 }
 
 Guard::~Guard() { restore(nullptr); }
@@ -28,11 +53,25 @@ std::vector<Result> Guard::restore() {
 }
 
 void Guard::restore(std::vector<Result>* failures) {
-  const table::Driver* driver = std::exchange(driver_, nullptr);
-  if (driver == nullptr) return;
-  const bool small = large_.empty();
-  write_spans(*driver, selection_, small ? small_.data() : large_.data(), objects_,
-              small ? table::Writing::plain_state_unread : table::Writing::what_differs, failures);
+  if (driver_ == nullptr) return;
+  const table::Driver& driver = *std::exchange(driver_, nullptr);
+  if (selection_) {
+    const bool small = large_.empty();
+    return write_spans(driver, *selection_, small ? small_.data() : large_.data(), objects_,
+                       small ? table::Writing::plain_state_unread : table::Writing::what_differs, failures);
+  }
+  if (driver.compiling_list())
+    return table::note(failures, Problem::list_open, table::setting_of(Id::list_index));
+  const Word* words = small_.data();
+  for (const table::SettingNumber number : std::span(lone_settings_.data(), lone_count_)) {
+    const Placement& placement = driver.placements[number];
+    const Word* wanted = std::exchange(words, words + placement.words);
+    if (placement.plain) [[likely]] {
+      placement.overwrite(driver, wanted);
+    } else {
+      table::note(failures, put_back(driver, number, {}, wanted), number);
+    }
+  }
 }
 
 }  // namespace glstate

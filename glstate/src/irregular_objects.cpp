@@ -28,7 +28,8 @@ Problem attach_texture(const Driver& driver, GLenum point, const Attachment& wan
   }
   Word has_layers = wanted.layer != 0 && wanted.layered == 0 ? 1 : 0;
   if (has_layers == 0) {
-    // The texture's target has no getter. Only glFramebufferTexture takes any, and a guess could raise an error.
+    // The texture's target has no getter. Only glFramebufferTexture takes any, and a guess could raise an
+    // error.
     if (!driver.has(Id::framebuffer_attachment_layered)) return Problem::no_setter;
     gl.FramebufferTexture(framebuffer, point, wanted.name, wanted.level);
     get_attachment(driver, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED, &has_layers);

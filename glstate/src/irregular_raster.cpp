@@ -62,8 +62,8 @@ Problem latch(const Driver& driver, const Word* position, GLuint unit, const Wor
   const GLuint units = driver.placements[setting_of(Id::current_texture_coords)].end;
   for (GLuint each = 0; each < units; ++each) {
     const Words latched = loan.read(Id::current_raster_texture_coords, each);
-    loan.set(Id::current_texture_coords, coordinates != nullptr && each == unit ? coordinates : latched.data(),
-             each);
+    loan.set(Id::current_texture_coords,
+             coordinates != nullptr && each == unit ? coordinates : latched.data(), each);
   }
   loan.set(Id::current_color, part(Id::current_raster_color));
   if (driver.has(Id::current_raster_secondary_color))

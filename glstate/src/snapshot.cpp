@@ -36,7 +36,8 @@ GLuint object_of(const Snapshot& snapshot, Owner owner) {
 // One fact can show under two tokens.
 void fold_aliases(std::vector<Change>& changes) {
   std::map<std::pair<std::size_t, Index>, Change*> changed;
-  for (Change& change : changes) changed.emplace(std::pair(static_cast<std::size_t>(change.id), change.index), &change);
+  for (Change& change : changes)
+    changed.emplace(std::pair(static_cast<std::size_t>(change.id), change.index), &change);
   const auto fact_of = [&](const Change& change) -> Change* {
     for (const std::size_t row : table::row_of(change.id).folds_into.view()) {
       if (const auto fact = changed.find({row, change.index}); fact != changed.end()) return fact->second;

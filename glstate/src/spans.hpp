@@ -1,6 +1,7 @@
 // A selection's values lie end to end, in the table's order. This walks them, reads them and writes them.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -17,27 +18,48 @@ struct Span {
   std::uint32_t offset;
 };
 
+// Empty where the selection's range and the context's indices do not meet.
+inline Span span_of(const Driver& driver, const Selection& selection, SettingNumber number,
+                    std::size_t offset) {
+  const Placement& placement = driver.placements[number];
+  Span span{number, placement.first, placement.end, static_cast<std::uint32_t>(offset)};
+  if (placement.plain) {
+    if (selection.is_first_index_only()) span.end = 1;
+  } else if (const Range range = kSettings[number].range; range != Range::none) {
+    const Selection::Range& wanted = selection.ranges()[static_cast<std::size_t>(range)];
+    span.first = std::max(span.first, wanted.first);
+    span.end = std::max(span.first, std::min(span.end, wanted.end));
+  }
+  return span;
+}
+
+// Calls `visit(number, single)` for each selected setting that the context has, until it returns false.
+// A single one is plain and has one selected index.
+template <class Visit>
+bool for_each_setting(const Driver& driver, const Selection& selection, Visit visit) {
+  const detail::SettingBits& singles =
+      selection.is_first_index_only() ? driver.plain : driver.plain_and_single;
+#pragma GCC unroll 8
+  for (std::size_t word = 0; word < singles.size(); ++word) {
+    for (std::uint64_t bits = selection.settings()[word] & driver.present[word]; bits != 0;
+         bits &= bits - 1) {
+      const auto bit = static_cast<unsigned>(std::countr_zero(bits));
+      if (!visit((word * 64) + bit, ((singles[word] >> bit) & 1U) != 0)) return false;
+    }
+  }
+  return true;
+}
+
 // Returns the number of words in all spans.
 template <class Visit>
 std::size_t for_each_span(const Driver& driver, const Selection& selection, Visit visit) {
-  std::uint32_t offset = 0;
-  for (std::size_t word = 0; word < selection.settings().size(); ++word) {
-    for (std::uint64_t bits = selection.settings()[word]; bits != 0; bits &= bits - 1) {
-      const auto number = static_cast<SettingNumber>((word * 64) + std::countr_zero(bits));
-      const Placement& placement = driver.placements[number];
-      Span span{number, placement.first, placement.end, offset};
-      if (placement.plain) {
-        if (selection.is_first_index_only()) span.end = 1;
-      } else if (const Range range = kSettings[number].range; range != Range::none) {
-        const Selection::Range& wanted = selection.ranges()[static_cast<std::size_t>(range)];
-        span.first = std::max(span.first, wanted.first);
-        span.end = std::min(span.end, wanted.end);
-      }
-      if (span.first >= span.end) continue;
-      visit(span, placement);
-      offset += (span.end - span.first) * placement.words;
-    }
-  }
+  std::size_t offset = 0;
+  for_each_setting(driver, selection, [&](std::size_t number, bool) {
+    const Span span = span_of(driver, selection, static_cast<SettingNumber>(number), offset);
+    if (span.first < span.end) visit(span, driver.placements[number]);
+    offset += static_cast<std::size_t>(span.end - span.first) * driver.placements[number].words;
+    return true;
+  });
   return offset;
 }
 
@@ -51,6 +73,13 @@ inline constexpr GLuint kNoObject = ~GLuint{0};
 // Stops early and returns false if `words` is too small.
 bool read_spans(const Driver& driver, const Selection& selection, std::span<Word> words,
                 detail::BoundObjects& objects);
+
+Result failure_of(Problem problem, SettingNumber number, GLuint index);
+
+inline void note(std::vector<Result>* failures, Problem problem, SettingNumber number, GLuint index = 0) {
+  if (problem != Problem::none && failures != nullptr)
+    failures->push_back(failure_of(problem, number, index));
+}
 
 enum class Writing : std::uint8_t { what_differs, plain_state_unread };
 

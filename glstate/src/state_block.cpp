@@ -103,7 +103,8 @@ Problem write_with_care(const Driver& driver, SettingNumber number, unsigned row
 Problem write(const Driver& driver, SettingNumber number, unsigned rows, std::uint32_t index,
               const Word* given, bool checks_names = false) {
   const Placement& placement = driver.placements[number];
-  if (!placement.plain || rows != placement.rows) return write_with_care(driver, number, rows, index, given, checks_names);
+  if (!placement.plain || rows != placement.rows)
+    return write_with_care(driver, number, rows, index, given, checks_names);
   return index == kEveryIndex ? table::kSettings[number].write(driver, {}, given)
                               : placement.write(driver, {index}, given);
 }
@@ -180,27 +181,41 @@ void StateBlock::clear() {
 void StateBlock::plan() {
   steps_.clear();
   words_.clear();
+  settings_ = {};
   for (const Entry& entry : entries_) {
     const SettingNumber setting = table::setting_of(entry.id);
     const std::uint32_t index = step_index(entry.id, entry.index);
     if (steps_.empty() || steps_.back().setting != setting || steps_.back().index != index) {
-      steps_.push_back({setting, 0, index, static_cast<std::uint32_t>(words_.size())});
+      steps_.push_back({table::kSettings[setting].send, setting, 0, index, words_.size()});
       words_.resize(words_.size() +
                     ((table::kSettings[setting].words + 1U) & ~1U));  // Keeps doubles aligned.
     }
     steps_.back().rows |= bit_of(entry.id);
     encode(table::row_of(entry.id), entry.value, &words_[steps_.back().first_word]);
+    settings_[setting / 64] |= std::uint64_t{1} << (setting % 64);
   }
+  complete_ = !checks_names_ && std::ranges::all_of(steps_, [](const Step& step) {
+    const Setting& setting = table::kSettings[step.setting];
+    return step.rows == setting.all_rows() &&
+           step.index == (setting.spread == Spread::fan_out ? kEveryIndex : 0);
+  });
 }
 
-Result StateBlock::apply(const Context& gl) const {
-  const Driver& driver = *gl.driver();
+bool StateBlock::send_all(const Driver& driver) const {
+  if (!complete_ || detail::overlap(settings_, driver.indirect)) return false;
+  const Word* words = words_.data();
+  for (const Step& step : steps_) step.send(driver, words + step.first_word);
+  return true;
+}
+
+Result StateBlock::apply_with_care(const Driver& driver) const {
   for (const Step& step : steps_) {
     if (const Result checked = check(driver, step.setting, step.rows, step.index); !checked) return checked;
   }
   Result first_failure;
   for (const Step& step : steps_) {
-    const Problem problem = write(driver, step.setting, step.rows, step.index, &words_[step.first_word], checks_names_);
+    const Problem problem =
+        write(driver, step.setting, step.rows, step.index, &words_[step.first_word], checks_names_);
     if (problem != Problem::none && first_failure)
       first_failure = failure(problem, step.setting, step.rows, step.index);
   }

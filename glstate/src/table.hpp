@@ -124,7 +124,8 @@ struct Row {
 };
 
 // Where one instance of a setting lives. A target of 0 means direct access by name.
-struct Place {
+// Padded to two whole registers, or GCC passes it through the stack and stalls each call.
+struct alignas(8) Place {
   std::uint32_t index = 0;
   std::uint32_t object = 0;
   std::uint32_t target = 0;
@@ -134,6 +135,14 @@ struct Driver;
 using Reader = void (*)(const Driver&, Place, Word*);
 using Writer = Problem (*)(const Driver&, Place, const Word*);
 
+// A writer that cannot fail, for all indices. With nothing to return, it ends in a jump to the driver.
+using Sender = void (*)(const Driver&, const Word*);
+
+template <Writer write>
+[[gnu::flatten]] void send(const Driver& driver, const Word* in) {
+  write(driver, {}, in);
+}
+
 extern const std::span<const Row> kRows;
 
 struct Setting {
@@ -141,6 +150,7 @@ struct Setting {
   Writer write;
   Reader read_index;
   Writer write_index;
+  Sender send;
   Text title;
   Text effect;
   std::uint16_t first_row;
@@ -167,6 +177,7 @@ struct Setting {
   bool holds_names;
 
   [[nodiscard]] std::span<const Row> rows() const { return kRows.subspan(first_row, row_count); }
+  [[nodiscard]] unsigned all_rows() const { return (1U << row_count) - 1; }
 };
 
 extern const std::span<const Setting> kSettings;

@@ -2,7 +2,7 @@
 
 from typing import Sequence
 
-from table.schema import Argument, Call, Mark, Owner, Type
+from table.schema import Argument, Call, Mark, Owner, Setting, Spread, Type
 
 from .layout import PlacedRow, PlacedSetting, getter, typed
 from .registry import Registry
@@ -69,6 +69,13 @@ def _write(registry: Registry, placed: PlacedSetting, write: Call) -> str:
     else:
         body = f"{made} return Problem::none;"
     return f"  if (driver.gl.{function[2:]} != nullptr) {{ {body} }}\n"
+
+
+def can_send(setting: Setting) -> bool:
+    """Whether one call that cannot fail writes all of it. The short functions of irregular.hpp count."""
+    return (isinstance(setting.write, Call) and setting.owner is Owner.context and not setting.in_eye_space
+            and setting.domain.spread in (Spread.none, Spread.fan_out)
+            and setting.write.function.startswith(("gl", "set_enabled", "set_blend_equation")))
 
 
 def writer(registry: Registry, placed: PlacedSetting, name: str, writes: Call | Sequence[Call]) -> str:

@@ -107,7 +107,7 @@ class _Data:
             if writes:
                 self.functions.append(accessors.writer(self.registry, placed, write, writes))
             names += [read if exists else "nullptr", write if writes else "nullptr"]
-        return names
+        return [*names, f"send<{names[1]}>" if accessors.can_send(setting) else "nullptr"]
 
     def setting(self, placed: PlacedSetting) -> str:
         setting, domain = placed.setting, placed.setting.domain

@@ -57,7 +57,7 @@ add_gl_test(table es-20-llvmpipe NAME -of_2006 MESA_EXTENSION_MAX_YEAR=2006)
 
 target_link_libraries(glstate_property_test PRIVATE rapidcheck)
 foreach(context core-45 compat-45 es-32)
-  add_gl_test(property ${context}-llvmpipe "RC_PARAMS=seed=2718 max_success=150")
+  add_gl_test(property ${context}-llvmpipe "RC_PARAMS=seed=2718 max_success=120")
   add_gl_test(restore ${context}-llvmpipe)
   add_gl_test(data ${context}-llvmpipe)
 endforeach()

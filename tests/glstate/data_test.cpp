@@ -122,7 +122,9 @@ TEST_F(Data, RangesNarrowUnitsAttributesAndBindingPoints) {
 
 TEST(Selection, JoiningCoversBothRanges) {
   constexpr Selection kTwo = Selection(Group::textures).units(2, 1);
-  const auto units = [](const Selection& each) { return std::pair<int, int>(each.ranges()[0].first, each.ranges()[0].end); };
+  const auto units = [](const Selection& each) {
+    return std::pair<int, int>(each.ranges()[0].first, each.ranges()[0].end);
+  };
   EXPECT_EQ(units(Group::blend | kTwo | Group::depth), std::pair(2, 3));
   EXPECT_EQ(units(kTwo | Selection(Group::samplers).units(5, 2)), std::pair(2, 7));
   EXPECT_EQ(units(kTwo | Group::samplers), std::pair(0, 0xFFFF));
@@ -139,7 +141,8 @@ TEST_F(Data, FirstIndexOnlyWritesIndexZeroToAll) {
 
 TEST_F(Data, ASmallGuardAllocatesNothing) {
   const Selection small = (Group::blend | Group::depth | Group::scissor | Group::viewport | Group::program |
-                           Group::buffers | Group::textures).units(0, 4);
+                           Group::buffers | Group::textures)
+                              .units(0, 4);
   const Snapshot state = capture(context);
   const GLuint texture = new_texture();
   const std::size_t before = allocations;
@@ -149,7 +152,9 @@ TEST_F(Data, ASmallGuardAllocatesNothing) {
     gl.BindTexture(GL_TEXTURE_2D, texture);
   }
   EXPECT_EQ(allocations, before);
-  { const Guard guard(context); }
+  {
+    const Guard guard(context);
+  }
   EXPECT_GT(allocations, before);
   EXPECT_EQ(changes_since(state), "");
 }
@@ -241,7 +246,8 @@ TEST_F(Data, ABlockAddsReplacesRemovesAndIterates) {
   EXPECT_TRUE(block.remove(Id::cull_face));
   EXPECT_FALSE(block.remove(Id::cull_face));
   std::string entries;
-  for (const auto& [id, index, value] : block) entries += std::string(name_of(id)) + "=" + to_string(value) + " ";
+  for (const auto& [id, index, value] : block)
+    entries += std::string(name_of(id)) + "=" + to_string(value) + " ";
   EXPECT_EQ(entries, "blend=true blend=false depth_func=GL_LEQUAL ");
   EXPECT_EQ(*block.find(Id::blend, 1), Value(false));
 
@@ -319,7 +325,8 @@ TEST_F(Data, TheCInterfaceCapturesAndRestores) {
 TEST(NoContext, HasNoStateAndIsHarmless) {
   EXPECT_EQ(glstate_context_create(eglGetProcAddress), nullptr);
   EXPECT_EQ(glstate_context_create(nullptr), nullptr);
-  for (const Context& none : {Context(eglGetProcAddress), Context([](const char*) -> void* { return nullptr; })}) {
+  for (const Context& none :
+       {Context(eglGetProcAddress), Context([](const char*) -> void* { return nullptr; })}) {
     EXPECT_FALSE(none.valid() || none.has(Id::blend) || get(none, Id::blend));
     EXPECT_EQ(set(none, Id::blend, true).problem, Problem::unsupported);
     EXPECT_TRUE(Guard(none).restore().empty());

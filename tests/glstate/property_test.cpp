@@ -16,9 +16,10 @@ using table::ObjectType;
 struct World : Scene {
   World() {
     for (int i = 0; i < 3; ++i) {
-      for (const ObjectType type : {ObjectType::buffer, ObjectType::texture, ObjectType::sampler,
-                                    ObjectType::renderbuffer, ObjectType::framebuffer, ObjectType::vertex_array,
-                                    ObjectType::program_pipeline, ObjectType::transform_feedback}) {
+      for (const ObjectType type :
+           {ObjectType::buffer, ObjectType::texture, ObjectType::sampler, ObjectType::renderbuffer,
+            ObjectType::framebuffer, ObjectType::vertex_array, ObjectType::program_pipeline,
+            ObjectType::transform_feedback}) {
         objects[type].push_back(new_object(type));
       }
       layered_textures.push_back(new_texture(GL_TEXTURE_2D_ARRAY));
@@ -54,8 +55,18 @@ struct World : Scene {
   }
   // A vertex array object takes no pointer to memory.
   const void* pointer() {
-    const bool legal = driver.integer(GL_ARRAY_BUFFER_BINDING) != 0 || driver.integer(GL_VERTEX_ARRAY_BINDING) == 0;
+    const bool legal =
+        driver.integer(GL_ARRAY_BUFFER_BINDING) != 0 || driver.integer(GL_VERTEX_ARRAY_BINDING) == 0;
     return offset(legal ? 4 * below(3) : 0);
+  }
+  [[nodiscard]] std::pair<GLuint, GLuint> framebuffers() const {
+    return {driver.integer(GL_DRAW_FRAMEBUFFER_BINDING), driver.integer(GL_READ_FRAMEBUFFER_BINDING)};
+  }
+  // Nothing tells whose draw and read buffers are on the stack. docs/library.md states that limit.
+  GLbitfield attribute_bits() {
+    const GLbitfield buffers =
+        framebuffers() == hosts_framebuffers ? 0 : GL_COLOR_BUFFER_BIT | GL_PIXEL_MODE_BIT;
+    return any({GL_ALL_ATTRIB_BITS, GL_ENABLE_BIT, GL_TEXTURE_BIT}) & ~buffers;
   }
   GLuint attribute() { return index(Id::vertex_attrib_array_enabled); }
   const GLfloat* reals() {
@@ -65,6 +76,7 @@ struct World : Scene {
   void toggle(const std::vector<GLuint>& switches) { (flag() != 0 ? gl.Enable : gl.Disable)(any(switches)); }
 
   std::minstd_rand random;
+  std::pair<GLuint, GLuint> hosts_framebuffers;
   std::map<ObjectType, std::vector<GLuint>> objects;
   std::vector<GLuint> layered_textures;
   std::array<GLfloat, 16> numbers{};
@@ -76,8 +88,11 @@ struct Action {
   void (*run)(World&, const GladGLContext&);
 };
 
-#define ACTION(needs, ...) \
-  Action { Id::needs, #__VA_ARGS__, []([[maybe_unused]] World& w, [[maybe_unused]] const GladGLContext& gl) { __VA_ARGS__; } }
+#define ACTION(needs, ...)                                                                       \
+  Action {                                                                                       \
+    Id::needs, #__VA_ARGS__,                                                                     \
+        []([[maybe_unused]] World& w, [[maybe_unused]] const GladGLContext& gl) { __VA_ARGS__; } \
+  }
 
 // One to a line reads best.
 // clang-format off
@@ -155,7 +170,7 @@ const Action kActions[] = {
          w.begin_query(w.any({GL_ANY_SAMPLES_PASSED, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN}))),
   ACTION(debug_group_stack_depth, gl.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 1, -1, "open")),
   ACTION(transform_feedback_active, w.start_feedback()),
-  ACTION(attrib_stack_depth, gl.PushAttrib(w.any({GL_ALL_ATTRIB_BITS, GL_ENABLE_BIT, GL_TEXTURE_BIT}))),
+  ACTION(attrib_stack_depth, gl.PushAttrib(w.attribute_bits())),
   ACTION(attrib_stack_depth, gl.PushClientAttrib(GL_CLIENT_ALL_ATTRIB_BITS)),
   ACTION(matrix_mode, if (w.has_matrix()) gl.PushMatrix()),
 
@@ -214,21 +229,25 @@ class Property : public testing::Test {
 
   // ctest fixes the seed with RC_PARAMS.
   void check(const std::function<void(World&, const Steps&)>& guarded) {
-    const auto choice = rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::uint16_t>(0, actions_.size()));
-    const auto seed = rc::gen::resize(rc::kNominalSize, rc::gen::noShrink(rc::gen::arbitrary<std::uint32_t>()));
+    const auto choice =
+        rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::uint16_t>(0, actions_.size()));
+    const auto seed =
+        rc::gen::resize(rc::kNominalSize, rc::gen::noShrink(rc::gen::arbitrary<std::uint32_t>()));
     const auto steps = rc::gen::container<Steps>(rc::gen::pair(choice, seed));
     EXPECT_TRUE(rc::check([&] {
       const Steps host = *steps;
       const Steps guest = *steps;
       World world;
       run(world, host);
+      world.hosts_framebuffers = world.framebuffers();
       const Snapshot before = capture(world.context);
       RC_LOG() << "-- guarded:\n";
       guarded(world, guest);
       RC_ASSERT(World::complaints() == "");
       RC_ASSERT(world.changes_since(before) == "");
     }));
-    for (const Action* action : actions_) EXPECT_TRUE(effective_.contains(action)) << "idle: " << action->text;
+    for (const Action* action : actions_)
+      EXPECT_TRUE(effective_.contains(action)) << "idle: " << action->text;
   }
 
  private:
@@ -239,6 +258,18 @@ class Property : public testing::Test {
 TEST_F(Property, AGuardUndoesAnySequenceOfCalls) {
   check([&](World& world, const Steps& steps) {
     const Guard guard(world.context);
+    run(world, steps);
+  });
+}
+
+// A small guard writes plain state without reading it first, so it takes another path.
+TEST_F(Property, ASmallGuardDoesItsShare) {
+  const Selection share = Group::blend | Group::color | Group::clear | Group::depth | Group::stencil |
+                          Group::scissor | Group::viewport | Group::cull | Group::raster | Group::clip |
+                          Group::pixel_store | Group::buffers;
+  check([&](World& world, const Steps& steps) {
+    const Guard small(world.context, share);
+    const Guard the_rest(world.context, Selection::everything().without(share));
     run(world, steps);
   });
 }

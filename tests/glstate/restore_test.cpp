@@ -46,7 +46,8 @@ TEST_F(Restore, LeavesAPendingErrorAlone) {
 
 TEST_F(Restore, NeverRevivesADeletedName) {
   const GLuint texture = new_texture(), buffer = new_buffer(), sampler = new_object(ObjectType::sampler);
-  const GLuint framebuffer = new_object(ObjectType::framebuffer), array = new_object(ObjectType::vertex_array);
+  const GLuint framebuffer = new_object(ObjectType::framebuffer),
+               array = new_object(ObjectType::vertex_array);
   gl.BindTexture(GL_TEXTURE_2D, texture);
   gl.BindBuffer(GL_ARRAY_BUFFER, buffer);
   gl.BindSampler(0, sampler);
@@ -349,6 +350,16 @@ TEST_F(Compatibility, StateThatChangesWithNoSetterCall) {
     gl.RasterPos2f(0, 0);
     gl.Bitmap(0, 0, 0, 0, 3, 4, nullptr);
     gl.PushAttrib(GL_ALL_ATTRIB_BITS);
+  });
+}
+
+TEST_F(Compatibility, PopsAttributesIntoTheFramebufferThatPushedThem) {
+  const GLuint own = new_object(ObjectType::framebuffer);
+  expect_undone(*this, [&] {
+    gl.PushAttrib(GL_ALL_ATTRIB_BITS);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, own);
+    gl.ReadBuffer(GL_COLOR_ATTACHMENT1);
+    gl.DrawBuffer(GL_COLOR_ATTACHMENT1);
   });
 }
 

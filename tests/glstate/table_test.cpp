@@ -89,21 +89,33 @@ class Table : public GlTest {
     };
     static std::array<GLuint, 4> hits;
     switch (row.token_value) {
-      case GL_CURRENT_QUERY: begin_query(token_named(row.target.view()), row.stream); return;
-      case GL_DEBUG_GROUP_STACK_DEPTH: return gl.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 1, -1, "open");
-      case GL_ATTRIB_STACK_DEPTH: return gl.PushAttrib(GL_ALL_ATTRIB_BITS);
-      case GL_CLIENT_ATTRIB_STACK_DEPTH: return gl.PushClientAttrib(GL_CLIENT_ALL_ATTRIB_BITS);
-      case GL_MODELVIEW_STACK_DEPTH: return push_matrix(GL_MODELVIEW);
-      case GL_PROJECTION_STACK_DEPTH: return push_matrix(GL_PROJECTION);
-      case GL_TEXTURE_STACK_DEPTH: return push_matrix(GL_TEXTURE);
-      case GL_TRANSFORM_FEEDBACK_ACTIVE: return gl.BeginTransformFeedback(GL_POINTS);
-      case GL_TRANSFORM_FEEDBACK_PAUSED: return gl.PauseTransformFeedback();
-      case GL_LIST_INDEX: return gl.NewList(gl.GenLists(1), GL_COMPILE);
+      case GL_CURRENT_QUERY:
+        begin_query(token_named(row.target.view()), row.stream);
+        return;
+      case GL_DEBUG_GROUP_STACK_DEPTH:
+        return gl.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 1, -1, "open");
+      case GL_ATTRIB_STACK_DEPTH:
+        return gl.PushAttrib(GL_ALL_ATTRIB_BITS);
+      case GL_CLIENT_ATTRIB_STACK_DEPTH:
+        return gl.PushClientAttrib(GL_CLIENT_ALL_ATTRIB_BITS);
+      case GL_MODELVIEW_STACK_DEPTH:
+        return push_matrix(GL_MODELVIEW);
+      case GL_PROJECTION_STACK_DEPTH:
+        return push_matrix(GL_PROJECTION);
+      case GL_TEXTURE_STACK_DEPTH:
+        return push_matrix(GL_TEXTURE);
+      case GL_TRANSFORM_FEEDBACK_ACTIVE:
+        return gl.BeginTransformFeedback(GL_POINTS);
+      case GL_TRANSFORM_FEEDBACK_PAUSED:
+        return gl.PauseTransformFeedback();
+      case GL_LIST_INDEX:
+        return gl.NewList(gl.GenLists(1), GL_COMPILE);
       case GL_RENDER_MODE:
         gl.SelectBuffer(hits.size(), hits.data());
         gl.RenderMode(GL_SELECT);
         return;
-      default: FAIL() << "the test cannot open this";
+      default:
+        FAIL() << "the test cannot open this";
     }
   }
 
@@ -111,7 +123,8 @@ class Table : public GlTest {
     const GLuint at = index.value_or(0);
     if (kSettings[row.setting].paired) return open(row, at);
     if (row.token.view().starts_with("GL_FRAMEBUFFER_ATTACHMENT_OBJECT_")) {
-      return gl.FramebufferTexture2D(GL_FRAMEBUFFER, attachment_point(row, at), GL_TEXTURE_2D, new_texture(), 0);
+      return gl.FramebufferTexture2D(GL_FRAMEBUFFER, attachment_point(row, at), GL_TEXTURE_2D, new_texture(),
+                                     0);
     }
     const Value wanted = other_value(*this, row, now);
     const Result result = set(context, id_of(row), wanted, index);
@@ -140,6 +153,16 @@ class Table : public GlTest {
   void expect_restored(const Snapshot& snapshot) const {
     EXPECT_EQ(text_of(restore(context, snapshot)), "");
     EXPECT_EQ(changes_since(snapshot), "");
+    EXPECT_EQ(complaints(), "");
+  }
+
+  // A guard over one id takes other paths than restore does.
+  void expect_guarded(const Row& row, Index index, const Snapshot& before) const {
+    const bool needs_program = id_of(row) == Id::transform_feedback_paused;
+    Guard guard(context, id_of(row) | (needs_program ? Id::current_program : id_of(row)));
+    change(row, index, *before.get(id_of(row), index.value_or(0)));
+    EXPECT_EQ(text_of(guard.restore()), "");
+    EXPECT_EQ(changes_since(before), "");
     EXPECT_EQ(complaints(), "");
   }
 
@@ -175,10 +198,12 @@ class Table : public GlTest {
     return rows;
   }
 
-  [[nodiscard]] std::string describe(Owner owner, const ObjectScope& scope, const Row* except = nullptr) const {
+  [[nodiscard]] std::string describe(Owner owner, const ObjectScope& scope,
+                                     const Row* except = nullptr) const {
     std::string text;
     for (const Row* row : rows_of(owner)) {
-      if (row != except) text += label_of(*row, {}) + to_string(decode(*row, read(*row, scope).data())) + "\n";
+      if (row != except)
+        text += label_of(*row, {}) + to_string(decode(*row, read(*row, scope).data())) + "\n";
     }
     return text;
   }
@@ -187,13 +212,19 @@ class Table : public GlTest {
 TEST_F(Table, RunsOnTheContextThatWasAskedFor) {
   const char* expected = std::getenv("TEST_GL_CONTEXT");
   ASSERT_NE(expected, nullptr) << "ctest sets TEST_GL_CONTEXT";
-  const bool no_error =
-      !driver.es && driver.version >= 30 && (driver.integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT) != 0;
+  const bool no_error = !driver.es && driver.version >= 30 &&
+                        (driver.integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT) != 0;
   const std::string renderer = reinterpret_cast<const char*>(gl.GetString(GL_RENDERER));
   const std::string profile = driver.es ? "es" : driver.compatibility ? "compat" : "core";
   EXPECT_EQ(profile + "-" + std::to_string(driver.version) + "-" + renderer.substr(0, renderer.find(' ')) +
                 (no_error ? "-no_error" : ""),
             expected);
+}
+
+TEST(Layout, NoSettingHasMoreThanOneName) {
+  for (const Setting& setting : kSettings)
+    EXPECT_EQ(std::ranges::count(setting.rows(), Type::name, &Row::type), setting.holds_names)
+        << setting.title.view();
 }
 
 TEST_F(Table, AFreshContextHoldsTheDefaults) {
@@ -227,6 +258,7 @@ TEST_F(Table, ChangingARowGivesExactlyThatDiffAndRestoreUndoesIt) {
       change(row, index, *before.get(id_of(row), index.value_or(0)));
       expect_only(row, index, before, capture(context));
       expect_restored(before);
+      expect_guarded(row, index, before);
       if (before.words != fresh.words) expect_restored(fresh);
     }
   }
@@ -291,7 +323,8 @@ TEST_F(Table, RowsInsideObjectsAreReadAndWrittenBack) {
 TEST_F(Table, TexturesOfEveryTargetAreReadWithoutError) {
   for (const Row& row : kRows.first(kIdCount)) {
     const std::string_view token = row.token.view();
-    if (!token.starts_with("GL_TEXTURE_BINDING_") || token.ends_with("BUFFER") || !context.has(id_of(row))) continue;
+    if (!token.starts_with("GL_TEXTURE_BINDING_") || token.ends_with("BUFFER") || !context.has(id_of(row)))
+      continue;
     const GLenum target = token_named("GL_TEXTURE_" + std::string(token.substr(token.find("BINDING_") + 8)));
     for (const GLuint name : {0U, new_texture(target)}) {
       const ObjectScope scope(driver, Owner::texture, name, target);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "glstate/context.hpp"
@@ -28,11 +29,16 @@ class Guard {
   void dismiss() { driver_ = nullptr; }
 
  private:
+  static constexpr std::size_t kMostLoneSettings = 32;
+
+  bool save_lone_settings(const Selection& selection);
   void restore(std::vector<Result>* failures);
 
   const table::Driver* driver_;
   bool unread_ = false;
-  Selection selection_;
+  std::uint8_t lone_count_ = 0;
+  std::array<std::uint16_t, kMostLoneSettings> lone_settings_;
+  std::optional<Selection> selection_;  // None if the lone settings are all.
   detail::BoundObjects objects_;
   std::vector<std::uint32_t> large_;
   alignas(8) std::array<std::uint32_t, 1024> small_;

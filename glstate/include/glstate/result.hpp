@@ -33,8 +33,8 @@ enum class Problem : std::uint8_t {
   other_context,
 };
 
-// True when all went well.
-struct Result {
+// True when all went well. The alignment lets GCC return it in registers without a detour.
+struct alignas(8) Result {
   Problem problem = Problem::none;
   Id id{};
   Index index;

@@ -4,10 +4,19 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "glstate/ids.hpp"
 
 namespace glstate {
+
+namespace detail {
+constexpr bool overlap(const SettingBits& one, const SettingBits& other) {
+  return [&]<std::size_t... word>(std::index_sequence<word...>) {
+    return ((one[word] & other[word]) | ...) != 0;
+  }(std::make_index_sequence<std::tuple_size_v<SettingBits>>());
+}
+}  // namespace detail
 
 // Groups and ids, joined with `|`. An id brings along the ids that share its setter.
 class Selection {
@@ -85,9 +94,7 @@ class Selection {
 
  private:
   [[nodiscard]] constexpr bool meets(const detail::SettingBits& others) const {
-    std::uint64_t common = 0;
-    for (std::size_t i = 0; i < bits_.size(); ++i) common |= bits_[i] & others[i];
-    return common != 0;
+    return detail::overlap(bits_, others);
   }
 
   [[nodiscard]] constexpr Selection with(std::size_t range, std::uint64_t first, std::uint64_t count) const {

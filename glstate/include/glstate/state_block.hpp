@@ -47,24 +47,32 @@ class StateBlock {
 
   // Makes one call for each setter, and reads only where the block gives part of a setter's values. If the
   // context lacks any entry, nothing is applied.
-  Result apply(const Context& gl) const;  // NOLINT(modernize-use-nodiscard)
+  Result apply(const Context& gl) const {
+    return send_all(*gl.driver()) ? Result() : apply_with_care(*gl.driver());
+  }
 
  private:
   // The entries for one call of one setter.
   struct Step {
+    void (*send)(const table::Driver&, const std::uint32_t*);
     std::uint16_t setting;
     std::uint16_t rows;
     std::uint32_t index;
-    std::uint32_t first_word;
+    std::size_t first_word;
   };
 
   [[nodiscard]] std::vector<Entry>::const_iterator position(Id id, Index index) const;
   Result add(Id id, const Value& value, Index index);
   void plan();
+  // False, with no call made, unless each step is one plain call that this context has.
+  [[nodiscard]] bool send_all(const table::Driver& driver) const;
+  [[nodiscard]] Result apply_with_care(const table::Driver& driver) const;
 
   std::vector<Entry> entries_;
   std::vector<Step> steps_;
   std::vector<std::uint32_t> words_;
+  detail::SettingBits settings_{};
+  bool complete_ = true;  // Each step has all the values of its setter, for all indices.
   bool checks_names_ = false;
 };
 

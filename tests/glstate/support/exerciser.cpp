@@ -21,7 +21,8 @@ GLADapiproc look_up(void* loader, const char* name) {
 bool read_and_write(const Driver& driver, SettingNumber number) {
   const Setting& setting = kSettings[number];
   const Placement& placement = driver.placements[number];
-  if (placement.end == 0 || (setting.owner == Owner::sampler && !driver.has(glstate::Id::sampler_binding))) return true;
+  if (placement.end == 0 || (setting.owner == Owner::sampler && !driver.has(glstate::Id::sampler_binding)))
+    return true;
   const bool has_objects = setting.owner >= Owner::texture || binding_of(driver, setting.owner, 0) != 0;
   const ObjectScope scope(driver, setting.owner, has_objects ? 2 : 0, GL_TEXTURE_2D);
   Units units(driver);

@@ -7,7 +7,9 @@
 
 namespace hand_written {
 
-inline void set_enabled(GLenum capability, GLboolean on) { on != 0 ? glEnable(capability) : glDisable(capability); }
+inline void set_enabled(GLenum capability, GLboolean on) {
+  on != 0 ? glEnable(capability) : glDisable(capability);
+}
 
 class Unindexed {
  public:

@@ -23,24 +23,57 @@ inline GLenum token_named(std::string_view name) {
 
 inline GLenum other_enum(const Row& row, GLenum now) {
   static const std::map<GLenum, GLenum> kSuccessors = {
-      {GL_ZERO, GL_SRC_ALPHA}, {GL_ONE, GL_ZERO}, {GL_FUNC_ADD, GL_FUNC_SUBTRACT}, {GL_COPY, GL_XOR},
-      {GL_FIXED_ONLY, GL_FALSE}, {GL_LESS, GL_GREATER}, {GL_ALWAYS, GL_GREATER}, {GL_LEQUAL, GL_GREATER},
-      {GL_KEEP, GL_INCR}, {GL_BACK, GL_FRONT}, {GL_CCW, GL_CW}, {GL_FILL, GL_LINE},
-      {GL_UPPER_LEFT, GL_LOWER_LEFT}, {GL_LOWER_LEFT, GL_UPPER_LEFT},
-      {GL_LAST_VERTEX_CONVENTION, GL_FIRST_VERTEX_CONVENTION}, {GL_NEGATIVE_ONE_TO_ONE, GL_ZERO_TO_ONE},
-      {GL_DONT_CARE, GL_NICEST}, {GL_TEXTURE0, GL_TEXTURE1}, {GL_READ_ONLY, GL_READ_WRITE},
-      {GL_RGBA8, GL_R32F}, {GL_FLOAT, GL_DOUBLE}, {GL_SHORT, GL_BYTE}, {GL_COLOR_ATTACHMENT0, GL_NONE},
-      {GL_MODELVIEW, GL_PROJECTION}, {GL_SINGLE_COLOR, GL_SEPARATE_SPECULAR_COLOR},
-      {GL_FRONT_AND_BACK, GL_FRONT}, {GL_AMBIENT_AND_DIFFUSE, GL_EMISSION}, {GL_SMOOTH, GL_FLAT},
-      {GL_EXP, GL_LINEAR}, {GL_FRAGMENT_DEPTH, GL_FOG_COORD}, {GL_MODULATE, GL_ADD},
-      {GL_TEXTURE, GL_PRIMARY_COLOR}, {GL_PREVIOUS, GL_PRIMARY_COLOR}, {GL_CONSTANT, GL_PRIMARY_COLOR},
-      {GL_SRC_COLOR, GL_SRC_ALPHA}, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA}, {GL_EYE_LINEAR, GL_OBJECT_LINEAR},
-      {GL_NEAREST_MIPMAP_LINEAR, GL_NEAREST}, {GL_LINEAR, GL_NEAREST}, {GL_REPEAT, GL_CLAMP_TO_EDGE},
-      {GL_DECODE_EXT, GL_SKIP_DECODE_EXT}, {GL_RED, GL_ONE}, {GL_GREEN, GL_ONE}, {GL_BLUE, GL_ONE},
-      {GL_ALPHA, GL_ONE}, {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX}, {GL_LUMINANCE, GL_INTENSITY},
+      {GL_ZERO, GL_SRC_ALPHA},
+      {GL_ONE, GL_ZERO},
+      {GL_FUNC_ADD, GL_FUNC_SUBTRACT},
+      {GL_COPY, GL_XOR},
+      {GL_FIXED_ONLY, GL_FALSE},
+      {GL_LESS, GL_GREATER},
+      {GL_ALWAYS, GL_GREATER},
+      {GL_LEQUAL, GL_GREATER},
+      {GL_KEEP, GL_INCR},
+      {GL_BACK, GL_FRONT},
+      {GL_CCW, GL_CW},
+      {GL_FILL, GL_LINE},
+      {GL_UPPER_LEFT, GL_LOWER_LEFT},
+      {GL_LOWER_LEFT, GL_UPPER_LEFT},
+      {GL_LAST_VERTEX_CONVENTION, GL_FIRST_VERTEX_CONVENTION},
+      {GL_NEGATIVE_ONE_TO_ONE, GL_ZERO_TO_ONE},
+      {GL_DONT_CARE, GL_NICEST},
+      {GL_TEXTURE0, GL_TEXTURE1},
+      {GL_READ_ONLY, GL_READ_WRITE},
+      {GL_RGBA8, GL_R32F},
+      {GL_FLOAT, GL_DOUBLE},
+      {GL_SHORT, GL_BYTE},
+      {GL_COLOR_ATTACHMENT0, GL_NONE},
+      {GL_MODELVIEW, GL_PROJECTION},
+      {GL_SINGLE_COLOR, GL_SEPARATE_SPECULAR_COLOR},
+      {GL_FRONT_AND_BACK, GL_FRONT},
+      {GL_AMBIENT_AND_DIFFUSE, GL_EMISSION},
+      {GL_SMOOTH, GL_FLAT},
+      {GL_EXP, GL_LINEAR},
+      {GL_FRAGMENT_DEPTH, GL_FOG_COORD},
+      {GL_MODULATE, GL_ADD},
+      {GL_TEXTURE, GL_PRIMARY_COLOR},
+      {GL_PREVIOUS, GL_PRIMARY_COLOR},
+      {GL_CONSTANT, GL_PRIMARY_COLOR},
+      {GL_SRC_COLOR, GL_SRC_ALPHA},
+      {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA},
+      {GL_EYE_LINEAR, GL_OBJECT_LINEAR},
+      {GL_NEAREST_MIPMAP_LINEAR, GL_NEAREST},
+      {GL_LINEAR, GL_NEAREST},
+      {GL_REPEAT, GL_CLAMP_TO_EDGE},
+      {GL_DECODE_EXT, GL_SKIP_DECODE_EXT},
+      {GL_RED, GL_ONE},
+      {GL_GREEN, GL_ONE},
+      {GL_BLUE, GL_ONE},
+      {GL_ALPHA, GL_ONE},
+      {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX},
+      {GL_LUMINANCE, GL_INTENSITY},
       {GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y}};
   const GLenum token = row.token_value;
-  if (token > GL_DRAW_BUFFER0 && token <= GL_DRAW_BUFFER15) return GL_COLOR_ATTACHMENT0 + token - GL_DRAW_BUFFER0;
+  if (token > GL_DRAW_BUFFER0 && token <= GL_DRAW_BUFFER15)
+    return GL_COLOR_ATTACHMENT0 + token - GL_DRAW_BUFFER0;
   if (token == GL_TEXTURE_COMPARE_MODE) return GL_COMPARE_REF_TO_TEXTURE;
   const auto successor = kSuccessors.find(now);
   if (successor != kSuccessors.end()) return successor->second;
@@ -73,7 +106,8 @@ inline std::int64_t other_integer(const Row& row, std::int64_t now) {
 // The components differ from each other where they may, to show a setter that mixes them up.
 inline double other_real(const Row& row, double now, std::size_t component) {
   const std::string_view token = row.token.view();
-  if (component == 3 && (token.ends_with("SECONDARY_COLOR") || token.ends_with("RASTER_POSITION"))) return now;
+  if (component == 3 && (token.ends_with("SECONDARY_COLOR") || token.ends_with("RASTER_POSITION")))
+    return now;
   if (token.ends_with("_SCALE") || token.ends_with("_ANISOTROPY")) return 2;
   return static_cast<double>(component + 1) / (token == "GL_VIEWPORT" ? 1 : 32);
 }
@@ -87,15 +121,33 @@ inline Value other_value(const Scene& scene, const Row& row, const Value& now) {
   };
   for (std::size_t i = 0; i < now.size(); ++i) {
     switch (row.type) {
-      case Type::boolean: put(i, Word{now.as<bool>(i) == (i % 2 == 1)}); break;
-      case Type::enumeration: put(i, other_enum(row, now.as<GLenum>(i))); break;
-      case Type::integer: put(i, static_cast<int>(other_integer(row, now.as<int>(i)) + i)); break;
-      case Type::mask: put(i, static_cast<Word>(0x55 + i)); break;
-      case Type::name: put(i, other_name(scene, row)); break;
-      case Type::real: put(i, static_cast<float>(other_real(row, now.as<double>(i), i))); break;
-      case Type::precise: put(i, other_real(row, now.as<double>(i), i)); break;
-      case Type::size: put(i, now.as<std::int64_t>(i) + 256); break;
-      case Type::pointer: put(i, reinterpret_cast<std::uintptr_t>(&ignore_message)); break;
+      case Type::boolean:
+        put(i, Word{now.as<bool>(i) == (i % 2 == 1)});
+        break;
+      case Type::enumeration:
+        put(i, other_enum(row, now.as<GLenum>(i)));
+        break;
+      case Type::integer:
+        put(i, static_cast<int>(other_integer(row, now.as<int>(i)) + i));
+        break;
+      case Type::mask:
+        put(i, static_cast<Word>(0x55 + i));
+        break;
+      case Type::name:
+        put(i, other_name(scene, row));
+        break;
+      case Type::real:
+        put(i, static_cast<float>(other_real(row, now.as<double>(i), i)));
+        break;
+      case Type::precise:
+        put(i, other_real(row, now.as<double>(i), i));
+        break;
+      case Type::size:
+        put(i, now.as<std::int64_t>(i) + 256);
+        break;
+      case Type::pointer:
+        put(i, reinterpret_cast<std::uintptr_t>(&ignore_message));
+        break;
     }
   }
   return Value::from_bytes(row.type, now.size(), words.data(), row.token_group);

@@ -44,11 +44,22 @@ class RecordedGetters {
   };
 
   // One that is missing here only makes the baseline cheaper.
-  static constexpr auto kGetters = std::to_array<Getter>({
-      {"glActiveTexture", 3}, {"glIsEnabled", 3}, {"glIsEnabledi", 3}, {"glGetIntegerv", 1}, {"glGetFloatv", 1},
-      {"glGetDoublev", 1}, {"glGetPointerv", 1}, {"glGetIntegeri_v", 2}, {"glGetInteger64i_v", 2},
-      {"glGetFloati_v", 2}, {"glGetDoublei_v", 2}, {"glGetVertexAttribiv", 2}, {"glGetVertexAttribfv", 2},
-      {"glGetVertexAttribPointerv", 2}, {"glGetQueryiv", 2}, {"glGetQueryIndexediv", 3}});
+  static constexpr auto kGetters = std::to_array<Getter>({{"glActiveTexture", 3},
+                                                          {"glIsEnabled", 3},
+                                                          {"glIsEnabledi", 3},
+                                                          {"glGetIntegerv", 1},
+                                                          {"glGetFloatv", 1},
+                                                          {"glGetDoublev", 1},
+                                                          {"glGetPointerv", 1},
+                                                          {"glGetIntegeri_v", 2},
+                                                          {"glGetInteger64i_v", 2},
+                                                          {"glGetFloati_v", 2},
+                                                          {"glGetDoublei_v", 2},
+                                                          {"glGetVertexAttribiv", 2},
+                                                          {"glGetVertexAttribfv", 2},
+                                                          {"glGetVertexAttribPointerv", 2},
+                                                          {"glGetQueryiv", 2},
+                                                          {"glGetQueryIndexediv", 3}});
 
   template <std::size_t number>
   static Argument record(Argument a, Argument b, Argument c, Argument d) {

@@ -88,8 +88,9 @@ GLuint Scene::new_object(ObjectType type) const {
     case ObjectType::program:
       return new_program();
     case ObjectType::sampler:
-      return make(gl.GenSamplers, GL_SAMPLER_BINDING,
-                  [&](GLuint name) { gl.BindSampler(driver.integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0, name); });
+      return make(gl.GenSamplers, GL_SAMPLER_BINDING, [&](GLuint name) {
+        gl.BindSampler(driver.integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0, name);
+      });
     case ObjectType::renderbuffer:
       return make(gl.GenRenderbuffers, GL_RENDERBUFFER_BINDING,
                   [&](GLuint name) { gl.BindRenderbuffer(GL_RENDERBUFFER, name); });
