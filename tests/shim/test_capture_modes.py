@@ -29,10 +29,8 @@ def test_touched_and_full_agree_on_random_calls(watcher, profile, seed):
 
 @pytest.mark.parametrize("profile", ["core", "compat", "es"])
 def test_random_calls_raise_the_same_errors_when_watched(watcher, profile, capture):
-    def errors(outcome):
-        return [line for line in outcome.stderr.splitlines() if line.startswith("Mesa: ")]
-
-    command, loud = f"scenarios random_calls {profile} 99", {"MESA_DEBUG": "1"}
-    alone = errors(watcher.alone(command, env=loud))
+    """The program prints each debug message, and each result of glGetError."""
+    command = f"scenarios random_calls {profile} 99"
+    alone = watcher.alone(command).stdout.splitlines()
     assert len(alone) > 100
-    assert errors(watcher.preloaded(command, env=loud, capture=capture)) == alone
+    assert watcher.preloaded(command, capture=capture).stdout.splitlines() == alone

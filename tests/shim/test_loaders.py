@@ -34,7 +34,8 @@ def test_route(watcher, display, command):
     outcome = watcher.preloaded(command, capture="touched")
     assert_findings(outcome.errors, [
         enabled("GL_BLEND", set_by="glEnable"), state("GL_ACTIVE_TEXTURE", "GL_TEXTURE0", "GL_TEXTURE2")])
-    assert frames(outcome) == 1
+    # GLFW swaps once by itself, to clear a new window.
+    assert frames(outcome) == (2 if command.startswith("glfw") else 1)
 
 
 @pytest.mark.parametrize("command", [

@@ -84,7 +84,7 @@ def test_the_report_never_lands_in_one_of_the_programs_files(watcher):
     assert_findings(outcome.errors, [leak_in("before"), leak_in("after")])
 
 
-@pytest.mark.parametrize("room", [3000, 8192, 20000])
+@pytest.mark.parametrize("room", [3000, 20000, 50000])
 def test_a_full_disk_leaves_a_report_that_parses_and_cannot_pass(watcher, room):
     disk = {"LD_PRELOAD": watcher.programs / "libfull_disk.so", "FULL_DISK_BYTES": str(room),
             "MESA_SHADER_CACHE_DISABLE": "true"}

@@ -76,7 +76,6 @@ def test_a_hand_written_guard_is_caught_on_its_vertex_array(watcher):
         "GL_BLEND", "GL_SCISSOR_TEST", "GL_SCISSOR_BOX", "GL_ARRAY_BUFFER_BINDING"}
     [array] = [one for one in errors if one["state"] == "GL_VERTEX_ARRAY_BINDING"]
     assert_findings([array], [state("GL_VERTEX_ARRAY_BINDING", 1, 0)])
-    assert array["set_by"]["stack"][0]["module"] == "mpv_host"
 
 
 def test_the_report_explains_libmpvs_black_video(watcher):

@@ -9,16 +9,6 @@ using namespace scene;
 
 namespace {
 
-void print_message(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, const void*) {
-  std::printf("message: %s\n", text);
-}
-
-void print_debug_messages() {
-  glEnable(GL_DEBUG_OUTPUT);
-  glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-  extension<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(print_message, nullptr);
-}
-
 void observe(const char* step) {
   const GLenum first = glGetError();
   const GLenum second = glGetError();

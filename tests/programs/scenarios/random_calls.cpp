@@ -52,6 +52,8 @@ void generate_one() {
   generate(1, &made);
 }
 
+void print_error() { std::printf("error: %#x\n", glGetError()); }
+
 using Call = void (*)();
 
 const Call kEverywhere[] = {
@@ -100,8 +102,8 @@ const Call kEverywhere[] = {
     [] { glUseProgram(name()); },
     [] { glBeginQuery(query_target(), name()); },
     [] { glEndQuery(query_target()); },
-    [] { glGetError(); },
-    [] { glGetError(); },
+    print_error,
+    print_error,
     delete_one<glDeleteTextures>,
     delete_one<glDeleteBuffers>,
     delete_one<glDeleteSamplers>,
@@ -187,6 +189,7 @@ CASE(random_calls) {
   open(profile_named(cases::argument(0)));
   generator = cases::number(1);
   make_host_objects();
+  print_debug_messages();
   char label[32];
   for (int run = 0; run < 150; ++run) {
     call_at_random(below(8));

@@ -13,6 +13,10 @@ void attach(GLuint program, GLenum stage, const char* body) {
   glDeleteShader(shader);
 }
 
+void print_message(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, const void*) {
+  std::printf("message: %s\n", text);
+}
+
 GLuint link(const char* fragment) {
   const GLuint program = glCreateProgram();
   attach(program, GL_VERTEX_SHADER,
@@ -86,6 +90,12 @@ GLint integer(GLenum name) {
   GLint values[4] = {-1};
   glGetIntegerv(name, values);
   return values[0];
+}
+
+void print_debug_messages() {
+  glEnable(GL_DEBUG_OUTPUT);
+  glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+  extension<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(print_message, nullptr);
 }
 
 const char* corner_colour() {

@@ -31,6 +31,9 @@ void draw_red();
 
 GLint integer(GLenum name);
 
+// From now on, the driver's debug messages go to stdout.
+void print_debug_messages();
+
 // "red", "green" or "black", for a pixel near the top right.
 const char* corner_colour();
 
