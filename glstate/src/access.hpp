@@ -34,6 +34,11 @@ class Units {
       choose(client_, GL_CLIENT_ACTIVE_TEXTURE, driver_.gl.ClientActiveTexture, index);
   }
 
+  // Also right for reading a selector itself.
+  void select(const Setting& setting, GLuint index) {
+    setting.phase == Phase::selectors ? put_back() : select(setting.spread, index);
+  }
+
   // The unit that the program has selected.
   GLuint active(Spread spread) {
     return spread == Spread::active_unit ? original(server_, GL_ACTIVE_TEXTURE)

@@ -66,7 +66,9 @@ void get_size(const Driver& driver, GLenum token, GLuint index, Word* out) {
 // The getter clamps a mask of all ones to the largest GLint.
 void get_stencil_mask(const Driver& driver, GLenum token, Word* out) {
   const GLuint mask = driver.integer(token);
-  *out = mask == INT32_MAX ? UINT32_MAX : mask;
+  GLint64 exact = mask == INT32_MAX ? UINT32_MAX : mask;
+  if (mask == INT32_MAX && driver.gl.GetInteger64v != nullptr) driver.gl.GetInteger64v(token, &exact);
+  *out = static_cast<Word>(exact);
 }
 
 // The getter clamps the reference to the stencil bits, so the window is asked where a framebuffer has none.

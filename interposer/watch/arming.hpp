@@ -14,7 +14,7 @@ struct Arming {
 
   bool inside_begin = false;  // The stubs of glBegin and glEnd set this themselves.
   std::array<std::uint8_t, 256> keys{};
-  std::array<std::uint8_t, kBehaviourCount> armed{};
+  std::array<std::uint8_t, (kBehaviourCount + 15) / 16 * 16> armed{};
 
   // Arms the calls that may have this effect.
   void add(const Effect& effect);

@@ -44,7 +44,15 @@ struct ProgramInputs {
 
 // The effects by which one behaviour can inherit state in this context.
 struct Inheritable {
-  std::vector<const Effect*> effects;
+  // Nearly all state is at its default, so this holds just enough to see that with few cache misses.
+  struct Candidate {
+    const Effect* effect;
+    table::Reader read;  // Null where it is not that simple.
+    std::array<Word, 4> initial;
+    SettingNumber setting;
+    SettingNumber enable;  // One that must be on, or the setting itself.
+  };
+  std::vector<Candidate> candidates;
   bool depends_on_arguments = false;
 };
 

@@ -88,7 +88,7 @@ bool depends_on_uniforms(SettingNumber setting) {
 
 const Word* Gates::value_of(SettingNumber setting, std::uint32_t index) {
   const table::Setting& about = table::kSettings[setting];
-  units_.select(about.spread, index);
+  units_.select(about, index);
   (index == 0 ? about.read : driver_.placements[setting].read)(driver_, {index}, words_.data());
   return words_.data();
 }

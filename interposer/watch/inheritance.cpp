@@ -1,6 +1,7 @@
 #include "watch/inheritance.hpp"
 
 #include <algorithm>
+#include <bitset>
 
 #include "rows.hpp"
 #include "watch/findings.hpp"
@@ -8,6 +9,21 @@
 
 namespace glstatewatch {
 namespace {
+
+Inheritable::Candidate candidate_for(const Effect& effect, const table::Driver& driver) {
+  const table::Setting& setting = table::kSettings[effect.setting];
+  const auto enables = setting.enabled_by.view();
+  const bool one_enable = effect.action == Action::consume && enables.size() == 1;
+  Inheritable::Candidate candidate{
+      &effect, nullptr, {}, effect.setting, one_enable ? enables[0] : effect.setting};
+  const bool simple = setting.owner == Owner::context && setting.words <= candidate.initial.size() &&
+                      (setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out);
+  const auto put = [&](const table::Row& row) {
+    return put_default(driver, row, 0, candidate.initial.data());
+  };
+  if (simple && std::ranges::all_of(setting.rows(), put)) candidate.read = setting.read;
+  return candidate;
+}
 
 const Inheritable& inheritable_by(const Call& call, ContextState& context) {
   std::optional<Inheritable>& known = context.inheritable[call.function.behaviour];
@@ -21,10 +37,12 @@ const Inheritable& inheritable_by(const Call& call, ContextState& context) {
         setting.owner > Owner::vertex_array || setting.condition == table::Condition::doubtful) {
       continue;
     }
-    known->effects.push_back(&effect);
+    known->candidates.push_back(candidate_for(effect, context.gl()));
     known->depends_on_arguments |=
         effect.tests[0].slot != kNoSlot || setting.condition == table::Condition::pixels_given;
   }
+  std::ranges::stable_partition(known->candidates,
+                                [](const auto& each) { return each.enable == each.setting; });
   return *known;
 }
 
@@ -115,8 +133,18 @@ void find_inherited(Call& call, Run& run, table::Units& units) {
   const Inheritable& inheritable = inheritable_by(call, context);
   run.checked_for_inheritance[call.function.behaviour] = !inheritable.depends_on_arguments;
   Search search(call, run, units);
-  for (const Effect* effect : inheritable.effects) {
-    if (!run.not_inherited[effect->setting] && applies(*effect, call, context.gl())) search.look_at(*effect);
+  std::bitset<table::kAllSettings> zero;
+  for (const Inheritable::Candidate& candidate : inheritable.candidates) {
+    if (run.not_inherited[candidate.setting] || zero[candidate.enable]) continue;
+    if (candidate.read != nullptr) {
+      alignas(8) std::array<Word, 4> words{};
+      candidate.read(context.gl(), {}, words.data());
+      if (table::same_words(words.data(), candidate.initial.data(), words.size())) {
+        zero[candidate.setting] = words[0] == 0;
+        continue;
+      }
+    }
+    if (applies(*candidate.effect, call, context.gl())) search.look_at(*candidate.effect);
   }
 }
 

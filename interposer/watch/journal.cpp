@@ -74,6 +74,7 @@ void Journal::add_context(report::ContextInfo context) {
     return old.version == context.version && old.renderer == context.renderer;
   };
   if (std::ranges::any_of(contexts, same)) return;
+  log(Level::debug, "new kind of context: " + report::printable(context.version + " on " + context.renderer));
   contexts.push_back(std::move(context));
   rewrite();
 }
@@ -82,7 +83,10 @@ RegionCounter* Journal::add_region(const std::string& name) {
   const std::scoped_lock lock(mutex);
   if (regions_.size() == report::kMaxRegions && !regions_.contains(name)) return nullptr;
   auto& counters = regions_[name];
-  if (counters.empty()) region_order_.push_back(name);
+  if (counters.empty()) {
+    region_order_.push_back(name);
+    if (file_) log(Level::debug, "new region " + report::in_quotes(name));
+  }
   RegionCounter& counter = region_counters_.emplace_back();
   counter.name = name;
   counters.push_back(&counter);
@@ -269,7 +273,9 @@ void Journal::rewrite(bool leave_room) {
   const Clock::time_point start = Clock::now();
   written_signature_ = signature();
   changed_ = false;
-  const std::error_code error = file_->rewrite(to_report(), leave_room);
+  const report::Report whole = to_report();
+  std::error_code error = file_->rewrite(whole, leave_room);
+  if (error && leave_room) error = file_->rewrite(whole, false);  // The disk may be nearly full.
   next_cheap_rewrite_ = start + (10 * (Clock::now() - start));
   const std::string lost = file_->path() + ".lost";
   if (error && !write_failed_) {

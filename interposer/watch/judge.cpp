@@ -95,6 +95,10 @@ class Judge {
 
   [[nodiscard]] bool is_illusion(const table::Row& row, const Mark& mark, const Word* before,
                                  const Word* after) const {
+    // glGetIntegerv cannot return a mask's top bit, and no stencil buffer has one.
+    const bool saved = mark.written && (mark.unsaved & bit_of(row)) == 0;
+    if (row.default_bits != ~Word{0})
+      return saved && before[row.offset] > INT32_MAX && after[row.offset] == INT32_MAX;
     if (!may_be_hidden(row, before, after)) return false;
     return !mark.written ||
            (after[row.offset] == 0 && changed(table::row_of(Id::draw_framebuffer_binding), {}));
@@ -191,21 +195,19 @@ void judge(Thread& thread, Run& run) {
 
 void judge_context(Thread& thread, const Run& run, const Current& left_on, bool restored) {
   struct Part {
-    const char* name;
+    const char* hint;
     std::uintptr_t Current::* handle;
   };
-  constexpr std::array<Part, 3> kParts = {{{"CURRENT_CONTEXT", &Current::context},
-                                           {"CURRENT_DRAW_SURFACE", &Current::draw},
-                                           {"CURRENT_READ_SURFACE", &Current::read}}};
+  constexpr std::array<Part, 3> kParts = {
+      {{"the handles are of contexts", &Current::context},
+       {"the context is the same; the handles are of draw surfaces", &Current::draw},
+       {"the context is the same; the handles are of read surfaces", &Current::read}}};
   const auto* part = std::ranges::find_if(
       kParts, [&](const Part& each) { return run.began_on.*each.handle != left_on.*each.handle; });
   if (part == kParts.end() || !run.last_switch) return;
-  const FindingKey key{run.region, run.last_switch.caller(),
-                       nullptr,    Kind::context,
-                       false,      static_cast<std::uint32_t>(part - kParts.begin()),
-                       0};
+  const FindingKey key{run.region, run.last_switch.caller(), nullptr, Kind::context, false, 0, 0};
   thread.ledger->count(key, [&](report::Finding& finding) {
-    finding.state = part->name;
+    finding.hint = part->hint;
     finding.before = {table::hexadecimal(run.began_on.*part->handle)};
     finding.after = {table::hexadecimal(left_on.*part->handle)};
     finding.set_by = run.last_switch->describe();

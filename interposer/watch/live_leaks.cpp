@@ -135,7 +135,7 @@ class Follower {
     alignas(8) std::array<Word, table::kMostWords> now;
     for (std::uint32_t index = every ? 0 : leak_.place.index;
          index < (every ? placement.end : leak_.place.index + 1); ++index) {
-      units_.select(setting_.spread, index);
+      units_.select(setting_, index);
       placement.read(driver_, scope.place(index), now.data());
       if (same(*leak_.row, now.data(), leak_.words.data())) return true;
     }
@@ -196,7 +196,10 @@ void arm_for(const LiveLeak& leak, Arming& arming) {
 
 void combine(const Arming& base, const Arming& more, Arming& both) {
   both.keys = more.keys;
-  for (std::size_t i = 0; i < kBehaviourCount; ++i) both.armed[i] = base.armed[i] | more.armed[i];
+  // Through a local, so that the compiler can use vector instructions.
+  decltype(both.armed) armed;
+  for (std::size_t i = 0; i < armed.size(); ++i) armed[i] = base.armed[i] | more.armed[i];
+  both.armed = armed;
 }
 
 }  // namespace

@@ -59,11 +59,16 @@ void touch_bindings(Call& call, table::Units& units, ObjectType type, std::span<
   const table::Driver& driver = call.thread.context->gl();
   Tracker tracker(call, *call.thread.run, units);
   tracker.disturb_known([&](const Record& record) { return may_hold(record.about(), type); });
-  if (all_from_this_run || !call.thread.context->readable()) return;
+  if (!call.thread.context->readable()) return;
   for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
     const table::Setting& setting = table::kSettings[number];
     const table::Placement& placement = driver.placements[number];
     if (placement.end == 0 || !may_hold(setting, type)) continue;
+    // Mesa clears a generic binding, whatever it holds, when it unbinds a buffer from an indexed one.
+    const bool generic = type == ObjectType::buffer && setting.owner == Owner::context &&
+                         setting.spread == table::Spread::none;
+    if (generic) tracker.disturb(static_cast<SettingNumber>(number));
+    if (generic || all_from_this_run) continue;
     const table::Place object{0, bound_object(driver, setting.owner), 0};
     if (table::ObjectScope(driver, setting.owner, object.object).problem() != glstate::Problem::none)
       continue;

@@ -62,7 +62,7 @@ bool TouchLog::read(const table::Driver& driver, table::Units& units, const Reco
   const table::ObjectScope scope(driver, setting.owner, record.place.object, record.place.target);
   // Another context of the share group may lack the setting.
   if (placement.read == nullptr || scope.problem() != glstate::Problem::none) return false;
-  units.select(setting.spread, record.place.index);
+  units.select(setting, record.place.index);
   for (std::size_t at = first; at < end; ++at) {
     placement.read(driver, scope.place(record.place.index + at), out + (at * setting.words));
   }

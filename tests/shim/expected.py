@@ -34,8 +34,9 @@ def gl_error(name, **fields):
     return finding("gl_error", "GL_ERROR", "GL_NO_ERROR", name, **fields)
 
 
-def switched(name, **fields):
-    return finding("context", name, **fields)
+def switched(what):
+    hint = {"contexts": ""}.get(what, "the context is the same; ") + "the handles are of " + what
+    return finding("context", None, hint=hint)
 
 
 def function_of(call):

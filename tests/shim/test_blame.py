@@ -39,7 +39,7 @@ SETTERS = {
     "filter_set_before_own_texture_is_bound": {
         "GL_TEXTURE_MIN_FILTER": "glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR)"},
     "vertex_array_lost_every_frame": {"object_leak": "glGenVertexArrays(1, "},
-    "context_left_released": {"CURRENT_CONTEXT": "eglMakeCurrent("},
+    "context_left_released": {"context": "eglMakeCurrent("},
     "error_raised_in_every_frame": {"GL_ERROR": "glLineWidth(-1)"},
 }
 
