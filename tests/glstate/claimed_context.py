@@ -36,7 +36,8 @@ class Registry:
         self.extensions = {each.get("name"): each for each in root.iterfind("extensions/extension")}
         self.parameters = {
             command.findtext("proto/name"): [
-                "*" if "*" in "".join(each.itertext()) else each.findtext("ptype") for each in command.iterfind("param")]
+                "*" if "*" in "".join(each.itertext()) else each.findtext("ptype")
+                for each in command.iterfind("param")]
             for command in root.iterfind("commands/command")}
         self._versions = {}
 
@@ -120,7 +121,8 @@ class FakeDriver:
             given = tuple([arguments[at] for at in tokens])
             self.calls.add((name, given))
             if gives_integer:
-                ctypes.c_int.from_address(arguments[-1]).value = self.answers.get(given[-1], self.other_answer)
+                answer = self.answers.get(given[-1], self.other_answer)
+                ctypes.c_int.from_address(arguments[-1]).value = answer
             return ctypes.addressof(self.strings[arguments]) if name.startswith("glGetString") else 1
 
         signature = [ctypes.c_void_p if kind == "*" else FLOATS.get(kind, ctypes.c_uint) for kind in types]

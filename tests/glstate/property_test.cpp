@@ -7,6 +7,9 @@
 
 #include "scene.hpp"
 
+// Mesa leaks when a context ends with debug groups pushed or feedback active, as the hosts here leave them.
+extern "C" const char* __lsan_default_suppressions() { return "leak:_dri.so"; }
+
 namespace {
 
 using namespace glstate;
@@ -62,11 +65,15 @@ struct World : Scene {
   [[nodiscard]] std::pair<GLuint, GLuint> framebuffers() const {
     return {driver.integer(GL_DRAW_FRAMEBUFFER_BINDING), driver.integer(GL_READ_FRAMEBUFFER_BINDING)};
   }
-  // Nothing tells whose draw and read buffers are on the stack. docs/library.md states that limit.
+  // Leaves out the two pops that docs/library.md says can raise an error.
   GLbitfield attribute_bits() {
-    const GLbitfield buffers =
-        framebuffers() == hosts_framebuffers ? 0 : GL_COLOR_BUFFER_BIT | GL_PIXEL_MODE_BIT;
-    return any({GL_ALL_ATTRIB_BITS, GL_ENABLE_BIT, GL_TEXTURE_BIT}) & ~buffers;
+    GLbitfield bits = any({GL_ALL_ATTRIB_BITS, GL_ENABLE_BIT, GL_TEXTURE_BIT});
+    if (framebuffers() != hosts_framebuffers) bits &= ~(GL_COLOR_BUFFER_BIT | GL_PIXEL_MODE_BIT);
+    for (GLuint buffer = 0; buffer < context.count(Id::blend); ++buffer) {
+      if (get(context, Id::blend_equation_rgb, buffer) == Value(GL_MULTIPLY_KHR))
+        bits &= ~GL_COLOR_BUFFER_BIT;
+    }
+    return bits;
   }
   GLuint attribute() { return index(Id::vertex_attrib_array_enabled); }
   const GLfloat* reals() {
@@ -213,16 +220,14 @@ class Property : public testing::Test {
   }
 
   void run(World& world, const Steps& steps) {
-    Snapshot last = capture(world.context);
     for (const auto& [choice, seed] : steps) {
       const Action& action = *actions_[choice];
       RC_LOG() << action.text << "\n";
       world.random.seed(seed);
+      const bool unproven = !effective_.contains(&action);
+      const Snapshot before = unproven ? capture(world.context) : Snapshot();
       action.run(world, world.gl);
-      if (effective_.size() == actions_.size()) continue;
-      Snapshot now = capture(world.context);
-      if (now.words != last.words) effective_.insert(&action);
-      last = std::move(now);
+      if (unproven && capture(world.context).words != before.words) effective_.insert(&action);
     }
     World::complaints();  // Not every step is legal in every state.
   }

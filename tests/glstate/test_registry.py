@@ -1,4 +1,4 @@
-"""The library against gl.xml. Mesa forgives calls that other drivers reject, so a fake driver records them."""
+"""The library against gl.xml. Mesa forgives calls that other drivers reject, so a fake records them."""
 
 import ctypes
 import os
