@@ -2,7 +2,7 @@
 
 import pytest
 
-from shim.expected import assert_findings, finding, function_of, label, source_line
+from shim.expected import assert_findings, enabled, finding, function_of, label, source_line
 
 READERS = {
     "one_leak_drawn_with_and_one_overwritten": {"GL_BLEND": "glDrawArrays", "GL_DEPTH_FUNC": None},
@@ -90,3 +90,8 @@ def test_the_reader_has_a_source_line(watcher):
     ("leak_never_read", 0), ("leak_never_read dies", 1), ("scissor_read_by_blit", 1)])
 def test_fail_on_used_passes_only_leaks_known_to_be_unread(watcher, case, status):
     assert watcher.run(f"scenarios {case}", "--fail-on", "used", status=None).status == status
+
+
+def test_a_leak_still_live_in_a_stopped_program_counts_as_used(watcher):
+    outcome = watcher.run("scenarios unread_leak_in_an_endless_program", "--fail-on", "used", "--frames", "5")
+    assert_findings(outcome.errors, [enabled("GL_BLEND", used_by=None, live=True)])

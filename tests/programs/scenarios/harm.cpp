@@ -271,3 +271,10 @@ GL_CASE(latent_none_when_saved_by_getters, core) {
   glScissor(box[0], box[1], box[2], box[3]);
   if (!blending) glDisable(GL_BLEND);
 }
+
+GL_CASE(unread_leak_in_an_endless_program, core) {
+  GLSTATEWATCH_BEGIN("sdk");
+  glEnable(GL_BLEND);
+  GLSTATEWATCH_END();
+  for (;;) swap();
+}
