@@ -77,7 +77,11 @@ bool exists(const Driver& driver, ObjectType type, std::uint64_t name) {
     case ObjectType::assembly_program:
       return driver.compatibility && ask(gl.IsProgramARB);
     case ObjectType::vertex_array:
-      return ask(gl.IsVertexArray);
+      if (ask(gl.IsVertexArray)) return true;
+      // Mesa remembers the last name that it looked up, and would now let calls edit one that was never
+      // bound.
+      if (gl.IsVertexArray != nullptr) gl.IsVertexArray(UINT32_MAX);
+      return false;
     case ObjectType::framebuffer:
       return ask(gl.IsFramebuffer);
     case ObjectType::query:

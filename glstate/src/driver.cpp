@@ -69,6 +69,9 @@ class Placer {
     placement.read_first = setting.read;
     placement.write_all = setting.write;
     placement.send = setting.send;
+    const Row& first = setting.rows().front();
+    if (placement.plain && first.getter == offsetof(GladGLContext, IsEnabled))
+      placement.capability = first.token_value;
     return placement;
   }
 

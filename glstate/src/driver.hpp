@@ -21,6 +21,7 @@ struct Placement {
   Reader read_first = nullptr;
   Writer write_all = nullptr;
   Sender send = nullptr;
+  GLenum capability = 0;  // Of glEnable, if that is all there is to the setting.
 
   // For plain state, whose own old value cannot fail.
   void overwrite(const Driver& driver, const Word* in) const {

@@ -36,7 +36,11 @@ bool Guard::save_lone_settings(const Selection& selection) {
     if (count == kMostLoneSettings) return false;
     lone_settings_[count++] = static_cast<table::SettingNumber>(number);
     const Placement& placement = driver.placements[number];
-    placement.read_first(driver, {}, std::exchange(out, out + placement.words));
+    if (placement.capability != 0) {
+      *out++ = driver.gl.IsEnabled(placement.capability);
+    } else {
+      placement.read_first(driver, {}, std::exchange(out, out + placement.words));
+    }
     return true;
   });
   lone_count_ = static_cast<std::uint8_t>(count);
@@ -66,7 +70,9 @@ void Guard::restore(std::vector<Result>* failures) {
   for (const table::SettingNumber number : std::span(lone_settings_.data(), lone_count_)) {
     const Placement& placement = driver.placements[number];
     const Word* wanted = std::exchange(words, words + placement.words);
-    if (placement.plain) [[likely]] {
+    if (placement.capability != 0) {
+      (*wanted != 0 ? driver.gl.Enable : driver.gl.Disable)(placement.capability);
+    } else if (placement.plain) {
       placement.overwrite(driver, wanted);
     } else {
       table::note(failures, put_back(driver, number, {}, wanted), number);

@@ -96,6 +96,7 @@ Problem set_texture_parameter_f(const Driver& driver, Place place, GLenum token,
 // irregular_legacy.cpp
 void get_polygon_stipple(const Driver& driver, Word* out);
 Problem set_polygon_stipple(const Driver& driver, const Word* in);
+Problem set_fog_colour(const Driver& driver, const Word* in);
 Problem load_matrix(const Driver& driver, GLenum mode, const Word* in);
 
 // irregular_raster.cpp
@@ -111,9 +112,15 @@ template <class Get>
 void without_clamping(const Driver& driver, Get get) {
   const GLenum clamping =
       driver.has(Id::clamp_fragment_color) ? driver.integer(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
-  if (clamping != GL_FALSE) driver.gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+  if (clamping == GL_FALSE) return get();
+  // Mesa's glPopAttrib skips the groups that nothing has set. An empty push hides these calls from it.
+  const GLuint depth = driver.integer(GL_ATTRIB_STACK_DEPTH);
+  const bool hidden = depth != 0 && depth < driver.integer(GL_MAX_ATTRIB_STACK_DEPTH);
+  if (hidden) driver.gl.PushAttrib(0);
+  driver.gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
   get();
-  if (clamping != GL_FALSE) driver.gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);
+  driver.gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);
+  if (hidden) driver.gl.PopAttrib();
 }
 
 template <class Body>

@@ -54,6 +54,14 @@ Problem set_polygon_stipple(const Driver& driver, const Word* in) {
   return Problem::none;
 }
 
+// Mesa ignores a colour that equals the old one clamped, so another goes first.
+Problem set_fog_colour(const Driver& driver, const Word* in) {
+  const std::array<GLfloat, 4> other = {load<GLfloat>(in) == 0.5F ? 0.25F : 0.5F};
+  driver.gl.Fogfv(GL_FOG_COLOR, other.data());
+  driver.gl.Fogfv(GL_FOG_COLOR, floats(in));
+  return Problem::none;
+}
+
 Problem load_matrix(const Driver& driver, GLenum mode, const Word* in) {
   with_matrix_mode(driver, mode, [&] { driver.gl.LoadMatrixf(floats(in)); });
   return Problem::none;

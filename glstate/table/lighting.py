@@ -49,6 +49,7 @@ def _fog() -> Iterator[Setting]:
                 real("GL_FOG_END", 1), colour("GL_FOG_COLOR", 0, 0, 0, 0),
                 enum("GL_FOG_COORD_SRC", "GL_FRAGMENT_DEPTH", since=Since(14))):
         yield keyed("the fog", "later draws are fogged wrongly", "fixed_function", "glFog", row,
+                    write=call("set_fog_colour") if row.count > 1 else call("glFog*", row.token),
                     enabled_by="GL_FOG", pushed_by="FOG", **_FIXED)
 
 

@@ -76,7 +76,7 @@ void apply_other_material() {
 
 // Each case starts from the same state.
 template <class Body>
-void add(const glstate::Context& gl, const std::string& name, Body body) {
+void add(const glstate::Context& gl, const std::string& name, const Body& body) {
   benchmark::RegisterBenchmark(name.c_str(), [&gl, body](benchmark::State& state) {
     const glstate::Guard same_start(gl);
     for ([[maybe_unused]] auto run : state) body();

@@ -363,6 +363,10 @@ TEST_F(Compatibility, PopsAttributesIntoTheFramebufferThatPushedThem) {
   });
 }
 
+TEST_F(Compatibility, AFogColourThatClampsToTheOldOne) {
+  expect_undone(*this, [&] { gl.Fogfv(GL_FOG_COLOR, std::array<GLfloat, 4>{-1, -1, -1, -1}.data()); });
+}
+
 TEST_F(Compatibility, ARasterPositionInPerspectiveIsReported) {
   gl.RasterPos4f(0, 0, 0, 2);
   Guard guard(context);
