@@ -6,12 +6,17 @@
 #define INSIDE_BEGIN 0
 #define KEYS 1
 #define ARMED 257
+#define BY_KEY 1
+#define UNLESS_HOST 2
 #define LAST_PRIMITIVE_MODE 0xE
 
 .macro BODY route, behaviour, kind
   endbr64
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
+.if \route == 0
+.Lwith_arming:
+.endif
   movl $\route, %r11d
   movzbl ARMED + \behaviour(%rax), %r10d
   testl %r10d, %r10d
@@ -55,16 +60,16 @@ glstatewatch_stubs:
 
 /* These go on from a stub, with the arming in rax, the route in r11, and the flag in r10 and tested. */
 begin:
-  jnz hook
+  jnz armed
   cmpl $LAST_PRIMITIVE_MODE, %edi
   setbe INSIDE_BEGIN(%rax)
   jmp forward
 end:
-  jnz hook
+  jnz armed
   movb $0, INSIDE_BEGIN(%rax)
   jmp forward
 render:
-  jnz hook
+  jnz armed
   movl (%rsp), %eax
   andl $(GLSTATEWATCH_RENDER_SITES - 1), %eax
   leaq glstatewatch_render_sites(%rip), %r10
@@ -73,8 +78,8 @@ render:
   jne hook
   jmp forward
 filter:
-  cmpl $1, %r10d
-  jne hook
+  cmpl $BY_KEY, %r10d
+  jne armed
   movzbl %dil, %r10d
   cmpb $0, KEYS(%rax, %r10)
   jne hook
@@ -84,6 +89,42 @@ forward:
   testq %rax, %rax
   jz hook
   jmp *%rax
+
+/* Under --library and --function, a call from a stack that is known to be the host's starts its stub again,
+ * with the arming that it would have without them. */
+armed:
+  cmpl $UNLESS_HOST, %r10d
+  jne hook
+  movq %rcx, -8(%rsp)
+  movq %rdx, -16(%rsp)
+  movq glstatewatch_host_calls@gottpoff(%rip), %rax
+  movq %fs:(%rax), %rax
+  movl %esp, %ecx
+  xorl (%rsp), %ecx
+  andl $(GLSTATEWATCH_HOST_STACKS - 1), %ecx
+  shll $4, %ecx
+  movq 8(%rax, %rcx), %r10
+  movq 16(%rax, %rcx), %rdx
+  cmpq %rsp, (%r10)
+  jne 2f
+1:
+  movq (%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, 8(%r10)
+  jne 2f
+  addq $16, %r10
+  cmpq %rdx, %r10
+  jne 1b
+  movq -8(%rsp), %rcx
+  movq -16(%rsp), %rdx
+  movq (%rax), %rax
+  imull $GLSTATEWATCH_STUB_SIZE, %r11d, %r11d
+  leaq .Lwith_arming(%rip), %r10
+  addq %r11, %r10
+  jmp *%r10
+2:
+  movq -8(%rsp), %rcx
+  movq -16(%rsp), %rdx
 
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
 hook:

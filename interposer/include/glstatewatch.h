@@ -17,9 +17,9 @@
 
 /* Reads a weak symbol's address from the global offset table. Written in C, a program that is not
  * position-independent would have it fixed to null when it is linked. */
-#define GLSTATEWATCH_LOOK_UP_(symbol, address)                                                       \
+#define GLSTATEWATCH_LOOK_UP_(symbol, address)                                                    \
   __asm__(".weak " #symbol "\n\t{movq " #symbol "@GOTPCREL(%%rip), %0|mov %0, QWORD PTR " #symbol \
-          "@GOTPCREL[rip]}"                                                                          \
+          "@GOTPCREL[rip]}"                                                                       \
           : "=r"(address))
 
 static __inline__ __attribute__((always_inline, unused)) int glstatewatch_begin_if_loaded_(const char* name) {
@@ -48,9 +48,9 @@ static __inline__ __attribute__((always_inline, unused)) void glstatewatch_end_i
 #define GLSTATEWATCH_END() glstatewatch_end_if_loaded_(GLSTATEWATCH_NULL_)
 
 /* A region that ends with the enclosing block, also by return or exception. */
-#define GLSTATEWATCH_SCOPE(name)                                                                       \
-  __attribute__((cleanup(glstatewatch_end_if_loaded_), unused)) const int GLSTATEWATCH_UNIQUE_(__COUNTER__) = \
-      glstatewatch_begin_if_loaded_(name)
+#define GLSTATEWATCH_SCOPE(name)                                                                \
+  __attribute__((cleanup(glstatewatch_end_if_loaded_), unused)) const int GLSTATEWATCH_UNIQUE_( \
+      __COUNTER__) = glstatewatch_begin_if_loaded_(name)
 
 #endif
 #endif

@@ -15,11 +15,6 @@ class StackCache {
  public:
   // A stack is filed under its links up to the first in which it differed from one already known.
   Noted& find(const std::uintptr_t* return_slot) {
-    if (const std::uint32_t now = unloadings.load(std::memory_order_relaxed); now != unloadings_)
-        [[unlikely]] {
-      unloadings_ = now;
-      index_.clear();
-    }
     std::uint64_t key = extend(0, return_slot);
     for (std::uint32_t position = 0; (position = index_.find(key)) != FlatIndex::kAbsent;) {
       Noted& known = *stacks_[position];
@@ -32,11 +27,18 @@ class StackCache {
     return add(key, return_slot);
   }
 
-  // Bounds the memory. No stack may be in use.
-  void tidy() {
-    if (stacks_.size() < kMostStacks) return;
-    stacks_.clear();
+  // Forgets the stacks if a library was unloaded, or frees them if they are many and none is in use.
+  // Returns whether it did.
+  bool tidy(bool may_free) {
+    const std::uint32_t now = unloadings.load(std::memory_order_relaxed);
+    const bool frees = may_free && stacks_.size() >= kMostStacks;
+    if (now == unloadings_ && !frees) [[likely]] {
+      return false;
+    }
+    unloadings_ = now;
     index_.clear();
+    if (frees) stacks_.clear();
+    return true;
   }
 
  private:

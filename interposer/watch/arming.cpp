@@ -9,15 +9,19 @@ namespace glstatewatch {
 
 static_assert(offsetof(Arming, keys) == 1 && offsetof(Arming, armed) == 257, "stubs.S has these offsets");
 
-constinit Arming nothing_armed;
-constinit Arming everything_armed = [] {
+constexpr Arming all_armed(std::uint8_t how) {
   Arming arming;
-  arming.armed.fill(Arming::kAlways);
+  arming.armed.fill(how);
   return arming;
-}();
+}
+
+constinit Arming nothing_armed;
+constinit Arming everything_armed = all_armed(Arming::kAlways);
+constinit Arming armed_unless_host = all_armed(Arming::kUnlessHost);
 
 extern "C" {
 constinit thread_local Arming* glstatewatch_arming = &everything_armed;
+constinit thread_local HostCalls* glstatewatch_host_calls = nullptr;
 }
 
 void Arming::add(const Effect& effect) {

@@ -4,12 +4,15 @@
 #include <array>
 #include <cstdint>
 
+#include "process/stack.hpp"
 #include "watch/calls.hpp"
+#include "watch/stub_layout.h"
 
 namespace glstatewatch {
 
 struct Arming {
-  static constexpr std::uint8_t kByKey = 1;  // Only if `keys` has the low byte of the first argument.
+  static constexpr std::uint8_t kByKey = 1;       // Only if `keys` has the low byte of the first argument.
+  static constexpr std::uint8_t kUnlessHost = 2;  // See HostCalls.
   static constexpr std::uint8_t kAlways = 3;
 
   bool inside_begin = false;  // The stubs of glBegin and glEnd set this themselves.
@@ -26,6 +29,28 @@ extern "C" constinit thread_local Arming* glstatewatch_arming;
 // While a hook runs, so that the shim's own calls and the driver's pass through.
 extern constinit Arming nothing_armed;
 extern constinit Arming everything_armed;
+extern constinit Arming armed_unless_host;
+
+// The stacks that have no selected code on them, which the stubs recognise by themselves.
+struct HostCalls {
+  struct Links {
+    const Link* begin = &kNoLink;
+    const Link* end = nullptr;
+  };
+
+  static constexpr Link kNoLink{};
+
+  void add(const Stack& stack) {
+    const Link& first = stack.links.front();
+    stacks[(reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value) % stacks.size()] = {
+        &first, &first + stack.links.size()};
+  }
+
+  Arming* arming = nullptr;
+  std::array<Links, GLSTATEWATCH_HOST_STACKS> stacks;
+};
+
+extern "C" constinit thread_local HostCalls* glstatewatch_host_calls;
 
 const Arming& always_armed();
 const Arming& armed_in_regions();

@@ -1,7 +1,9 @@
 // The program's call that a hook is looking at.
 #pragma once
 
+#include <bit>
 #include <cerrno>
+#include <utility>
 
 #include "watch/thread.hpp"
 
@@ -41,16 +43,22 @@ struct Call {
     return recorded;
   }
 
-  // Makes the call now, to see its result. For functions whose arguments fit the integer registers.
+  // Makes the call now, to see its result. It passes every register and the first words of the stack.
   std::uintptr_t forward() {
-    using Arg = std::uintptr_t;
-    const auto& words = frame.words;
     errno = outcome.program_errno;
     outcome.answered = true;
-    frame.result() = reinterpret_cast<Arg (*)(Arg, Arg, Arg, Arg, Arg, Arg)>(real)(
-        words[0], words[1], words[2], words[3], words[4], words[5]);
+    frame.result() = call_with_slots(std::index_sequence<0, 1, 2, 3, 4, 5, 16, 17, 18, 19>(),
+                                     std::index_sequence<6, 7, 8, 9, 10, 11, 12, 13>());
     outcome.program_errno = errno;
     return frame.result();
+  }
+
+  template <std::size_t... integers, std::size_t... floats>
+  [[nodiscard, gnu::no_sanitize_address]] std::uintptr_t call_with_slots(
+      std::index_sequence<integers...> /*unused*/, std::index_sequence<floats...> /*unused*/) const {
+    using Real = std::uintptr_t (*)(decltype(integers)..., decltype(floats + 0.0)...);
+    return reinterpret_cast<Real>(real)(frame.words[integers]...,
+                                        std::bit_cast<double>(frame.words[floats])...);
   }
 
   void answer(std::uintptr_t result) {

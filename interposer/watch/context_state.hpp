@@ -28,6 +28,7 @@ struct LiveLeak {
   table::Place place;  // The index may be kEveryIndex.
   bool dormant;        // No call would read it, until a gate changes.
   bool saved;          // The host may write it back.
+  bool being_set;      // By the call that is about to be made.
   alignas(8) std::array<Word, table::kMostWords> words;
 };
 

@@ -86,7 +86,8 @@ void before_gl_call(Call& call, ContextState& context) {
     run->last_call = context.inside_begin() ? CallRef() : call.record();
   }
   table::Units units(context.gl());
-  if (context.for_live_leaks.armed[call.function.behaviour] != 0) follow_live_leaks(call, units);
+  const bool overwrites =
+      context.for_live_leaks.armed[call.function.behaviour] != 0 && follow_live_leaks(call, units);
   if (context.list) note_compiled(call);
   if (thread.run != nullptr) {
     track(call, *thread.run, units);
@@ -96,18 +97,21 @@ void before_gl_call(Call& call, ContextState& context) {
     track(call, *thread.innermost, units);
   }
   if (role != Role::none) follow_role(call, units);
+  if (!overwrites) return;
+  units.put_back();
+  confirm_overwrites(call);
 }
 
 }  // namespace
 
 void before_call(Call& call) {
   Thread& thread = call.thread;
-  if (thread.depth == 0) thread.stacks.tidy();
+  if (thread.stacks.tidy(thread.depth == 0) && thread.host_calls) *thread.host_calls = {};
   if (thread.unreported_context) [[unlikely]] {
     thread.unreported_context = false;
     if (thread.context) note_context(*thread.context);
   }
-  if (thread.selects_code) follow_selected_code(call);
+  if (thread.host_calls) follow_selected_code(call);
   if (thread.counts_callers) count_caller(call);
   switch (call.behaviour.role) {
     case Role::region_begin:

@@ -133,6 +133,7 @@ void after_fork_in_child() {
     abandon_runs(*thread);
     thread->ledger = &Ledger::borrow();
     thread->stacks = {};
+    if (thread->host_calls) *thread->host_calls = {};
     thread->unreported_context = true;
     if (thread->context) thread->context->live_leaks.clear();
   });
@@ -157,7 +158,8 @@ Thread& new_thread() {
   }();
   static constinit std::atomic<std::uint64_t> threads = 0;
   current_thread = new Thread;
-  current_thread->selects_code = options().selects_code();
+  if (options().selects_code()) current_thread->host_calls = std::make_unique<HostCalls>();
+  glstatewatch_host_calls = current_thread->host_calls.get();
   current_thread->next_serial = ++threads << 40U;
   pthread_setspecific(kKey, current_thread);
   return *current_thread;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rows.hpp"
+#include "watch/errors.hpp"
 #include "watch/gates.hpp"
 #include "watch/lifetime.hpp"
 
@@ -29,6 +30,23 @@ void drop_if(ContextState& context, Predicate dead) {
   });
 }
 
+bool still_holds(const table::Driver& driver, table::Units& units, const LiveLeak& leak) {
+  const table::Setting& setting = table::kSettings[leak.row->setting];
+  const table::Placement& placement = driver.placements[leak.row->setting];
+  const table::ObjectScope scope(driver, setting.owner, leak.place.object, leak.place.target);
+  if (scope.problem() != glstate::Problem::none) return false;
+  // A call that sets every index leaves them all alike.
+  const bool every = leak.place.index == kEveryIndex;
+  const std::uint32_t first = every ? 0 : leak.place.index;
+  alignas(8) std::array<Word, table::kMostWords> now;
+  for (std::uint32_t index = first; index < (every && !leak.being_set ? placement.end : first + 1); ++index) {
+    units.select(setting, index);
+    placement.read(driver, scope.place(index), now.data());
+    if (same(*leak.row, now.data(), leak.words.data())) return true;
+  }
+  return false;
+}
+
 // Looks at one call for one leak.
 class Follower {
  public:
@@ -48,16 +66,15 @@ class Follower {
     if (!context_.readable()) return follow_while_unreadable(effects);
     const bool was_dormant = leak_.dormant;
     const bool was_saved = leak_.saved;
-    bool overwritten = false;
     for (const Effect& effect : effects) {
       if (!applies(effect, call_, driver_)) continue;
       if (is_consumption(effect.action) || effect.action == Action::direct) {
         if (const Fate fate = read(effect); fate != Fate::unchanged) return fate;
       } else if (reaches(effect)) {
-        overwritten = overwritten || note_write_or_save(effect);
+        leak_.being_set = leak_.being_set || note_write_or_save(effect);
       }
     }
-    if (overwritten) return Fate::overwritten;
+    if (leak_.being_set) return Fate::unchanged;
     note_role();
     if (leak_.dormant && opens_a_gate()) leak_.dormant = false;
     return leak_.dormant != was_dormant || leak_.saved != was_saved ? Fate::rearm : Fate::unchanged;
@@ -81,8 +98,8 @@ class Follower {
                                             : indices.contains(leak_.place.index);
   }
 
-  // Returns whether the leak is gone for good. A region's writes are judged when it ends, since it may undo
-  // them.
+  // Returns whether the call ends the leak, if it succeeds. A region's writes are judged when it ends, since
+  // it may undo them.
   bool note_write_or_save(const Effect& effect) {
     const bool in_region = call_.thread.run != nullptr;
     if (effect.action == Action::save) {
@@ -127,21 +144,6 @@ class Follower {
     });
   }
 
-  bool still_holds() {
-    const table::ObjectScope scope(driver_, setting_.owner, leak_.place.object, leak_.place.target);
-    if (scope.problem() != glstate::Problem::none) return false;
-    const table::Placement& placement = driver_.placements[number_];
-    const bool every = leak_.place.index == kEveryIndex;
-    alignas(8) std::array<Word, table::kMostWords> now;
-    for (std::uint32_t index = every ? 0 : leak_.place.index;
-         index < (every ? placement.end : leak_.place.index + 1); ++index) {
-      units_.select(setting_, index);
-      placement.read(driver_, scope.place(index), now.data());
-      if (same(*leak_.row, now.data(), leak_.words.data())) return true;
-    }
-    return false;
-  }
-
   Fate read(const Effect& effect) {
     const bool gated = effect.action == Action::consume;
     if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region()) return Fate::unchanged;
@@ -153,7 +155,7 @@ class Follower {
       reads = gates_.is_enabled(number_, leak_.place.index) &&
               gates_.condition_holds(number_, leak_.place) != Answer::no;
     }
-    if (reads && still_holds()) return Fate::used;
+    if (reads && still_holds(driver_, units_, leak_)) return Fate::used;
     if (reads && !leak_.saved && call_.thread.run == nullptr) return Fate::overwritten;
     if (gated && (reads || setting_.condition != table::Condition::pixels_given)) leak_.dormant = true;
     return Fate::unchanged;
@@ -214,7 +216,7 @@ void add_live_leak(ContextState& context, FindingCounter& counter, const table::
   });
   if (counter.used.load(std::memory_order_relaxed) || context.live_leaks.size() == kMostLiveLeaks) return;
   ++counter.live;
-  LiveLeak& leak = context.live_leaks.emplace_back(LiveLeak{&counter, &row, place, false, false, {}});
+  LiveLeak& leak = context.live_leaks.emplace_back(LiveLeak{&counter, &row, place, false, false, false, {}});
   std::copy_n(words, table::kSettings[row.setting].words, leak.words.begin());
 }
 
@@ -229,7 +231,7 @@ void drop_replaced_leaks(ContextState& context, Run& run) {
   });
 }
 
-void follow_live_leaks(Call& call, table::Units& units) {
+bool follow_live_leaks(Call& call, table::Units& units) {
   ContextState& context = *call.thread.context;
   Gates gates(call, units);
   bool changed = false;
@@ -241,7 +243,24 @@ void follow_live_leaks(Call& call, table::Units& units) {
     changed = changed || fate != Fate::unchanged;
     return fate >= Fate::used;
   });
-  if (!changed) return;
+  if (changed) {
+    rearm(context);
+    keep_report_fresh();
+  }
+  return std::ranges::any_of(context.live_leaks, &LiveLeak::being_set);
+}
+
+void confirm_overwrites(Call& call) {
+  ContextState& context = *call.thread.context;
+  if (!call.outcome.answered) call.forward();
+  table::Units units(context.gl());
+  drop_if(context, [&](LiveLeak& leak) {
+    if (!leak.being_set) return false;
+    if (!context.readable() || !still_holds(context.gl(), units, leak)) return true;
+    leak.being_set = false;
+    collect_errors(call.thread);
+    return context.errors.empty();
+  });
   rearm(context);
   keep_report_fresh();
 }

@@ -13,7 +13,12 @@ void add_live_leak(ContextState& context, FindingCounter& counter, const table::
 // Drops the leaks whose value a run has replaced. Call `rearm` afterwards.
 void drop_replaced_leaks(ContextState& context, Run& run);
 
-void follow_live_leaks(Call& call, table::Units& units);
+// Returns whether the call sets a leaked value again. Then `confirm_overwrites` must follow, as the last
+// step.
+bool follow_live_leaks(Call& call, table::Units& units);
+
+// Makes the call, since one that GL rejects leaves the leak in place.
+void confirm_overwrites(Call& call);
 
 // Arms the calls that the context's live leaks, held errors and display lists need.
 void rearm(ContextState& context);

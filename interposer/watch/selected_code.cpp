@@ -121,6 +121,7 @@ void follow_selected_code(Call& call) {
     if (thread.selected_run != nullptr) thread.selected_run->entered_by = stack.selected->entered_by;
     return;
   }
+  thread.host_calls->add(stack);
   if (const Run* run = thread.selected_run) {
     // A tail call returns straight to the host, through the slot by which the SDK was entered.
     if (stack.links.front() == run->entered_by) return;

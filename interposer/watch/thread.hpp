@@ -101,7 +101,7 @@ struct Thread {
   std::size_t ends_to_ignore = 0;
   std::uint64_t next_serial = 0;
 
-  bool selects_code = false;
+  std::unique_ptr<HostCalls> host_calls;  // Null without --library and --function.
   bool counts_callers = true;
   std::uint64_t calls_counted = 0;
 };
