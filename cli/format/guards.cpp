@@ -37,6 +37,7 @@ class SelectionText {
     std::vector<std::string> terms;
     for (const auto& [range, part] : parts_) {
       std::vector<std::string> ids;
+      ids.reserve(part.id_by_setter.size());
       for (const auto& [setter, id] : part.id_by_setter) ids.push_back(id);
       if (part.all_indices) {
         terms.insert(terms.end(), ids.begin(), ids.end());
