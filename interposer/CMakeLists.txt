@@ -27,6 +27,9 @@ set_target_properties(glstatewatch PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/entry/exports.map")
+# A hook passes through many small files.
+set_target_properties(glstatewatch PROPERTIES
+  INTERPROCEDURAL_OPTIMIZATION_RELEASE ON INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
 target_include_directories(glstatewatch PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals ${CMAKE_DL_LIBS})
 target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-model=initial-exec;-fno-plt>")
@@ -37,7 +40,7 @@ set_source_files_properties(watch/log.cpp PROPERTIES
   INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
 # Sanitizers call dlsym before they can check anything.
 set_source_files_properties(entry/loader_hooks.cpp process/definitions.cpp PROPERTIES
-  COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin")
+  COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")
 
 # A game may bundle an older libstdc++, and must see none of the shim's C++ symbols.
 target_link_options(glstatewatch PRIVATE -static-libstdc++ -static-libgcc

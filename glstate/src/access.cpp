@@ -196,7 +196,7 @@ Problem write_live_names(const Driver& driver, SettingNumber number, Place place
   if (!setting.holds_names || setting.paired) return placement.write(driver, place, wanted);
 
   // No setting has more than one name.
-  const Row& row = *std::ranges::find(setting.rows(), Type::name, &Row::type);
+  const Row& row = *std::ranges::find(setting.rows(), Type::object_name, &Row::type);
   const Word name = wanted[row.offset];
   if (name == 0 || row.refers_to == ObjectType::attachment || exists(driver, row.refers_to, name))
     return placement.write(driver, place, wanted);

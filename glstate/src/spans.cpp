@@ -252,7 +252,7 @@ class SpanWriter {
 
 Result failure_of(Problem problem, SettingNumber number, GLuint index) {
   const Setting& setting = kSettings[number];
-  const auto name = std::ranges::find(setting.rows(), Type::name, &Row::type);
+  const auto name = std::ranges::find(setting.rows(), Type::object_name, &Row::type);
   const bool of_name = problem == Problem::deleted_name && name != setting.rows().end();
   return {problem, static_cast<Id>(of_name ? number_of(*name) : setting.first_row),
           setting.spread == Spread::none ? Index() : index};

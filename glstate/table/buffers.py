@@ -78,7 +78,7 @@ def settings() -> Iterator[Setting]:
                         read_by=[on("glBeginTransformFeedback")],
                         also_set_by=[on("glTransformFeedbackBuffer(Base|Range)", NAME, INDEX)])
 
-    yield Setting("a buffer's mapping", "later draws from the buffer, and attempts to map it, fail", "buffers",
+    yield Setting("the mapping", "later draws from the buffer, and attempts to map it, fail", "buffers",
                   [boolean("GL_BUFFER_MAPPED")], call("set_mapped"),
                   [on("glMapBuffer(Range)? glUnmapBuffer", TARGET),
                    on("glMapNamedBuffer(Range)? glUnmapNamedBuffer", NAME)],

@@ -21,7 +21,7 @@ _INSIDE: dict[str, Any] = {"owner": Owner.framebuffer, "inheritable": False}
 def _attachment(point: Argument, recognised: Argument, target: str = "", **more: Any) -> Setting:
     part = "GL_FRAMEBUFFER_ATTACHMENT_"
     detail: dict[str, Any] = {"target": target, "folds_into": part + "OBJECT_NAME"}
-    return Setting("a framebuffer's attachment", "later draws into the framebuffer go to the wrong image",
+    return Setting("an attachment", "later draws into the framebuffer go to the wrong image",
                    "framebuffer_contents",
                    [enum(part + "OBJECT_TYPE", "GL_NONE", **detail),
                     name(part + "OBJECT_NAME", "attachment", target=target),
@@ -58,7 +58,7 @@ def _contents() -> Iterator[Setting]:
     for row in (*(integer("GL_FRAMEBUFFER_DEFAULT_" + size) for size in ("WIDTH", "HEIGHT", "SAMPLES")),
                 integer("GL_FRAMEBUFFER_DEFAULT_LAYERS", since=Since(32, 32)),
                 boolean("GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS")):
-        yield keyed("a framebuffer's parameter", "later draws without attachments have the wrong size",
+        yield keyed("a parameter", "later draws without attachments have the wrong size",
                     "framebuffer_contents", "glFramebufferParameter", row, since=no_attachments,
                     write=call("set_framebuffer_parameter", row.token),
                     set_by=[on("glFramebufferParameteri", TARGET, row.token),

@@ -25,7 +25,7 @@ class Type(Enum):
     enumeration = auto()
     integer = auto()
     mask = auto()
-    name = auto()
+    object_name = auto()
     real = auto()
     precise = auto()
     size = auto()
@@ -108,7 +108,7 @@ class Mark(Enum):
     unit = auto()  # GL_TEXTURE0 plus the index.
     attachment = auto()  # GL_COLOR_ATTACHMENT0 plus the index.
     count = auto()  # How many indices follow `index`.
-    name = auto()  # The object that holds the state.
+    object_name = auto()  # The object that holds the state.
     target = auto()  # The object that holds the state is bound here.
     target_unit = auto()  # The texture unit of `target`, as GL_TEXTURE0 plus a number.
 

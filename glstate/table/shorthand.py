@@ -27,7 +27,7 @@ def real(token: str, *default: float, **more: Any) -> Row:
 
 
 def name(token: str, refers_to: str, **more: Any) -> Row:
-    return Row(token, Type.name, 0, refers_to=refers_to, **more)
+    return Row(token, Type.object_name, 0, refers_to=refers_to, **more)
 
 
 def size(token: str, **more: Any) -> Row:

@@ -47,7 +47,7 @@ def _texture_calls(verb: str, ending: str, *arguments: str) -> list[On]:
 
 def _texture_parameter(row: Row, since: Since) -> Setting:
     tokens = row.token + (" GL_TEXTURE_SWIZZLE_RGBA" if "SWIZZLE" in row.token else "")
-    return Setting("a texture's parameter", "later draws sample the texture differently, or find it incomplete",
+    return Setting("a parameter", "later draws sample the texture differently, or find it incomplete",
                    "textures", [row], call("set_texture_parameter_*", row.token),
                    _texture_calls("", "Parameter" + _FORMS, tokens), since, owner=Owner.texture,
                    get=call("get_texture_parameter_*", TOKEN), pushed_by="TEXTURE",
@@ -59,12 +59,12 @@ def settings() -> Iterator[Setting]:
     for row, since in _SAMPLING + _TEXTURE_ONLY:
         yield _texture_parameter(row, since)
     for row, since in _SAMPLING:
-        yield Setting("a sampler's parameter", "later draws with the sampler filter or wrap differently",
+        yield Setting("a parameter", "later draws with the sampler filter or wrap differently",
                       "samplers", [row], call("glSamplerParameter*v", NAME, row.token),
                       [on("glSamplerParameter" + _FORMS, NAME, row.token)], since, owner=Owner.sampler,
                       get=call("glGetSamplerParameter*v", NAME, TOKEN), read_by=SHADING,
                       condition=Condition.sampled_object, inheritable=False)
-    yield Setting("a texture's image", "the texture's picture is replaced by one of another size or format",
+    yield Setting("the image", "the texture's picture is replaced by one of another size or format",
                   "textures",
                   [*(integer("GL_TEXTURE_" + size) for size in ("WIDTH", "HEIGHT", "DEPTH")),
                    enum("GL_TEXTURE_INTERNAL_FORMAT", None)], None, [], Since(12, 31), owner=Owner.texture,

@@ -73,7 +73,8 @@ Routing look_up_gl(Dlsym next, void* handle, const char* name, const void* retur
 
 }  // namespace
 
-extern "C" Routing glstatewatch_route_dlsym(void* handle, const char* name, const void* return_address) {
+extern "C" [[gnu::used]] Routing glstatewatch_route_dlsym(void* handle, const char* name,
+                                                          const void* return_address) {
   static constinit void* cache = nullptr;
   const auto next = reinterpret_cast<Dlsym>(next_in_chain(cache, "dlsym"));
   if (!looks_like_gl(name) || !is_wrapped(name)) return {nullptr, next};

@@ -8,6 +8,7 @@
 #define ARMED 257
 #define BY_KEY 1
 #define UNLESS_HOST 2
+#define BY_SITE 4
 #define LAST_PRIMITIVE_MODE 0xE
 
 .macro BODY route, behaviour, kind
@@ -17,7 +18,7 @@
 .if \route == 0
 .Lwith_arming:
 .endif
-  movl $\route, %r11d
+  movl $(\behaviour << 16 | \route), %r11d
   movzbl ARMED + \behaviour(%rax), %r10d
   testl %r10d, %r10d
 .ifc \kind, plain
@@ -58,9 +59,24 @@ glstatewatch_stubs:
 .set bank, bank + 1
 .endr
 
-/* These go on from a stub, with the arming in rax, the route in r11, and the flag in r10 and tested. */
+/* These go on from a stub, with the arming in rax, the behaviour and route in r11, and the flag in r10 and
+ * tested. */
+.macro UNLESS_RENDER_SITE elsewhere
+  movq %rax, -8(%rsp)
+  movl (%rsp), %eax
+  andl $(GLSTATEWATCH_RENDER_SITES - 1), %eax
+  leaq glstatewatch_render_sites(%rip), %r10
+  movq (%r10, %rax, 8), %r10
+  movq -8(%rsp), %rax
+  cmpq %r10, (%rsp)
+  jne \elsewhere
+.endm
 begin:
-  jnz armed
+  jz 1f
+  cmpl $BY_SITE, %r10d
+  jne armed
+  UNLESS_RENDER_SITE hook
+1:
   cmpl $LAST_PRIMITIVE_MODE, %edi
   setbe INSIDE_BEGIN(%rax)
   jmp forward
@@ -68,16 +84,12 @@ end:
   jnz armed
   movb $0, INSIDE_BEGIN(%rax)
   jmp forward
-render:
-  jnz armed
-  movl (%rsp), %eax
-  andl $(GLSTATEWATCH_RENDER_SITES - 1), %eax
-  leaq glstatewatch_render_sites(%rip), %r10
-  movq (%r10, %rax, 8), %r10
-  cmpq %r10, (%rsp)
-  jne hook
-  jmp forward
 filter:
+  cmpl $BY_SITE, %r10d
+  jne by_key
+  UNLESS_RENDER_SITE hook
+  jmp forward
+by_key:
   cmpl $BY_KEY, %r10d
   jne armed
   movzbl %dil, %r10d
@@ -85,7 +97,8 @@ filter:
   jne hook
 forward:
   leaq glstatewatch_routes(%rip), %rax
-  movq (%rax, %r11, 8), %rax
+  movzwl %r11w, %r10d
+  movq (%rax, %r10, 8), %rax
   testq %rax, %rax
   jz hook
   jmp *%rax
@@ -118,6 +131,7 @@ armed:
   movq -8(%rsp), %rcx
   movq -16(%rsp), %rdx
   movq (%rax), %rax
+  movzwl %r11w, %r11d
   imull $GLSTATEWATCH_STUB_SIZE, %r11d, %r11d
   leaq .Lwith_arming(%rip), %r10
   addq %r11, %r10

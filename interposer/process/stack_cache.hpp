@@ -1,6 +1,7 @@
 // Recognises a stack that was unwound before, by comparing the return addresses in their known places.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -13,18 +14,14 @@ namespace glstatewatch {
 template <class Noted>
 class StackCache {
  public:
-  // A stack is filed under its links up to the first in which it differed from one already known.
   Noted& find(const std::uintptr_t* return_slot) {
-    std::uint64_t key = extend(0, return_slot);
-    for (std::uint32_t position = 0; (position = index_.find(key)) != FlatIndex::kAbsent;) {
-      Noted& known = *stacks_[position];
-      const Link* link = known.links.data();
-      const Link* const end = link + known.links.size();
-      while (link != end && *link->slot == link->value) ++link;
-      if (link == end) return known;
-      key = extend(key, link->slot);
+    Recent& recent = recent_[(reinterpret_cast<std::uintptr_t>(return_slot) ^ *return_slot) % recent_.size()];
+    if (recent.begin == recent.end || recent.begin->slot != return_slot ||
+        first_stale(recent.begin, recent.end) != recent.end) {
+      Noted& found = search(return_slot);
+      recent = {found.links.data(), found.links.data() + found.links.size(), &found};
     }
-    return add(key, return_slot);
+    return *recent.stack;
   }
 
   // Forgets the stacks if a library was unloaded, or frees them if they are many and none is in use.
@@ -37,6 +34,7 @@ class StackCache {
     }
     unloadings_ = now;
     index_.clear();
+    recent_ = {};
     if (frees) stacks_.clear();
     return true;
   }
@@ -44,17 +42,42 @@ class StackCache {
  private:
   static constexpr std::size_t kMostStacks = 16384;
 
+  struct Recent {
+    const Link* begin = nullptr;
+    const Link* end = nullptr;
+    Noted* stack = nullptr;
+  };
+
+  static const Link* first_stale(const Link* link, const Link* end) {
+    while (link != end && *link->slot == link->value) ++link;
+    return link;
+  }
+
+  // A stack is filed under its links up to the first in which it differed from one already known.
+  [[gnu::noinline]] Noted& search(const std::uintptr_t* return_slot) {
+    std::uint64_t key = extend(0, return_slot);
+    for (std::uint32_t position = 0; (position = index_.find(key)) != FlatIndex::kAbsent;) {
+      Noted& known = *stacks_[position];
+      const Link* const end = known.links.data() + known.links.size();
+      const Link* const stale = first_stale(known.links.data(), end);
+      if (stale == end) return known;
+      key = extend(key, stale->slot);
+    }
+    return add(key, return_slot);
+  }
+
   static std::uint64_t extend(std::uint64_t key, const std::uintptr_t* slot) {
     return mix(mix(key, reinterpret_cast<std::uintptr_t>(slot)), *slot);
   }
 
-  [[gnu::noinline]] Noted& add(std::uint64_t key, const std::uintptr_t* return_slot) {
+  Noted& add(std::uint64_t key, const std::uintptr_t* return_slot) {
     auto stack = std::make_unique<Noted>();
     static_cast<Stack&>(*stack) = unwind_from(return_slot);
     index_.insert(key, static_cast<std::uint32_t>(stacks_.size()));
     return *stacks_.emplace_back(std::move(stack));
   }
 
+  std::array<Recent, 256> recent_{};
   FlatIndex index_;
   std::vector<std::unique_ptr<Noted>> stacks_;
   std::uint32_t unloadings_ = 0;

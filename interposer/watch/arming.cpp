@@ -43,16 +43,18 @@ void Arming::add(Role role) {
   for (const std::size_t number : kOfRole[static_cast<std::size_t>(role)]) armed[number] = kAlways;
 }
 
-const Arming& always_armed() {
-  static const Arming kArming = [] {
-    Arming arming;
+const Arming& always_armed(bool for_indices) {
+  static const std::array<Arming, 2> kArmings = [] {
+    std::array<Arming, 2> armings;
     const Role first = options().groups.empty() ? Role::generate : Role::push_group;
     for (std::size_t number = 0; number < kBehaviourCount; ++number) {
-      if (kBehaviours[number].role >= first) arming.armed[number] = Arming::kAlways;
+      if (kBehaviours[number].role >= first) armings[0].armed[number] = Arming::kAlways;
+      armings[1].armed[number] =
+          kBehaviours[number].sets_one_of_many ? Arming::kAlways : armings[0].armed[number];
     }
-    return arming;
+    return armings;
   }();
-  return kArming;
+  return kArmings[for_indices ? 1 : 0];
 }
 
 const Arming& armed_in_regions() {

@@ -14,6 +14,7 @@ struct Arming {
   static constexpr std::uint8_t kByKey = 1;       // Only if `keys` has the low byte of the first argument.
   static constexpr std::uint8_t kUnlessHost = 2;  // See HostCalls.
   static constexpr std::uint8_t kAlways = 3;
+  static constexpr std::uint8_t kBySite = 4;  // Unless the return address is a known render site.
 
   bool inside_begin = false;  // The stubs of glBegin and glEnd set this themselves.
   std::array<std::uint8_t, 256> keys{};
@@ -22,6 +23,11 @@ struct Arming {
   // Arms the calls that may have this effect.
   void add(const Effect& effect);
   void add(Role role);
+
+  // What the stub decides. `key` is the first argument.
+  [[nodiscard]] bool catches(std::uint16_t behaviour, std::uint32_t key) const {
+    return armed[behaviour] == kByKey ? keys[key & 0xFFU] != 0 : armed[behaviour] != 0;
+  }
 };
 
 extern "C" constinit thread_local Arming* glstatewatch_arming;
@@ -52,7 +58,8 @@ struct HostCalls {
 
 extern "C" constinit thread_local HostCalls* glstatewatch_host_calls;
 
-const Arming& always_armed();
+// `for_indices` adds the calls that set one draw buffer or viewport.
+const Arming& always_armed(bool for_indices);
 const Arming& armed_in_regions();
 
 }  // namespace glstatewatch

@@ -69,6 +69,11 @@ void audit(Run& run) {
       run.home->gl(), baseline.selection, [&](const table::Span& span, const table::Placement& placement) {
         const auto owner = static_cast<std::size_t>(table::kSettings[span.setting].owner);
         if (baseline.objects[owner] != now.objects[owner] || now.objects[owner] == table::kNoObject) return;
+        const Word* first = &now.words[span.offset];
+        if (table::kSettings[span.setting].spread == table::Spread::fan_out &&
+            !table::same_words(first, first + placement.words, (span.end - 1U) * placement.words)) {
+          run.home->share->indices_may_differ = true;
+        }
         for (std::uint32_t index = span.first; index < span.end; ++index) {
           const std::size_t offset = span.offset + (std::size_t{index - span.first} * placement.words);
           bypassed |= enter(run, span.setting, {index, now.objects[owner], 0}, &baseline.words[offset],

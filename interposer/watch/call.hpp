@@ -29,15 +29,17 @@ struct Call {
     return *known_stack;
   }
 
+  // Past the arguments it copies some of the caller's own stack, which is harmless.
+  [[gnu::no_sanitize_address]] void copy_frame(CallRecord& record) const {
+    __builtin_memcpy(&record.words, &frame.words, sizeof record.words);
+  }
+
   const CallRef& record() {
     if (!recorded) {
       CallRecord& fresh = thread.calls.take();
       fresh.function = &function;
       fresh.stack = &stack();
-      const auto parameters = function.parameters();
-      for (std::size_t i = 0; i < std::min(parameters.size(), fresh.arguments.size()); ++i) {
-        fresh.arguments[i] = frame.words[parameters[i].slot];
-      }
+      copy_frame(fresh);
       recorded = CallRef(&fresh);
     }
     return recorded;
@@ -69,6 +71,7 @@ struct Call {
   Thread& thread;
   const Function& function;
   const Behaviour& behaviour;
+  std::uint16_t behaviour_number;
   CallFrame& frame;
   void* real;
   Outcome& outcome;

@@ -89,15 +89,21 @@ report::Frame describe_frame(const StackFrame& frame) {
 report::Call CallRecord::describe() const {
   constexpr std::size_t kMostFrames = 32;
   report::Call call{std::string(function->name()) + "(", {}};
-  const auto parameters = function->parameters();
-  for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i) {
-    const bool is_value = i != 0 && i + 1 == parameters.size() && parameters[i - 1].form == Form::token;
+  const Parameter* previous = nullptr;
+  for (const Parameter& parameter : function->parameters()) {
+    const bool is_value =
+        previous != nullptr && previous->form == Form::token && &parameter == &function->parameters().back();
+    if (previous != nullptr) call.call += ", ";
+    if (parameter.slot >= words.size()) {
+      call.call += "...";
+      break;
+    }
     call.call +=
-        (i == 0 ? "" : ", ") +
-        argument_text(parameters[i], arguments[i],
-                      is_value ? row_of_tokens(static_cast<std::uint32_t>(arguments[i - 1])) : nullptr);
+        argument_text(parameter, words[parameter.slot],
+                      is_value ? row_of_tokens(static_cast<std::uint32_t>(words[previous->slot])) : nullptr);
+    previous = &parameter;
   }
-  call.call += parameters.size() > arguments.size() ? ", ...)" : ")";
+  call.call += ")";
   for (std::size_t i = 0; i < std::min(stack->frames.size(), kMostFrames); ++i)
     call.stack.push_back(describe_frame(stack->frames[i]));
   return call;

@@ -17,10 +17,11 @@ class CallPool;
 struct CallRecord {
   const Function* function = nullptr;
   const Stack* stack = nullptr;
-  std::array<std::uintptr_t, 12> arguments{};  // No call that matters has more.
+
   std::uint32_t references = 0;
   CallPool* pool = nullptr;
   CallRecord* next_free = nullptr;
+  std::array<std::uintptr_t, 22> words{};  // The start of its CallFrame. No call that matters needs more.
 
   // The call with its arguments spelled out, and its stack.
   [[nodiscard]] report::Call describe() const;

@@ -42,13 +42,18 @@ enum class Action : std::uint8_t {
   write_some,
   disturb,
   save,
-  consume,  // Subject to the setting's gates.
+  save_whole,  // Of the context, by a getter that takes no index or unit.
+  consume,     // Subject to the setting's gates.
   consume_always,
   direct,  // The value steers the call.
 };
 
+constexpr bool is_write(Action action) { return action <= Action::disturb; }
+
+constexpr bool is_save(Action action) { return action == Action::save || action == Action::save_whole; }
+
 enum class IndexFrom : std::uint8_t { first, all, argument, active_unit, client_unit };
-enum class ObjectFrom : std::uint8_t { bound, name, target };
+enum class ObjectFrom : std::uint8_t { bound, object_name, target };
 
 struct Test {
   std::uint32_t value;
@@ -121,7 +126,7 @@ extern const std::span<const Effect> kEffects;
 inline std::span<const Effect> effects_in(Slice slice) { return kEffects.subspan(slice.first, slice.count); }
 
 // Shared by the functions that the shim need not tell apart.
-struct Behaviour {
+struct alignas(32) Behaviour {
   Slice keyed;  // Writes and saves, sorted by the value that their first test wants in `key_slot`.
   Slice unkeyed;
   Slice consumed;
@@ -130,7 +135,9 @@ struct Behaviour {
   Role role;
   ObjectType object_type;
   bool renders;
+  bool is_gl;  // As opposed to GLX, EGL and the markers.
   bool egl;
+  bool sets_one_of_many;  // A single draw buffer or viewport.
 };
 
 enum class Form : std::uint8_t {
@@ -160,17 +167,12 @@ extern const std::span<const Parameter> kParameters;
 
 struct Function {
   std::uint32_t name_offset;
-  std::uint16_t behaviour;
+
   Slice parameter_slice;
 
   [[nodiscard]] std::string_view name() const { return kFunctionNames + name_offset; }
   [[nodiscard]] std::span<const Parameter> parameters() const {
     return kParameters.subspan(parameter_slice.first, parameter_slice.count);
-  }
-  // As opposed to GLX, EGL and the markers.
-  [[nodiscard]] bool is_gl() const {
-    const char* text = kFunctionNames + name_offset;
-    return text[0] == 'g' && text[2] != 'X' && text[2] != 's';
   }
 };
 

@@ -16,19 +16,24 @@
 #include "watch/arming.hpp"
 #include "watch/counters.hpp"
 #include "watch/object_table.hpp"
+#include "watch/untouched_defaults.hpp"
 
 namespace glstatewatch {
 
 inline constexpr std::uint32_t kEveryIndex = UINT32_MAX;
 
-// A leaked value that no call has read or overwritten yet.
+// The leaked values of one setting that no call has read or overwritten yet.
 struct LiveLeak {
-  FindingCounter* counter;
-  const table::Row* row;
-  table::Place place;  // The index may be kEveryIndex.
-  bool dormant;        // No call would read it, until a gate changes.
-  bool saved;          // The host may write it back.
-  bool being_set;      // By the call that is about to be made.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): most of the arrays is never used.
+  LiveLeak(SettingNumber number, table::Place where) : setting(number), place(where) {}
+
+  SettingNumber setting;
+  std::uint16_t rows = 0;  // A bit for each.
+  bool dormant = false;    // No call would read it, until a gate changes.
+  bool saved = false;      // The host may write it back.
+  bool being_set = false;  // By the call that is about to be made.
+  table::Place place;      // The index may be kEveryIndex.
+  std::array<FindingCounter*, 16> counters;
   alignas(8) std::array<Word, table::kMostWords> words;
 };
 
@@ -52,8 +57,12 @@ struct Inheritable {
     std::array<Word, 4> initial;
     SettingNumber setting;
     SettingNumber enable;  // One that must be on, or the setting itself.
+    table::Condition condition;
+    bool in_vertex_array;
   };
   std::vector<Candidate> candidates;
+  std::vector<Candidate> touched;  // Those that UntouchedDefaults does not rule out.
+  std::uint32_t version = 0;
   bool depends_on_arguments = false;
 };
 
@@ -100,9 +109,16 @@ struct ContextState {
   bool lost = false;
   bool used_by_host = false;
 
-  Arming outside_regions = always_armed();
+  Arming outside_regions = always_armed(true);
   Arming inside_regions = armed_in_regions();
-  Arming for_live_leaks;
+  Arming base_arming = outside_regions;
+  std::array<std::pair<std::uint64_t, Arming>, 8> armings_for_leaks{};
+  const Arming* for_live_leaks = &armings_for_leaks[0].second;
+  std::uint64_t leak_signature = 0;
+  std::uint64_t inside_regions_signature = 0;
+  std::uint16_t quiet_draw = 0;  // The behaviour that is disarmed in `inside_regions`, if not 0.
+  bool watches_rendering = false;
+  bool has_set_one_index = false;
 
   std::vector<GLenum> errors;  // Taken from the driver, and owed to the program.
   std::optional<CompilingList> list;
@@ -114,6 +130,7 @@ struct ContextState {
   std::unordered_map<GLuint, ProgramInputs> programs;
   std::uint32_t links_seen = 0;
   std::vector<std::optional<Inheritable>> inheritable{kBehaviourCount};
+  UntouchedDefaults untouched_defaults;
   std::map<const void*, IsolatedState> isolated;
 };
 

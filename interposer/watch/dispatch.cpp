@@ -23,7 +23,7 @@ void count_caller(Call& call) {
   if (journal().has_regions.load(std::memory_order_relaxed) ||
       ++thread.calls_counted == kCallsCountedInFull) {
     thread.counts_callers = false;
-  } else if (call.function.is_gl() && thread.context) {
+  } else if (call.behaviour.is_gl && thread.context) {
     KnownStack& stack = call.stack();
     if (stack.calls == nullptr) stack.calls = &thread.ledger->caller(stack.frames.front());
     stack.calls->add();
@@ -47,7 +47,10 @@ void track(Call& call, Run& run, table::Units& units) {
     find_inherited(call, run, units);
   if (behaviour.role == Role::assign_unit || behaviour.role == Role::link_program)
     run.checked_for_inheritance.reset();
-  if (behaviour.keyed.count + behaviour.unkeyed.count == 0) return;
+  if (behaviour.keyed.count + behaviour.unkeyed.count == 0) {
+    if (behaviour.renders && behaviour.role == Role::none) run.last_plain_draw = call.behaviour_number;
+    return;
+  }
   Tracker tracker(call, run, units);
   // The next framebuffer may have no stencil buffer, under which the references read as 0.
   if (at_home && behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer &&
@@ -76,6 +79,14 @@ void follow_role(Call& call, table::Units& units) {
   }
 }
 
+void note_first_indexed_setter(Thread& thread, ContextState& context) {
+  context.has_set_one_index = context.share->indices_may_differ = true;
+  rearm_from_the_base(context);
+  for (const auto& run : thread.open_runs()) {
+    if (run->home.get() == &context) run->log.keep_each_index(context.gl());
+  }
+}
+
 void before_gl_call(Call& call, ContextState& context) {
   Thread& thread = call.thread;
   const Role role = call.behaviour.role;
@@ -85,9 +96,11 @@ void before_gl_call(Call& call, ContextState& context) {
     // Between glBegin and glEnd there is no asking, so no single call can be blamed.
     run->last_call = context.inside_begin() ? CallRef() : call.record();
   }
+  if (call.behaviour.sets_one_of_many && !context.has_set_one_index)
+    note_first_indexed_setter(thread, context);
   table::Units units(context.gl());
-  const bool overwrites =
-      context.for_live_leaks.armed[call.function.behaviour] != 0 && follow_live_leaks(call, units);
+  const bool overwrites = context.for_live_leaks->catches(call.behaviour_number, call.number(0)) &&
+                          follow_live_leaks(call, units);
   if (context.list) note_compiled(call);
   if (thread.run != nullptr) {
     track(call, *thread.run, units);
@@ -96,6 +109,9 @@ void before_gl_call(Call& call, ContextState& context) {
   } else if (thread.innermost->home->share == context.share) {
     track(call, *thread.innermost, units);
   }
+  // After the search for inherited state, which may have just listed what this call sets.
+  if (context.untouched_defaults.note_call(call.behaviour_number, call.number(0)))
+    rearm_from_the_base(context);
   if (role != Role::none) follow_role(call, units);
   if (!overwrites) return;
   units.put_back();
@@ -121,7 +137,7 @@ void before_call(Call& call) {
     case Role::swap:
       return swap(call);
     default:
-      if (thread.context && call.function.is_gl() && thread.context->driver->version != 0)
+      if (thread.context && call.behaviour.is_gl && thread.context->driver->version != 0)
         before_gl_call(call, *thread.context);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "watch/live_leaks.hpp"
+#include "watch/rearming.hpp"
 
 namespace glstatewatch {
 namespace {

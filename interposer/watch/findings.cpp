@@ -48,7 +48,7 @@ report::Value value_of(const table::Row& row, const Word* words) {
 }
 
 std::string label_in(const table::Driver& driver, const table::Row& row, const Word* words) {
-  if (row.type != Type::name) return {};
+  if (row.type != Type::object_name) return {};
   ObjectType type = row.refers_to;
   if (type == ObjectType::attachment)
     type = words[0] == GL_TEXTURE ? ObjectType::texture : ObjectType::renderbuffer;

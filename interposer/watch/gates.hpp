@@ -29,6 +29,9 @@ class Gates {
   bool is_enabled(SettingNumber setting, std::uint32_t index);
   Answer condition_holds(SettingNumber setting, table::Place place);
 
+  // A quick way to rule out most state per texture unit.
+  bool reads_no_index(table::Condition condition, SettingNumber setting);
+
   // No index from here on can get the answer yes.
   std::uint32_t end_of_read_indices(SettingNumber setting);
 

@@ -26,7 +26,7 @@ void forget_deleted_names(const Run& run, const table::Setting& setting, Word* w
       return deletion.type == (row.refers_to == ObjectType::attachment ? attached : row.refers_to) &&
              deletion.name == words[row.offset];
     };
-    if (row.type == glstate::Type::name && std::ranges::any_of(run.deletions, is_named))
+    if (row.type == glstate::Type::object_name && std::ranges::any_of(run.deletions, is_named))
       words[row.offset] = 0;
   }
 }

@@ -1,11 +1,11 @@
 #include "watch/inheritance.hpp"
 
 #include <algorithm>
-#include <bitset>
 
 #include "rows.hpp"
 #include "watch/findings.hpp"
 #include "watch/gates.hpp"
+#include "watch/rearming.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -15,7 +15,13 @@ Inheritable::Candidate candidate_for(const Effect& effect, const table::Driver& 
   const auto enables = setting.enabled_by.view();
   const bool one_enable = effect.action == Action::consume && enables.size() == 1;
   Inheritable::Candidate candidate{
-      &effect, nullptr, {}, effect.setting, one_enable ? enables[0] : effect.setting};
+      &effect,
+      nullptr,
+      {},
+      effect.setting,
+      one_enable ? enables[0] : effect.setting,
+      effect.action == Action::consume ? setting.condition : table::Condition::always,
+      setting.owner == Owner::vertex_array};
   const bool simple = setting.owner == Owner::context && setting.words <= candidate.initial.size() &&
                       (setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out);
   const auto put = [&](const table::Row& row) {
@@ -25,8 +31,8 @@ Inheritable::Candidate candidate_for(const Effect& effect, const table::Driver& 
   return candidate;
 }
 
-const Inheritable& inheritable_by(const Call& call, ContextState& context) {
-  std::optional<Inheritable>& known = context.inheritable[call.function.behaviour];
+Inheritable& inheritable_by(const Call& call, ContextState& context) {
+  std::optional<Inheritable>& known = context.inheritable[call.behaviour_number];
   if (known) return *known;
   known.emplace();
   // What a list draws, and under which state, is not known.
@@ -41,8 +47,6 @@ const Inheritable& inheritable_by(const Call& call, ContextState& context) {
     known->depends_on_arguments |=
         effect.tests[0].slot != kNoSlot || setting.condition == table::Condition::pixels_given;
   }
-  std::ranges::stable_partition(known->candidates,
-                                [](const auto& each) { return each.enable == each.setting; });
   return *known;
 }
 
@@ -51,14 +55,16 @@ class Search {
   Search(Call& call, Run& run, table::Units& units)
       : call_(call), run_(run), context_(*call.thread.context), driver_(context_.gl()), gates_(call, units) {}
 
+  bool rules_out(const Inheritable::Candidate& candidate) {
+    return (candidate.in_vertex_array && !hosts_vertex_array()) ||
+           gates_.reads_no_index(candidate.condition, candidate.setting);
+  }
+
   void look_at(const Effect& effect) {
     const SettingNumber number = effect.setting;
     const table::Setting& setting = table::kSettings[number];
     table::Place place;
-    if (setting.owner == Owner::vertex_array) {
-      if (!hosts_vertex_array()) return;
-      place.object = *vertex_array_;
-    }
+    if (setting.owner == Owner::vertex_array) place.object = *vertex_array_;
     const bool gated = effect.action == Action::consume;
     const bool single = setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out;
     for (const std::uint32_t end = single ? 1 : gates_.end_of_read_indices(number); place.index < end;
@@ -125,27 +131,41 @@ class Search {
   bool hosts_vertex_array_ = false;
 };
 
+void leave_out_untouched(Inheritable& inheritable, const ContextState& context) {
+  const UntouchedDefaults& untouched = context.untouched_defaults;
+  if (std::exchange(inheritable.version, untouched.version()) == untouched.version()) return;
+  inheritable.touched = inheritable.candidates;
+  // No enable that gates other state is on by default.
+  std::erase_if(inheritable.touched,
+                [&](const auto& each) { return untouched.has(each.setting) || untouched.has(each.enable); });
+}
+
 }  // namespace
 
 void find_inherited(Call& call, Run& run, table::Units& units) {
-  if (run.checked_for_inheritance[call.function.behaviour]) return;
+  if (run.checked_for_inheritance[call.behaviour_number]) return;
   ContextState& context = *call.thread.context;
-  const Inheritable& inheritable = inheritable_by(call, context);
-  run.checked_for_inheritance[call.function.behaviour] = !inheritable.depends_on_arguments;
+  Inheritable& inheritable = inheritable_by(call, context);
+  run.checked_for_inheritance[call.behaviour_number] = !inheritable.depends_on_arguments;
+  leave_out_untouched(inheritable, context);
   Search search(call, run, units);
-  std::bitset<table::kAllSettings> zero;
-  for (const Inheritable::Candidate& candidate : inheritable.candidates) {
-    if (run.not_inherited[candidate.setting] || zero[candidate.enable]) continue;
+  // An audit relies on no hook.
+  for (const Inheritable::Candidate& candidate :
+       run.baseline.valid() ? inheritable.candidates : inheritable.touched) {
+    if (run.not_inherited[candidate.setting]) continue;
     if (candidate.read != nullptr) {
       alignas(8) std::array<Word, 4> words{};
       candidate.read(context.gl(), {}, words.data());
-      if (table::same_words(words.data(), candidate.initial.data(), words.size())) {
-        zero[candidate.setting] = words[0] == 0;
+      if (words == candidate.initial) {
+        context.untouched_defaults.add(candidate.setting);
         continue;
       }
+      context.untouched_defaults.remove(candidate.setting);
     }
-    if (applies(*candidate.effect, call, context.gl())) search.look_at(*candidate.effect);
+    if (!search.rules_out(candidate) && applies(*candidate.effect, call, context.gl()))
+      search.look_at(*candidate.effect);
   }
+  if (inheritable.version != context.untouched_defaults.version()) rearm_from_the_base(context);
 }
 
 }  // namespace glstatewatch

@@ -8,6 +8,7 @@
 #include "watch/findings.hpp"
 #include "watch/live_leaks.hpp"
 #include "watch/options.hpp"
+#include "watch/rearming.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -147,6 +148,9 @@ class Judge {
       return mark.written && mark.writer ? mark.unsaved : 0;
     };
     if (std::ranges::none_of(marks, unsaved)) return;
+    // A binding that leaks has said all there is to say about its range and format.
+    if (setting.holds_names && !table::same_words(log_.before(record), log_.latest(record), setting.words))
+      return;
     for (const table::Row& row : setting.rows()) {
       if (row.folds_into.count != 0) continue;
       const auto is_latent = [&](std::size_t at) {

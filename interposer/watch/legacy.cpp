@@ -1,7 +1,7 @@
 #include "watch/legacy.hpp"
 
 #include "watch/errors.hpp"
-#include "watch/live_leaks.hpp"
+#include "watch/rearming.hpp"
 #include "watch/tracker.hpp"
 
 namespace glstatewatch {
@@ -162,7 +162,7 @@ void note_compiled(Call& call) {
   const std::scoped_lock lock(context.share->lists_mutex);
   std::bitset<table::kAllSettings>& written = context.share->set_by_lists;
   const auto note = [&](const Effect& effect) {
-    if (effect.action != Action::save && table::kSettings[effect.setting].owner != Owner::vertex_array)
+    if (is_write(effect.action) && table::kSettings[effect.setting].owner != Owner::vertex_array)
       written.set(effect.setting);
   };
   for_each_effect(call, context.gl(), note);

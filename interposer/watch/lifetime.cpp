@@ -12,8 +12,8 @@
 #include <thread>
 
 #include "watch/context_registry.hpp"
-#include "watch/live_leaks.hpp"
 #include "watch/options.hpp"
+#include "watch/rearming.hpp"
 #include "watch/regions.hpp"
 #include "watch/selected_code.hpp"
 

@@ -1,18 +1,19 @@
 #include "watch/live_leaks.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "rows.hpp"
 #include "watch/errors.hpp"
 #include "watch/gates.hpp"
 #include "watch/lifetime.hpp"
+#include "watch/rearming.hpp"
 
 namespace glstatewatch {
 namespace {
 
 enum class Fate : std::uint8_t { unchanged, rearm, used, overwritten };
 
-bool is_write(Action action) { return action <= Action::disturb; }
 bool is_consumption(Action action) { return action == Action::consume || action == Action::consume_always; }
 
 std::span<const Effect> effects_on(SettingNumber setting, std::uint16_t behaviour) {
@@ -21,30 +22,46 @@ std::span<const Effect> effects_on(SettingNumber setting, std::uint16_t behaviou
   return {found.begin(), found.end()};
 }
 
-template <class Predicate>
-void drop_if(ContextState& context, Predicate dead) {
-  std::erase_if(context.live_leaks, [&](LiveLeak& leak) {
-    if (!dead(leak)) return false;
-    --leak.counter->live;
-    return true;
-  });
+template <class Visit>
+void for_each_row(unsigned rows, Visit visit) {
+  for (; rows != 0; rows &= rows - 1) visit(static_cast<std::size_t>(std::countr_zero(rows)));
 }
 
-bool still_holds(const table::Driver& driver, table::Units& units, const LiveLeak& leak) {
-  const table::Setting& setting = table::kSettings[leak.row->setting];
-  const table::Placement& placement = driver.placements[leak.row->setting];
+void drop_rows(LiveLeak& leak, unsigned rows) {
+  for_each_row(leak.rows & rows, [&](std::size_t row) { --leak.counters[row]->live; });
+  leak.rows &= ~rows;
+}
+
+void erase_dead(ContextState& context) {
+  std::erase_if(context.live_leaks, [](const LiveLeak& leak) { return leak.rows == 0; });
+}
+
+unsigned rows_still_in(const LiveLeak& leak, const Word* words) {
+  unsigned rows = 0;
+  for_each_row(leak.rows, [&](std::size_t row) {
+    if (same(table::kSettings[leak.setting].rows()[row], words, leak.words.data())) rows |= 1U << row;
+  });
+  return rows;
+}
+
+// The rows whose leaked value the driver still has.
+unsigned rows_held(const table::Driver& driver, table::Units& units, const LiveLeak& leak) {
+  const table::Setting& setting = table::kSettings[leak.setting];
+  const table::Placement& placement = driver.placements[leak.setting];
   const table::ObjectScope scope(driver, setting.owner, leak.place.object, leak.place.target);
-  if (scope.problem() != glstate::Problem::none) return false;
-  // A call that sets every index leaves them all alike.
+  if (scope.problem() != glstate::Problem::none) return 0;
   const bool every = leak.place.index == kEveryIndex;
   const std::uint32_t first = every ? 0 : leak.place.index;
+  // A call that sets every index leaves them all alike.
+  const std::uint32_t end = every && !leak.being_set ? placement.end : first + 1;
   alignas(8) std::array<Word, table::kMostWords> now;
-  for (std::uint32_t index = first; index < (every && !leak.being_set ? placement.end : first + 1); ++index) {
+  unsigned rows = 0;
+  for (std::uint32_t index = first; index < end && rows != leak.rows; ++index) {
     units.select(setting, index);
     placement.read(driver, scope.place(index), now.data());
-    if (same(*leak.row, now.data(), leak.words.data())) return true;
+    rows |= rows_still_in(leak, now.data());
   }
-  return false;
+  return rows;
 }
 
 // Looks at one call for one leak.
@@ -57,11 +74,11 @@ class Follower {
         units_(units),
         gates_(gates),
         leak_(leak),
-        number_(leak.row->setting),
+        number_(leak.setting),
         setting_(table::kSettings[number_]) {}
 
   Fate follow() {
-    const auto effects = effects_on(number_, call_.function.behaviour);
+    const auto effects = effects_on(number_, call_.behaviour_number);
     // Only that a glBegin or a list is open can matter to a call there.
     if (!context_.readable()) return follow_while_unreadable(effects);
     const bool was_dormant = leak_.dormant;
@@ -102,7 +119,7 @@ class Follower {
   // it may undo them.
   bool note_write_or_save(const Effect& effect) {
     const bool in_region = call_.thread.run != nullptr;
-    if (effect.action == Action::save) {
+    if (is_save(effect.action)) {
       leak_.saved = leak_.saved || !in_region;
       return false;
     }
@@ -129,7 +146,7 @@ class Follower {
     if ((role == Role::assign_unit || role == Role::link_program) && depends_on_uniforms(number_))
       return true;
     return std::ranges::any_of(gates_of(number_), [&](SettingNumber gate) {
-      return std::ranges::any_of(effects_on(gate, call_.function.behaviour), [&](const Effect& effect) {
+      return std::ranges::any_of(effects_on(gate, call_.behaviour_number), [&](const Effect& effect) {
         return is_write(effect.action) && applies(effect, call_, driver_);
       });
     });
@@ -155,7 +172,10 @@ class Follower {
       reads = gates_.is_enabled(number_, leak_.place.index) &&
               gates_.condition_holds(number_, leak_.place) != Answer::no;
     }
-    if (reads && still_holds(driver_, units_, leak_)) return Fate::used;
+    if (const unsigned held = reads ? rows_held(driver_, units_, leak_) : 0; held != 0) {
+      drop_rows(leak_, ~held);
+      return Fate::used;
+    }
     if (reads && !leak_.saved && call_.thread.run == nullptr) return Fate::overwritten;
     if (gated && (reads || setting_.condition != table::Condition::pixels_given)) leak_.dormant = true;
     return Fate::unchanged;
@@ -171,79 +191,61 @@ class Follower {
   const table::Setting& setting_;
 };
 
-void arm_for(const LiveLeak& leak, Arming& arming) {
-  const SettingNumber number = leak.row->setting;
-  const table::Setting& setting = table::kSettings[number];
-  for (const Effect& effect : effects_in(kEffectsOfSetting[number])) {
-    const bool idle =
-        (effect.action == Action::consume && leak.dormant) || (effect.action == Action::save && leak.saved);
-    if (!idle) arming.add(effect);
-  }
-  if (setting.attribute_bits != 0) arming.add(Role::push_attributes);
-  if (setting.client_attribute_bits != 0) arming.add(Role::push_client_attributes);
-  if (!leak.dormant) return;
-  for (const Role role :
-       {Role::pop_attributes, Role::pop_client_attributes, Role::call_list, Role::call_lists})
-    arming.add(role);
-  if (depends_on_uniforms(number)) {
-    arming.add(Role::assign_unit);
-    arming.add(Role::link_program);
-  }
-  for (const SettingNumber gate : gates_of(number)) {
-    for (const Effect& effect : effects_in(kEffectsOfSetting[gate])) {
-      if (is_write(effect.action)) arming.add(effect);
-    }
-  }
-}
-
-void combine(const Arming& base, const Arming& more, Arming& both) {
-  both.keys = more.keys;
-  // Through a local, so that the compiler can use vector instructions.
-  decltype(both.armed) armed;
-  for (std::size_t i = 0; i < armed.size(); ++i) armed[i] = base.armed[i] | more.armed[i];
-  both.armed = armed;
-}
-
 }  // namespace
 
 void add_live_leak(ContextState& context, FindingCounter& counter, const table::Row& row, table::Place place,
                    const Word* words) {
   // A region that leaks into a new object on each run must not grow the list for ever.
-  constexpr std::size_t kMostLiveLeaks = 1024;
-  drop_if(context, [&](const LiveLeak& old) {
-    return old.row == &row && old.place.index == place.index &&
-           (old.place.object == place.object || old.counter == &counter);
+  constexpr std::size_t kMostLiveLeaks = 256;
+  if (counter.used.load(std::memory_order_relaxed)) return;
+  std::vector<LiveLeak>& leaks = context.live_leaks;
+  auto leak = std::ranges::find_if(leaks, [&](const LiveLeak& old) {
+    return old.setting == row.setting && old.place.index == place.index && old.place.object == place.object;
   });
-  if (counter.used.load(std::memory_order_relaxed) || context.live_leaks.size() == kMostLiveLeaks) return;
+  if (leak == leaks.end()) {
+    if (leaks.size() == kMostLiveLeaks) {
+      drop_rows(leaks.front(), ~0U);
+      erase_dead(context);
+    }
+    leaks.emplace_back(row.setting, place);
+    leak = leaks.end() - 1;
+  }
+  const std::size_t position = number_of(row) - table::kSettings[row.setting].first_row;
+  drop_rows(*leak, 1U << position);
   ++counter.live;
-  LiveLeak& leak = context.live_leaks.emplace_back(LiveLeak{&counter, &row, place, false, false, false, {}});
-  std::copy_n(words, table::kSettings[row.setting].words, leak.words.begin());
+  leak->rows |= 1U << position;
+  leak->counters[position] = &counter;
+  leak->dormant = leak->saved = false;
+  std::copy_n(words + row.offset, row.words(), &leak->words[row.offset]);
 }
 
 void drop_replaced_leaks(ContextState& context, Run& run) {
-  drop_if(context, [&](LiveLeak& leak) {
+  for (LiveLeak& leak : context.live_leaks) {
     const std::uint32_t index = leak.place.index == kEveryIndex ? 0 : leak.place.index;
-    const Record* record = run.log.find(leak.row->setting, {index, leak.place.object, leak.place.target});
-    if (record == nullptr || !record->read) return false;
+    const Record* record = run.log.find(leak.setting, {index, leak.place.object, leak.place.target});
+    if (record == nullptr || !record->read) continue;
     leak.dormant = false;
-    const Word* latest = run.log.latest(*record) + ((index - record->place.index) * record->about().words);
-    return !leak.saved && !same(*leak.row, latest, leak.words.data());
-  });
+    const Word* latest = run.log.latest(*record) + (record->count == 1 ? 0 : index * record->about().words);
+    if (!leak.saved) drop_rows(leak, ~rows_still_in(leak, latest));
+  }
+  erase_dead(context);
 }
 
 bool follow_live_leaks(Call& call, table::Units& units) {
   ContextState& context = *call.thread.context;
   Gates gates(call, units);
   bool changed = false;
-  drop_if(context, [&](LiveLeak& leak) {
-    const Fate fate = leak.counter->used.load(std::memory_order_relaxed)
-                          ? Fate::overwritten
-                          : Follower(call, units, gates, leak).follow();
-    if (fate == Fate::used) journal().add_use(*leak.counter, call.record()->describe());
+  for (LiveLeak& leak : context.live_leaks) {
+    const Fate fate = Follower(call, units, gates, leak).follow();
+    if (fate == Fate::used) {
+      const report::Call used_by = call.record()->describe();
+      for_each_row(leak.rows, [&](std::size_t row) { journal().add_use(*leak.counters[row], used_by); });
+    }
+    if (fate >= Fate::used) drop_rows(leak, ~0U);
     changed = changed || fate != Fate::unchanged;
-    return fate >= Fate::used;
-  });
+  }
   if (changed) {
+    erase_dead(context);
     rearm(context);
     keep_report_fresh();
   }
@@ -254,34 +256,16 @@ void confirm_overwrites(Call& call) {
   ContextState& context = *call.thread.context;
   if (!call.outcome.answered) call.forward();
   table::Units units(context.gl());
-  drop_if(context, [&](LiveLeak& leak) {
-    if (!leak.being_set) return false;
-    if (!context.readable() || !still_holds(context.gl(), units, leak)) return true;
+  for (LiveLeak& leak : context.live_leaks) {
+    if (!leak.being_set) continue;
+    const bool unchanged = context.readable() && rows_held(context.gl(), units, leak) == leak.rows;
+    if (unchanged) collect_errors(call.thread);
+    if (!unchanged || context.errors.empty()) drop_rows(leak, ~0U);
     leak.being_set = false;
-    collect_errors(call.thread);
-    return context.errors.empty();
-  });
+  }
+  erase_dead(context);
   rearm(context);
   keep_report_fresh();
-}
-
-void rearm(ContextState& context) {
-  Arming& wanted = context.for_live_leaks;
-  wanted = {};
-  const LiveLeak* previous = nullptr;
-  for (const LiveLeak& leak : context.live_leaks) {
-    const bool covered = previous != nullptr && previous->row->setting == leak.row->setting &&
-                         previous->dormant == leak.dormant && previous->saved == leak.saved;
-    if (!covered) arm_for(leak, wanted);
-    previous = &leak;
-  }
-  combine(always_armed(), wanted, context.outside_regions);
-  combine(armed_in_regions(), wanted, context.inside_regions);
-  if (!context.errors.empty()) context.outside_regions.add(Role::get_error);
-  if (context.share->has_unbalanced_lists) {
-    context.outside_regions.add(Role::call_list);
-    context.outside_regions.add(Role::call_lists);
-  }
 }
 
 }  // namespace glstatewatch

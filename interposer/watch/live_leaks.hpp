@@ -20,7 +20,4 @@ bool follow_live_leaks(Call& call, table::Units& units);
 // Makes the call, since one that GL rejects leaves the leak in place.
 void confirm_overwrites(Call& call);
 
-// Arms the calls that the context's live leaks, held errors and display lists need.
-void rearm(ContextState& context);
-
 }  // namespace glstatewatch

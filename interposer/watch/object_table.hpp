@@ -70,6 +70,9 @@ struct ShareGroup {
   ObjectTable objects;
   std::atomic<std::uint32_t> links = 0;  // Counts what makes knowledge of a program stale.
 
+  // Until a call sets one draw buffer or viewport, all are alike. Shared, since a display list may hold it.
+  std::atomic<bool> indices_may_differ = false;
+
   std::mutex lists_mutex;
   std::bitset<table::kAllSettings> set_by_lists;       // By any display list.
   std::unordered_map<std::uint32_t, bool> list_opens;  // Lists that end with a glBegin open, or close one.

@@ -21,6 +21,8 @@ void created(Call& call, ObjectType type, std::uint64_t name) {
     if (std::ranges::find(run->growths, origin.site->growth) == run->growths.end())
       run->growths.push_back(origin.site->growth);
   }
+  if (origin.site == nullptr && origin.creator != nullptr && !origin.creator->is_executable)
+    libraries_create_objects = true;
   thread.context->objects(type).add(type, name, origin);
 }
 
@@ -49,7 +51,7 @@ bool may_hold(const table::Setting& setting, ObjectType type) {
 
 bool holds(const table::Setting& setting, const Word* words, std::span<const GLuint> names) {
   return std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
-    return row.type == glstate::Type::name && std::ranges::binary_search(names, words[row.offset]);
+    return row.type == glstate::Type::object_name && std::ranges::binary_search(names, words[row.offset]);
   });
 }
 

@@ -1,6 +1,7 @@
 // Whose an object is: the host's, or the SDK's own.
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "watch/call.hpp"
@@ -15,6 +16,9 @@ struct Ownership {
 
 // Without an editor, it is the creator that is taken to edit.
 Ownership ownership_of(const std::optional<Origin>& origin, const Module* editor, const Run& run);
+
+// Who renders outside regions matters only once a library has created objects there.
+inline constinit std::atomic<bool> libraries_create_objects = false;
 
 // For a draw or clear outside regions, from a place that the stubs do not know yet.
 void note_rendering(Call& call);

@@ -2,6 +2,14 @@
 
 namespace glstatewatch {
 
+Slice search_keyed_effects(const Call& call) {
+  const auto found =
+      std::ranges::equal_range(effects_in(call.behaviour.keyed), call.number(call.behaviour.key_slot), {},
+                               [](const Effect& effect) { return effect.tests[0].value; });
+  return {static_cast<std::uint32_t>(found.data() - kEffects.data()),
+          static_cast<std::uint32_t>(found.size())};
+}
+
 std::optional<table::Place> object_of(const Effect& effect, const Call& call, const table::Driver& driver,
                                       table::Units& units) {
   const Owner owner = table::kSettings[effect.setting].owner;
@@ -11,7 +19,7 @@ std::optional<table::Place> object_of(const Effect& effect, const Call& call, co
     const bool is_face = target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
     return is_face ? GLenum{GL_TEXTURE_CUBE_MAP} : target;
   };
-  if (effect.object == ObjectFrom::name) {
+  if (effect.object == ObjectFrom::object_name) {
     // EXT_direct_state_access gives a texture's target after its name.
     const bool has_target = owner == Owner::texture && call.function.name().ends_with("EXT");
     return table::Place{0, argument, has_target ? texture_target(call.number(effect.object_slot + 1U)) : 0};

@@ -22,16 +22,18 @@ inline bool applies(const Effect& effect, const Call& call, const table::Driver&
   return true;
 }
 
+Slice search_keyed_effects(const Call& call);
+
 // Calls `visit` for each write and save that the call makes.
 template <class Visit>
 void for_each_effect(const Call& call, const table::Driver& driver, Visit visit) {
-  const auto keyed = effects_in(call.behaviour.keyed);
-  if (!keyed.empty()) {
-    const std::uint32_t key = call.number(call.behaviour.key_slot);
-    const auto key_of = [](const Effect& effect) { return effect.tests[0].value; };
-    for (auto effect = std::ranges::lower_bound(keyed, key, {}, key_of);
-         effect != keyed.end() && key_of(*effect) == key; ++effect) {
-      if (applies(*effect, call, driver)) visit(*effect);
+  if (call.behaviour.keyed.count != 0) {
+    const std::uint64_t wanted =
+        (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_slot);
+    KeyedEffects& known = call.thread.keyed_effects[mix(0, wanted) % call.thread.keyed_effects.size()];
+    if (known.behaviour_and_key != wanted) known = {wanted, search_keyed_effects(call)};
+    for (const Effect& effect : effects_in(known.effects)) {
+      if (applies(effect, call, driver)) visit(effect);
     }
   }
   for (const Effect& effect : effects_in(call.behaviour.unkeyed)) {

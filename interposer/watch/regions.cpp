@@ -49,6 +49,10 @@ void start_watching(Call& call, Run& run) {
     run.baseline = table::capture(run.home->driver, glstate::Selection::everything());
     discard_own_errors(*run.home);
   }
+  if (run.baseline.valid() || wanted.restore ||
+      run.home->share->indices_may_differ.load(std::memory_order_relaxed)) {
+    run.log.keep_each_index(run.home->gl());
+  }
 }
 
 // That a glBegin or a list is open can be read when nothing else can.

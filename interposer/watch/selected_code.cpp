@@ -128,7 +128,7 @@ void follow_selected_code(Call& call) {
     // A marker that the SDK left open holds the run open.
     if (thread.runs[thread.depth - 1].get() == run) end_run(thread, *run);
   }
-  if (thread.context && call.function.is_gl()) thread.context->used_by_host = thread.host_made_current = true;
+  if (thread.context && call.behaviour.is_gl) thread.context->used_by_host = thread.host_made_current = true;
 }
 
 bool note_group(const std::string& label) {

@@ -7,7 +7,7 @@
 #include "watch/context_registry.hpp"
 #include "watch/errors.hpp"
 #include "watch/lifetime.hpp"
-#include "watch/live_leaks.hpp"
+#include "watch/rearming.hpp"
 #include "watch/regions.hpp"
 
 namespace glstatewatch {

@@ -68,6 +68,7 @@ struct Run {
 
   std::bitset<kBehaviourCount> checked_for_inheritance;  // Since a gate last changed.
   std::bitset<table::kAllSettings> not_inherited;
+  std::uint16_t last_plain_draw = 0;  // The behaviour of the last draw that writes no state.
 
   const void* isolated_as = nullptr;
   glstate::Snapshot host_state;
@@ -81,12 +82,19 @@ struct KnownStack : Stack {
   Tally* calls = nullptr;
 };
 
+// The outcome of a search among a behaviour's keyed effects, which would take several cache misses again.
+struct KeyedEffects {
+  std::uint64_t behaviour_and_key = UINT64_MAX;
+  Slice effects{};
+};
+
 struct Thread {
   [[nodiscard]] std::span<const std::unique_ptr<Run>> open_runs() const { return {runs.data(), depth}; }
 
   Ledger* ledger = &Ledger::borrow();
   StackCache<KnownStack> stacks;
   CallPool calls;
+  std::array<KeyedEffects, 64> keyed_effects;
 
   std::shared_ptr<ContextState> context;
   Current current;

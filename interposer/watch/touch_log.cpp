@@ -34,7 +34,7 @@ Record* TouchLog::find(SettingNumber setting, table::Place place) {
 
 const Mark* TouchLog::find_mark(SettingNumber setting, table::Place place) {
   const Record* found = find(setting, place);
-  return found == nullptr ? nullptr : &marks(*found)[place.index - found->place.index];
+  return found == nullptr ? nullptr : &marks(*found)[found->count == 1 ? 0 : place.index];
 }
 
 Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, table::Place place) {
@@ -43,16 +43,34 @@ Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, tab
   Record& record = records_.emplace_back();
   record.setting = setting;
   record.place = place;
-  if (record.about().spread == Spread::fan_out) {
-    record.count = driver.placements[setting].end;
-    record.place.index = 0;
-  }
+  const bool fans_out = record.about().spread == Spread::fan_out;
+  if (fans_out) record.place.index = 0;
+  allocate(record, fans_out && each_index_ ? driver.placements[setting].end : 1);
+  return record;
+}
+
+void TouchLog::allocate(Record& record, std::uint16_t count) {
+  record.count = count;
   record.first_mark = static_cast<std::uint32_t>(marks_.size());
   record.first_word = static_cast<std::uint32_t>(words_used_);
-  for (std::size_t i = 0; i < record.count; ++i) marks_.emplace_back();
-  words_used_ += std::size_t{2} * record.count * record.about().words;
+  for (std::size_t i = 0; i < count; ++i) marks_.emplace_back();
+  words_used_ += std::size_t{2} * count * record.about().words;
   if (words_used_ > words_.size()) words_.resize(2 * words_used_);
-  return record;
+}
+
+void TouchLog::keep_each_index(const table::Driver& driver) {
+  if (std::exchange(each_index_, true)) return;
+  for (Record& record : records_) {
+    if (record.about().spread != Spread::fan_out) continue;
+    const Record first = record;
+    const std::size_t words = record.about().words;
+    allocate(record, driver.placements[record.setting].end);
+    for (std::size_t at = 0; at < record.count; ++at) {
+      marks(record)[at] = marks(first)[0];
+      std::copy_n(before(first), words, before(record) + (at * words));
+      std::copy_n(latest(first), words, latest(record) + (at * words));
+    }
+  }
 }
 
 bool TouchLog::read(const table::Driver& driver, table::Units& units, const Record& record, std::size_t first,
@@ -128,6 +146,8 @@ void TouchLog::settle_all(const table::Driver& driver) {
 }
 
 void TouchLog::absorb(const table::Driver& driver, TouchLog& inner) {
+  if (inner.each_index_) keep_each_index(driver);
+  if (each_index_) inner.keep_each_index(driver);
   for (const Record& theirs : inner.records()) {
     if (!theirs.read || theirs.gone) continue;
     const table::Setting& setting = theirs.about();
@@ -158,7 +178,10 @@ void TouchLog::clear() {
   records_.clear();
   marks_.clear();
   unsettled_.clear();
+  for (const SettingNumber setting : saved_settings_) saved_[setting] = 0;
+  saved_settings_.clear();
   words_used_ = 0;
+  each_index_ = false;
 }
 
 }  // namespace glstatewatch

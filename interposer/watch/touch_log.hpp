@@ -2,6 +2,7 @@
 // value, and the call that left it.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct Mark {
   std::uint16_t excused = 0;  // Changed by an inner region, which has reported it.
 };
 
-// One instance of a setting; or all of them, for a setting that fans out.
+// One instance of a setting. For a setting that fans out: all of them, or the first standing for all.
 struct Record {
   SettingNumber setting = 0;
   std::uint16_t count = 1;
@@ -32,8 +33,8 @@ struct Record {
   bool read = false;
   bool unsettled = false;
   bool listed = false;
-  bool gone = false;        // Its object was deleted.
-  std::uint16_t saved = 0;  // By a getter that takes no index.
+  bool gone = false;  // Its object was deleted.
+
   const Module* unless_engine = nullptr;
   bool made_by_editor = false;
   std::uint32_t first_word = 0;
@@ -56,6 +57,13 @@ class TouchLog {
   // The mark for an index, or null if there is no record.
   const Mark* find_mark(SettingNumber setting, table::Place place);
 
+  // The rows of a setting of the context that a getter with no index has saved.
+  [[nodiscard]] unsigned saved_rows(SettingNumber setting) const { return saved_[setting]; }
+  void save_rows(SettingNumber setting, unsigned rows) {
+    if (saved_[setting] == 0) saved_settings_.push_back(setting);
+    saved_[setting] |= rows;
+  }
+
   // Reads the value before the first write. False if its object cannot be read.
   bool prime(const table::Driver& driver, table::Units& units, Record& record);
 
@@ -69,6 +77,9 @@ class TouchLog {
       unsettled_.push_back(static_cast<std::uint32_t>(&record - records_.data()));
   }
 
+  // From now on, draw buffers and viewports may differ from the first.
+  void keep_each_index(const table::Driver& driver);
+
   // Takes in what an inner region's run did.
   void absorb(const table::Driver& driver, TouchLog& inner);
 
@@ -79,6 +90,9 @@ class TouchLog {
             std::size_t end, Word* out);
   void observe(const Record& record, const Word* now);
 
+  void allocate(Record& record, std::uint16_t count);
+
+  bool each_index_ = false;
   FlatIndex index_;
   std::vector<Record> records_;
   std::vector<Mark> marks_;
@@ -86,6 +100,8 @@ class TouchLog {
   std::size_t words_used_ = 0;
   std::vector<Word> scratch_;
   std::vector<std::uint32_t> unsettled_;
+  std::vector<SettingNumber> saved_settings_;
+  std::array<std::uint16_t, table::kAllSettings> saved_{};
 };
 
 }  // namespace glstatewatch

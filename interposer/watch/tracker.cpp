@@ -16,6 +16,8 @@ void Tracker::track_effects() {
   const bool visiting = run_.home.get() != &context_;
   const bool inside_begin = context_.inside_begin();
   for_each_effect(call_, driver_, [&](const Effect& effect) {
+    if (effect.action == Action::save_whole)
+      return visiting ? void() : run_.log.save_rows(effect.setting, effect.rows);
     const table::Setting& setting = table::kSettings[effect.setting];
     if (visiting && !is_shared(setting.owner)) return;
     if (inside_begin && !setting.between_begin_end && !setting.needs_hooks) return;
@@ -58,7 +60,7 @@ void Tracker::touch(SettingNumber setting, Indices indices, table::Place object,
       record.unless_engine = whose.unless_engine;
       record.made_by_editor = whose.made_by_editor;
     }
-    touch(record, fans_out ? indices : Indices{object.index, object.index + 1}, action);
+    touch(record, record.count > 1 ? indices : Indices{record.place.index, record.place.index + 1}, action);
     if (fans_out) break;
   }
 }
@@ -84,7 +86,8 @@ void Tracker::touch(Record& record, Indices indices, Action action) {
     mark.pending_action = action;
     if (action == Action::disturb) continue;
     if (!mark.written) {
-      const unsigned saved = mark.saved | (every_index || index == 0 ? record.saved : 0);
+      const unsigned saved =
+          mark.saved | (every_index || index == 0 ? run_.log.saved_rows(record.setting) : 0);
       mark.unsaved = pushed || setting.paired ? 0 : driver_.placements[record.setting].rows & ~saved;
     }
     if (action == Action::write) {
@@ -96,12 +99,9 @@ void Tracker::touch(Record& record, Indices indices, Action action) {
 }
 
 void Tracker::save(const Effect& effect, Indices indices, table::Place object) {
+  if (table::kSettings[effect.setting].spread == Spread::fan_out) run_.log.keep_each_index(driver_);
   for (object.index = indices.first; object.index < indices.end; ++object.index) {
-    Record& record = run_.log.record(driver_, effect.setting, object);
-    if (record.about().spread == Spread::fan_out && effect.index == IndexFrom::all) {
-      record.saved |= effect.rows;
-      return;
-    }
+    const Record& record = run_.log.record(driver_, effect.setting, object);
     run_.log.marks(record)[object.index - record.place.index].saved |= effect.rows;
   }
 }

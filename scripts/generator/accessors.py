@@ -7,7 +7,7 @@ from table.schema import Argument, Call, Mark, Owner, Setting, Spread, Type
 from .layout import PlacedRow, PlacedSetting, getter, typed
 from .registry import Registry
 
-_MARKS = {Mark.index: "place.index", Mark.name: "place.object", Mark.unit: "GL_TEXTURE0 + place.index",
+_MARKS = {Mark.index: "place.index", Mark.object_name: "place.object", Mark.unit: "GL_TEXTURE0 + place.index",
           Mark.attachment: "GL_COLOR_ATTACHMENT0 + place.index"}
 _STORED_AS = {Type.real: "GLfloat", Type.precise: "GLdouble", Type.size: "GLint64", Type.integer: "GLint"}
 _PARAMETERS = "[[maybe_unused]] const Driver& driver, [[maybe_unused]] Place place"

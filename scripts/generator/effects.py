@@ -13,6 +13,7 @@ NO_SLOT, MATRIX_MODE = 255, 254
 _FLOATS = ("GLfloat", "GLclampf", "GLdouble", "GLclampd", "float", "double")
 _PLAIN_GETTERS = "glGet(Boolean|Integer|Integer64|Float|Double|Pointer)v glIsEnabled"
 _INDEXED_GETTERS = "glGet(Boolean|Integer|Integer64|Float|Double)i_v glGetPointer(i_|Indexed)vEXT glIsEnabledi"
+_WHOLE = ("first", "all")
 _CONSUMING = ("consume", "consume_always")
 
 
@@ -74,7 +75,7 @@ def _effects(registry: Registry, placed: PlacedSetting, action: str, pattern: On
             effects = [replace(each, count_slot=slot) for each in effects]
         elif argument is Mark.target_unit:
             effects = [replace(each, unit_slot=slot) for each in effects]
-        elif argument in (Mark.name, Mark.target):
+        elif argument in (Mark.object_name, Mark.target):
             effects = [replace(each, object=argument.name, object_slot=slot) for each in effects]
     return effects
 
@@ -117,6 +118,8 @@ def effects_by_function(table: Table, registry: Registry) -> dict[str, set[Effec
         for action, pattern, rows in _patterns(placed):
             for function in registry.matching(pattern.functions):
                 for effect in _effects(registry, placed, action, pattern, function, rows):
+                    if action == "save" and placed.setting.owner is Owner.context and effect.index in _WHOLE:
+                        effect = replace(effect, action="save_whole")
                     found[function].add(effect)
                     if action not in ("write", "direct"):
                         continue

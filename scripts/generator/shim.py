@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from table.calls import COMPRESSED_UPLOADS, RENDERING, SPECIALS, UPLOADS
+from table.schema import Spread
 
 from .effects import MATRIX_MODE, NO_SLOT, Effect, Test, effects_by_function, slots
 from .layout import Table
@@ -17,7 +18,8 @@ _FORMS = {"GLenum": "token", "GLbitfield": "bits", "GLboolean": "boolean", "GLin
           "GLshort": "int16", "GLushort": "uint16", "GLhalfNV": "uint16", "GLfloat": "float32",
           "GLclampf": "float32", "GLdouble": "float64", "GLclampd": "float64", "GLintptr": "int64",
           "GLsizeiptr": "int64", "GLint64": "int64", "int": "int32", "EGLint": "int32"}
-_TRACKED = ("write", "write_some", "disturb", "save")
+_NOT_GL = ("egl", "glX", "glstatewatch")
+_TRACKED = ("write", "write_some", "disturb", "save", "save_whole")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,14 @@ class _Behaviour:
     object_type: str
     renders: bool
     pixels_slot: int
+    is_gl: bool
     egl: bool
+    sets_one_of_many: bool
+
+
+def _sets_one_of_many(table: Table, effect: Effect) -> bool:
+    fans_out = table.settings[effect.setting].setting.domain.spread is Spread.fan_out
+    return fans_out and effect.action == "write" and effect.index == "argument"
 
 
 def _behaviours(table: Table, registry: Registry) -> dict[str, _Behaviour]:
@@ -40,7 +49,8 @@ def _behaviours(table: Table, registry: Registry) -> dict[str, _Behaviour]:
     return {name: _Behaviour(frozenset(effects[name]), specials[name].role if name in specials else "none",
                              specials[name].object_type if name in specials else "none", name in rendering,
                              slots(registry, name)[-1] if name in uploads else NO_SLOT,
-                             name in specials and name.startswith("egl"))
+                             not name.startswith(_NOT_GL), name in specials and name.startswith("egl"),
+                             any(_sets_one_of_many(table, each) for each in effects[name]))
             for name in sorted(registry.functions)}
 
 
@@ -74,7 +84,8 @@ def _behaviour(behaviour: _Behaviour, number: int, pool: Pool) -> str:
     slices = ", ".join(pool.slice(_effect(each, number, key_slot) for each in effects)
                        for effects in (keyed, unkeyed, consumed))
     return (f"{{{slices}, {key_slot}, {behaviour.pixels_slot}, Role::{behaviour.role}, "
-            f"ObjectType::{behaviour.object_type}, {flag(behaviour.renders)}, {flag(behaviour.egl)}}}")
+            f"ObjectType::{behaviour.object_type}, {flag(behaviour.renders)}, {flag(behaviour.is_gl)}, "
+            f"{flag(behaviour.egl)}, {flag(behaviour.sets_one_of_many)}}}")
 
 
 def _parameter(parameter: Parameter, slot: int, groups: dict[str, int]) -> str:
@@ -85,9 +96,7 @@ def _parameter(parameter: Parameter, slot: int, groups: dict[str, int]) -> str:
 
 
 def _stub_kind(behaviour: _Behaviour) -> str:
-    if behaviour.role in ("begin", "end"):
-        return behaviour.role
-    return "render" if behaviour.renders else "plain"
+    return behaviour.role if behaviour.role in ("begin", "end") else "plain"
 
 
 def write(table: Table, registry: Registry, folder: Path) -> None:
@@ -101,10 +110,10 @@ def write(table: Table, registry: Registry, folder: Path) -> None:
             uses[effect.setting].append(_effect(effect, number))
     by_setting = [effects.slice(uses[placed.number]) for placed in table.settings]
     entries = [
-        f"{{{names.offset(name)}, {numbers[behaviour]}, " + parameters.slice(
+        f"{{{names.offset(name)}, " + parameters.slice(
             _parameter(parameter, slot, groups)
             for parameter, slot in zip(registry.functions[name], slots(registry, name))) + "}"
-        for name, behaviour in functions.items()]
+        for name in functions]
 
     save(folder / "call_counts.h", ["#pragma once", f"#define GLSTATEWATCH_FUNCTIONS {len(functions)}",
                                     f"#define GLSTATEWATCH_BEHAVIOURS {len(numbers)}"])

@@ -21,7 +21,7 @@ test_build_packages=(
 test_packages=(
   "${test_build_packages[@]}"
   python3-jsonschema python3-pytest python3-pytest-xdist python3-selenium
-  apitrace chromium chromium-driver dpkg-dev file gdb git groff-base
+  apitrace bash-completion chromium chromium-driver dpkg-dev file gdb git groff-base libdebuginfod1
   mangohud mesa-utils mesa-vulkan-drivers xvfb
 )
 

@@ -223,7 +223,7 @@ TEST_F(Table, RunsOnTheContextThatWasAskedFor) {
 
 TEST(Layout, NoSettingHasMoreThanOneName) {
   for (const Setting& setting : kSettings)
-    EXPECT_EQ(std::ranges::count(setting.rows(), Type::name, &Row::type), setting.holds_names)
+    EXPECT_EQ(std::ranges::count(setting.rows(), Type::object_name, &Row::type), setting.holds_names)
         << setting.title.view();
 }
 

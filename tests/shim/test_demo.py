@@ -7,7 +7,7 @@ def test_the_demos_overlay_leaks_its_blend_function_and_vertex_array(watcher, bu
     def leak(name, before, after):
         return state(name, before, after, region="overlay", count=60, used_by="glDrawArrays")
 
-    assert_findings(watcher.preloaded([build / "tests/leaky_overlay/game"]).errors, [
+    assert_findings(watcher.preloaded([build / "tests/demo/game"]).errors, [
         leak("GL_BLEND_SRC_RGB", "GL_ONE", "GL_SRC_ALPHA"),
         leak("GL_BLEND_SRC_ALPHA", "GL_ONE", "GL_SRC_ALPHA"),
         leak("GL_BLEND_DST_RGB", "GL_ONE", "GL_ONE_MINUS_SRC_ALPHA"),

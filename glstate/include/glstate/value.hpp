@@ -14,7 +14,7 @@ enum class Type : std::uint8_t {
   enumeration,
   integer,
   mask,
-  name,
+  object_name,
   real,     // float
   precise,  // double
   size,     // 64-bit integer

@@ -133,7 +133,7 @@ inline Value other_value(const Scene& scene, const Row& row, const Value& now) {
       case Type::mask:
         put(i, static_cast<Word>(0x55 + i));
         break;
-      case Type::name:
+      case Type::object_name:
         put(i, other_name(scene, row));
         break;
       case Type::real:
