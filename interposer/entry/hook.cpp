@@ -1,11 +1,14 @@
 // Where an armed stub enters C++.
 #include <cerrno>
 #include <exception>
+#include <utility>
 
 #include "entry/routes.hpp"
 #include "entry/window_system.hpp"
+#include "process/definitions.hpp"
 #include "watch/dispatch.hpp"
 #include "watch/lifetime.hpp"
+#include "watch/shortcuts.hpp"
 
 namespace glstatewatch {
 
@@ -15,24 +18,29 @@ extern "C" [[gnu::used]] void* glstatewatch_hook(CallFrame* frame, unsigned beha
   const auto number = static_cast<std::uint16_t>(behaviour_and_route >> 16U);
   const Function& function = kFunctions[route % kFunctionCount];
   const Behaviour& behaviour = kBehaviours[number];
-  // The driver's work between two hooks pushes the tables out of the cache.
-  __builtin_prefetch(kEffects.data() + behaviour.unkeyed.first);
+
   const bool is_marker = behaviour.role == Role::region_begin || behaviour.role == Role::region_end;
   void* real = glstatewatch_routes[route].load(std::memory_order_relaxed);
-  if (real == nullptr && !is_marker) [[unlikely]] {
-    real = resolve_export(route);
+  if (is_in_shim(real)) [[unlikely]] {
+    real = is_marker ? nullptr : resolve_export(route);
   }
   frame->result() = 0;
 
   if (glstatewatch_arming == &nothing_armed || (real == nullptr && !is_marker)) return real;
 
   Outcome outcome{errno, false};
-  glstatewatch_arming = &nothing_armed;
+  const Arming* const armed_with = std::exchange(glstatewatch_arming, &nothing_armed);
   try {
     Call call{this_thread(), function, behaviour, number, *frame, real, outcome};
-    before_call(call);
-    if (behaviour.role >= Role::get_proc_address) follow_window_system(call);
-    glstatewatch_arming = &arming_for(call.thread);
+    Thread& thread = call.thread;
+    if (thread.run != nullptr && armed_with == &thread.context->inside_regions && thread.stacks.is_fresh() &&
+        take_shortcut(call, *thread.run)) {
+      glstatewatch_arming = &arming_in_region(thread.run, *thread.context);
+    } else {
+      before_call(call);
+      if (behaviour.role >= Role::get_proc_address) follow_window_system(call);
+      glstatewatch_arming = &arming_for(thread);
+    }
   } catch (const std::exception& problem) {
     give_up(problem.what());  // The thread stays unarmed, so the program goes on unwatched.
   }

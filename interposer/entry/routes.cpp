@@ -11,10 +11,7 @@
 
 namespace glstatewatch {
 
-extern "C" {
-constinit std::array<std::atomic<void*>, kRouteCount> glstatewatch_routes{};
-extern __attribute__((visibility("hidden"))) char glstatewatch_stubs[];
-}
+extern "C" __attribute__((visibility("hidden"))) char glstatewatch_stubs[];
 
 namespace {
 
@@ -39,13 +36,13 @@ const Function* function_named(std::string_view name) {
   return found != kFunctions.end() && found->name() == name ? &*found : nullptr;
 }
 
-void* stub_at(std::size_t route) { return glstatewatch_stubs + (route * GLSTATEWATCH_STUB_SIZE); }
+char* stub_at(std::size_t route) { return glstatewatch_stubs + (route * GLSTATEWATCH_STUB_SIZE); }
 
 }  // namespace
 
 void* resolve_export(std::size_t function) {
   void* real = next_definition(kFunctions[function].name().data());
-  glstatewatch_routes[function].store(real, std::memory_order_relaxed);
+  if (real != nullptr) glstatewatch_routes[function].store(real, std::memory_order_relaxed);
   return real;
 }
 
@@ -73,7 +70,8 @@ void* stub_for(const char* name, void* real) {
 void forget_unloaded_exports() {
   for (std::size_t function = 0; function < kFunctionCount; ++function) {
     void* real = glstatewatch_routes[function].load(std::memory_order_relaxed);
-    if (real != nullptr && module_of(real) == nullptr) glstatewatch_routes[function].store(nullptr);
+    if (!is_in_shim(real) && module_of(real) == nullptr)
+      glstatewatch_routes[function].store(stub_at(function) + GLSTATEWATCH_UNRESOLVED);
   }
 }
 

@@ -14,7 +14,8 @@ namespace glstatewatch {
 inline constexpr std::size_t kFunctionCount = GLSTATEWATCH_FUNCTIONS;
 inline constexpr std::size_t kRouteCount = GLSTATEWATCH_BANKS * kFunctionCount;
 
-extern "C" constinit std::array<std::atomic<void*>, kRouteCount> glstatewatch_routes;
+extern "C" __attribute__((visibility("hidden"))) std::array<std::atomic<void*>, kRouteCount>
+    glstatewatch_routes;
 
 // Finds the real function behind an exported stub. Null if no loaded library has it.
 void* resolve_export(std::size_t function);

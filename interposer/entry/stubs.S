@@ -12,24 +12,25 @@
 #define LAST_PRIMITIVE_MODE 0xE
 
 .macro BODY route, behaviour, kind
-  endbr64
+2:
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
 .if \route == 0
 .Lwith_arming:
 .endif
+.ifc \kind, plain
+  cmpb $0, ARMED + \behaviour(%rax)
+  jne 1f
+  jmp *glstatewatch_routes + 8 * \route(%rip)
+.endif
+1:
   movl $(\behaviour << 16 | \route), %r11d
   movzbl ARMED + \behaviour(%rax), %r10d
-  testl %r10d, %r10d
-.ifc \kind, plain
-  jnz filter
-  movq glstatewatch_routes + 8 * \route(%rip), %rax
-  testq %rax, %rax
-  jz hook
-  jmp *%rax
-.else
   jmp \kind
-.endif
+.org 2b + GLSTATEWATCH_UNRESOLVED, 0xCC
+/* An exported stub's route leads here until the real function is known. */
+  movl $(\behaviour << 16 | \route), %r11d
+  jmp hook
 .endm
 
 .text
@@ -59,8 +60,7 @@ glstatewatch_stubs:
 .set bank, bank + 1
 .endr
 
-/* These go on from a stub, with the arming in rax, the behaviour and route in r11, and the flag in r10 and
- * tested. */
+/* These go on from a stub, with the arming in rax, the behaviour and route in r11, and the flag in r10. */
 .macro UNLESS_RENDER_SITE elsewhere
   movq %rax, -8(%rsp)
   movl (%rsp), %eax
@@ -72,6 +72,7 @@ glstatewatch_stubs:
   jne \elsewhere
 .endm
 begin:
+  testl %r10d, %r10d
   jz 1f
   cmpl $BY_SITE, %r10d
   jne armed
@@ -81,10 +82,11 @@ begin:
   setbe INSIDE_BEGIN(%rax)
   jmp forward
 end:
+  testl %r10d, %r10d
   jnz armed
   movb $0, INSIDE_BEGIN(%rax)
   jmp forward
-filter:
+plain:
   cmpl $BY_SITE, %r10d
   jne by_key
   UNLESS_RENDER_SITE hook
@@ -98,10 +100,7 @@ by_key:
 forward:
   leaq glstatewatch_routes(%rip), %rax
   movzwl %r11w, %r10d
-  movq (%rax, %r10, 8), %rax
-  testq %rax, %rax
-  jz hook
-  jmp *%rax
+  jmp *(%rax, %r10, 8)
 
 /* Under --library and --function, a call from a stack that is known to be the host's starts its stub again,
  * with the arming that it would have without them. */
@@ -199,5 +198,17 @@ dlsym:
   ret
   .cfi_endproc
 .size dlsym, . - dlsym
+
+.data
+.balign 8
+.globl glstatewatch_routes
+.hidden glstatewatch_routes
+glstatewatch_routes:
+.set function, 0
+.rept GLSTATEWATCH_FUNCTIONS
+  .quad glstatewatch_stubs + GLSTATEWATCH_STUB_SIZE * function + GLSTATEWATCH_UNRESOLVED
+.set function, function + 1
+.endr
+  .zero 8 * GLSTATEWATCH_FUNCTIONS * (GLSTATEWATCH_BANKS - 1)
 
 .section .note.GNU-stack, "", @progbits

@@ -5,9 +5,6 @@
 
 #include <cstdint>
 
-// The linker defines these around the shim's code.
-extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], __etext[];
-
 namespace glstatewatch {
 namespace {
 
@@ -106,12 +103,6 @@ void* definition_beside(const void* address, const char* name) {
   dl_find_object object{};
   if (_dl_find_object(const_cast<void*>(address), &object) != 0) return nullptr;
   return definition_in(*object.dlfo_link_map, name);
-}
-
-bool is_in_shim(const void* address) {
-  const auto number = reinterpret_cast<std::uintptr_t>(address);
-  return number >= reinterpret_cast<std::uintptr_t>(__ehdr_start) &&
-         number < reinterpret_cast<std::uintptr_t>(__etext);
 }
 
 }  // namespace glstatewatch

@@ -24,6 +24,8 @@ class StackCache {
     return *recent.stack;
   }
 
+  [[nodiscard]] bool is_fresh() const { return unloadings.load(std::memory_order_relaxed) == unloadings_; }
+
   // Forgets the stacks if a library was unloaded, or frees them if they are many and none is in use.
   // Returns whether it did.
   bool tidy(bool may_free) {

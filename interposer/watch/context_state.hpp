@@ -66,6 +66,18 @@ struct Inheritable {
   bool depends_on_arguments = false;
 };
 
+// See shortcuts.hpp.
+struct Shortcut {
+  std::uint64_t key = UINT64_MAX;
+  table::Reader read = nullptr;  // Null where there is none.
+  SettingNumber setting = 0;
+  std::uint16_t rows = 0;
+  std::uint16_t units = 0;  // 0 unless the setting is per texture unit.
+  Action action = Action::write;
+  bool is_gate = false;
+  bool fans_out = false;
+};
+
 // What an SDK last left, under --isolate.
 struct IsolatedState {
   glstate::Snapshot context;
@@ -131,6 +143,7 @@ struct ContextState {
   std::uint32_t links_seen = 0;
   std::vector<std::optional<Inheritable>> inheritable{kBehaviourCount};
   UntouchedDefaults untouched_defaults;
+  std::array<Shortcut, 256> shortcuts;
   std::map<const void*, IsolatedState> isolated;
 };
 

@@ -138,15 +138,6 @@ void delete_many(Call& call, table::Units& units) {
   touch_bindings(call, units, type, names, all_from_this_run);
 }
 
-// Outside the core profile, binding an unused name creates an object.
-void bind(Call& call) {
-  ContextState& context = *call.thread.context;
-  const ObjectType type = call.behaviour.object_type;
-  const GLuint name = call.number(1);
-  if (name == 0 || (!context.gl().es && !context.gl().compatibility) || context.list) return;
-  if (!exists(context.gl(), type, name) && !context.objects(type).find(type, name)) created(call, type, name);
-}
-
 // A program that is flagged for deletion dies when another is made current.
 void use_program(Call& call) {
   ContextState& context = *call.thread.context;
@@ -184,6 +175,14 @@ GLenum label_identifier(ObjectType type) {
 
 }  // namespace
 
+void follow_bind(Call& call) {
+  ContextState& context = *call.thread.context;
+  const ObjectType type = call.behaviour.object_type;
+  const GLuint name = call.number(1);
+  if (name == 0 || (!context.gl().es && !context.gl().compatibility) || context.list) return;
+  if (!exists(context.gl(), type, name) && !context.objects(type).find(type, name)) created(call, type, name);
+}
+
 void follow_objects(Call& call, table::Units& units) {
   if (call.thread.context->inside_begin()) return;
   const ObjectType type = call.behaviour.object_type;
@@ -218,7 +217,7 @@ void follow_objects(Call& call, table::Units& units) {
         deleted(call, type, call.number(0) + i);
       return;
     case Role::bind:
-      return bind(call);
+      return follow_bind(call);
     case Role::use_program:
       return use_program(call);
     default:

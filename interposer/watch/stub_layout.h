@@ -2,6 +2,7 @@
 #pragma once
 
 #define GLSTATEWATCH_STUB_SIZE 64
+#define GLSTATEWATCH_UNRESOLVED 48 /* The offset in a stub of its way to the hook. */
 #define GLSTATEWATCH_BANKS 4
 #define GLSTATEWATCH_RENDER_SITES 16384
 #define GLSTATEWATCH_HOST_STACKS 4096

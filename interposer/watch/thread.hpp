@@ -39,6 +39,25 @@ struct Deletion {
 
 // One pass through a region. Runs are reused, so that their buffers are.
 struct Run {
+  // `like_first` says that a getter with no index has saved this index too.
+  void note_touch(const Record& record, Mark& mark, const CallRef& call, Action action,
+                  bool like_first) const {
+    if (action == Action::disturb && mark.pending && mark.pending_action == Action::write) return;
+    mark.pending = call;
+    mark.pending_action = action;
+    if (action == Action::disturb) return;
+    if (!mark.written) {
+      const table::Setting& setting = record.about();
+      const bool pushed =
+          ((setting.attribute_bits & ever_pushed[0]) | (setting.client_attribute_bits & ever_pushed[1])) != 0;
+      const unsigned saved = mark.saved | (like_first ? log.saved_rows(record.setting) : 0);
+      mark.unsaved = pushed || setting.paired ? 0 : home->gl().placements[record.setting].rows & ~saved;
+    }
+    if (action != Action::write) return;
+    mark.written = true;
+    mark.writer = call;
+  }
+
   RegionCounter* region = nullptr;
   Opener opener = Opener::marker;
   std::uint64_t serial = 0;

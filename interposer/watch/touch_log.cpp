@@ -43,6 +43,7 @@ Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, tab
   Record& record = records_.emplace_back();
   record.setting = setting;
   record.place = place;
+  record.words = record.about().words;
   const bool fans_out = record.about().spread == Spread::fan_out;
   if (fans_out) record.place.index = 0;
   allocate(record, fans_out && each_index_ ? driver.placements[setting].end : 1);

@@ -30,6 +30,7 @@ struct Record {
   SettingNumber setting = 0;
   std::uint16_t count = 1;
   table::Place place;
+  std::uint8_t words = 0;  // Of one instance.
   bool read = false;
   bool unsettled = false;
   bool listed = false;
@@ -52,7 +53,7 @@ class TouchLog {
   std::span<Record> records() { return records_; }
   std::span<Mark> marks(const Record& record) { return {&marks_[record.first_mark], record.count}; }
   Word* before(const Record& record) { return &words_[record.first_word]; }
-  Word* latest(const Record& record) { return before(record) + (record.count * record.about().words); }
+  Word* latest(const Record& record) { return before(record) + (record.count * record.words); }
 
   // The mark for an index, or null if there is no record.
   const Mark* find_mark(SettingNumber setting, table::Place place);
@@ -71,6 +72,19 @@ class TouchLog {
   void settle(const table::Driver& driver, table::Units& units, Record& record);
   void settle_all(const table::Driver& driver);
 
+  // Primes or settles a record of one instance, which `read` reads as things are bound and selected.
+  template <class Read>
+  void catch_up(Record& record, Read read_now) {
+    if (!std::exchange(record.read, true)) {
+      read_now(before(record));
+      for (std::size_t i = 0; i < record.words; ++i) latest(record)[i] = before(record)[i];
+    } else if (record.unsettled) {
+      alignas(8) std::array<Word, table::kMostWords> now;
+      read_now(now.data());
+      observe(record, now.data());
+    }
+  }
+
   void mark_unsettled(Record& record) {
     record.unsettled = true;
     if (!std::exchange(record.listed, true))
@@ -79,6 +93,7 @@ class TouchLog {
 
   // From now on, draw buffers and viewports may differ from the first.
   void keep_each_index(const table::Driver& driver);
+  [[nodiscard]] bool keeps_each_index() const { return each_index_; }
 
   // Takes in what an inner region's run did.
   void absorb(const table::Driver& driver, TouchLog& inner);

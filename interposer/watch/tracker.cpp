@@ -75,25 +75,10 @@ void Tracker::touch(Record& record, Indices indices, Action action) {
   if (can_read && record.read) run_.log.settle(driver_, units_, record);
   if (!record.read && (!can_read || !run_.log.prime(driver_, units_, record))) return;
 
-  const bool pushed = (setting.attribute_bits & run_.ever_pushed[0]) != 0 ||
-                      (setting.client_attribute_bits & run_.ever_pushed[1]) != 0;
   const bool every_index = indices.end - indices.first == record.count;
-  const CallRef& call = call_.record();
   for (std::uint32_t index = indices.first; index < indices.end; ++index) {
-    Mark& mark = run_.log.marks(record)[index - record.place.index];
-    if (action == Action::disturb && mark.pending && mark.pending_action == Action::write) continue;
-    mark.pending = call;
-    mark.pending_action = action;
-    if (action == Action::disturb) continue;
-    if (!mark.written) {
-      const unsigned saved =
-          mark.saved | (every_index || index == 0 ? run_.log.saved_rows(record.setting) : 0);
-      mark.unsaved = pushed || setting.paired ? 0 : driver_.placements[record.setting].rows & ~saved;
-    }
-    if (action == Action::write) {
-      mark.written = true;
-      mark.writer = call;
-    }
+    run_.note_touch(record, run_.log.marks(record)[index - record.place.index], call_.record(), action,
+                    every_index || index == 0);
   }
   run_.log.mark_unsettled(record);
 }
