@@ -89,6 +89,7 @@ class Supervisor {
     while (reap()) {
       if (!stop_began_ && options_.timeout_seconds > 0 && since(started_) >= options_.timeout_seconds) {
         timed_out_ = true;
+        folder_.announce_stop();
         begin_stop();
       }
       if (!stop_began_ && program_ == 0 && interrupted_) begin_stop();

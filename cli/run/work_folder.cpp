@@ -8,6 +8,7 @@
 
 #include "report/json.hpp"
 #include "report/merge.hpp"
+#include "report/report_file.hpp"
 
 namespace glstatewatch::cli {
 namespace fs = std::filesystem;
@@ -50,6 +51,8 @@ WorkFolder::~WorkFolder() {
 bool WorkFolder::has_report_of(pid_t pid) const {
   return fs::exists(path_ / (std::to_string(pid) + ".json"));
 }
+
+void WorkFolder::announce_stop() const { report::replace_file(path_ / report::kStopNotice, ""); }
 
 report::Report WorkFolder::merged_report() const {
   std::error_code error;

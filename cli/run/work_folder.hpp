@@ -21,6 +21,9 @@ class WorkFolder {
 
   [[nodiscard]] bool has_report_of(pid_t pid) const;
 
+  // Tells the shims that the exits to come are not the programs' own.
+  void announce_stop() const;
+
   // Truncated, with a note, if a process's report is lost or unreadable.
   [[nodiscard]] report::Report merged_report() const;
 

@@ -113,7 +113,8 @@ class Mark(Enum):
     target_unit = auto()  # The texture unit of `target`, as GL_TEXTURE0 plus a number.
 
 
-ANY, INDEX, TOKEN, UNIT, ATTACHMENT, COUNT, NAME, TARGET, TARGET_UNIT = Mark
+ANY, INDEX, TOKEN, UNIT, ATTACHMENT = Mark.any, Mark.index, Mark.token, Mark.unit, Mark.attachment
+COUNT, NAME, TARGET, TARGET_UNIT = Mark.count, Mark.object_name, Mark.target, Mark.target_unit
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ char* stub_at(std::size_t route) { return glstatewatch_stubs + (route * GLSTATEW
 }  // namespace
 
 void* resolve_export(std::size_t function) {
-  void* real = next_definition(kFunctions[function].name().data());
+  void* real = next_definition(kFunctionNames + kFunctions[function].name_offset);
   if (real != nullptr) glstatewatch_routes[function].store(real, std::memory_order_relaxed);
   return real;
 }

@@ -111,12 +111,15 @@ armed:
   movq %rdx, -16(%rsp)
   movq glstatewatch_host_calls@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
+  movl glstatewatch_unloadings(%rip), %ecx
+  cmpl %ecx, 8(%rax)
+  jne 2f
   movl %esp, %ecx
   xorl (%rsp), %ecx
   andl $(GLSTATEWATCH_HOST_STACKS - 1), %ecx
   shll $4, %ecx
-  movq 8(%rax, %rcx), %r10
-  movq 16(%rax, %rcx), %rdx
+  movq 16(%rax, %rcx), %r10
+  movq 24(%rax, %rcx), %rdx
   cmpq %rsp, (%r10)
   jne 2f
 1:

@@ -75,6 +75,8 @@ const Module& module_for(const std::string& loader_name, const std::string& buil
 
 }  // namespace
 
+[[gnu::used]] constinit std::atomic<std::uint32_t> unloadings = 0;
+
 std::mutex& modules_mutex() {
   static constinit std::mutex mutex;
   return mutex;

@@ -55,7 +55,8 @@ const Module* module_at(const void* address);
 std::vector<std::string> names_of_loaded_libraries();
 
 // Counts calls of dlclose, after which what is known about an address may be wrong.
-inline constinit std::atomic<std::uint32_t> unloadings = 0;
+extern __attribute__((visibility("hidden"))) std::atomic<std::uint32_t> unloadings __asm__(
+    "glstatewatch_unloadings");
 
 // For fork.
 std::mutex& modules_mutex();

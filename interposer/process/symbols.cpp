@@ -43,7 +43,7 @@ class ElfFile {
 };
 
 std::string demangled(const char* name) {
-  const std::string plain(name, std::strcspn(name, ".@"));
+  std::string plain(name, std::strcspn(name, ".@"));
   if (!plain.starts_with("_Z")) return plain;
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(plain.c_str(), nullptr, nullptr, nullptr), std::free);
@@ -62,8 +62,7 @@ std::string build_id_in(const char* notes, std::size_t size) {
     if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU || at > size) continue;
     std::string id;
     for (std::size_t i = 0; i < note.n_descsz; ++i) {
-      const std::string byte = report::hexadecimal(static_cast<unsigned char>(notes[contents + i]), 2);
-      id += byte.substr(byte.size() - 2);
+      id += report::hexadecimal(static_cast<unsigned char>(notes[contents + i]), 2);
     }
     return id;
   }
@@ -98,7 +97,7 @@ SymbolTable SymbolTable::read(const std::string& path, const std::string& build_
   }
   if (found_id != build_id) return {};
   // Of several names for one function the first is kept, and .dynsym comes first.
-  std::ranges::stable_sort(table.entries_, {}, &Entry::start);
+  std::ranges::sort(table.entries_, {}, [](const Entry& each) { return std::pair(each.start, each.name); });
   table.entries_.erase(std::ranges::unique(table.entries_, {}, &Entry::start).begin(), table.entries_.end());
   return table;
 }

@@ -12,6 +12,10 @@
 
 namespace glstatewatch::report {
 
+// `glstatewatch run` puts this file beside the reports before it stops a program, which may then exit
+// cleanly.
+inline constexpr const char* kStopNotice = "glstatewatch.stop";
+
 // Keeps no descriptor open between calls, since the watched program may close any. Not thread-safe.
 class ReportFile {
  public:

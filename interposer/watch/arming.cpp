@@ -9,6 +9,8 @@ namespace glstatewatch {
 
 static_assert(offsetof(Arming, keys) == 1 && offsetof(Arming, armed) == 257, "stubs.S has these offsets");
 
+static_assert(offsetof(HostCalls, unloadings_seen) == 8 && offsetof(HostCalls, stacks) == 16);
+
 constexpr Arming all_armed(std::uint8_t how) {
   Arming arming;
   arming.armed.fill(how);

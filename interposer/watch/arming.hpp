@@ -53,6 +53,7 @@ struct HostCalls {
   }
 
   Arming* arming = nullptr;
+  std::uint32_t unloadings_seen = unloadings;  // After another, an address may be selected code's.
   std::array<Links, GLSTATEWATCH_HOST_STACKS> stacks;
 };
 

@@ -116,6 +116,7 @@ struct ContextState {
   std::shared_ptr<ShareGroup> share;
   ObjectTable containers;
   report::ContextInfo info;
+  const void* noted_in = nullptr;  // The journal that lists it.
   std::array<GLint, 4> first_viewport{};
   bool has_one_error_flag = false;
   bool lost = false;
@@ -144,7 +145,7 @@ struct ContextState {
   std::vector<std::optional<Inheritable>> inheritable{kBehaviourCount};
   UntouchedDefaults untouched_defaults;
   std::array<Shortcut, 256> shortcuts;
-  std::map<const void*, IsolatedState> isolated;
+  std::map<std::string, IsolatedState> isolated;
 };
 
 }  // namespace glstatewatch

@@ -5,7 +5,7 @@
 namespace glstatewatch {
 namespace {
 
-// docs/findings.md states these.
+// docs/regions.md states these.
 constexpr std::uint64_t kSteadyHighs = 32;
 constexpr std::uint64_t kSlowHighs = 8;
 constexpr std::uint64_t kSlowRuns = 64;

@@ -109,9 +109,9 @@ void restore_from_log(Run& run) {
   }
 }
 
-void enter_isolation(Run& run, const void* sdk) {
+void enter_isolation(Run& run, const std::string& sdk) {
   ContextState& context = *run.home;
-  run.isolated_as = sdk;
+  run.isolated_as = &sdk;
   run.host_state = table::capture(context.driver, isolated_state());
   run.host_default_vertex_array = of_default_vertex_array(context, table::capture);
   const auto [state, is_new] = context.isolated.try_emplace(sdk);
@@ -129,8 +129,8 @@ void compare_with_host(Run& run) {
 
 void leave_isolation(Run& run) {
   ContextState& context = *run.home;
-  context.isolated[run.isolated_as] = {table::capture(context.driver, isolated_state()),
-                                       of_default_vertex_array(context, table::capture)};
+  context.isolated[*run.isolated_as] = {table::capture(context.driver, isolated_state()),
+                                        of_default_vertex_array(context, table::capture)};
   restore_from_log(run);
   write(run.host_state);
   write(run.host_default_vertex_array);

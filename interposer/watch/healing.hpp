@@ -12,7 +12,7 @@ void close_what_is_open(ContextState& context);
 void restore_from_log(Run& run);
 
 // Swaps the host's state for what the SDK last left. Regions with the same `sdk` share that state.
-void enter_isolation(Run& run, const void* sdk);
+void enter_isolation(Run& run, const std::string& sdk);
 
 // Makes the log compare with the host's values, so that the findings are those of a run without isolation.
 void compare_with_host(Run& run);

@@ -30,15 +30,6 @@ std::vector<std::string> command_line() {
   return words;
 }
 
-void announce(const report::Finding& finding) {
-  if (finding.suppressed) return;
-  const std::string line = report::one_line(finding);
-  // Warnings come in dozens, and would drown the errors.
-  log(report::fails(finding, options().fail_on) || is_error(finding.kind) ? Level::info : Level::debug, line);
-  if (is_error(finding.kind) || options().fail_on == report::FailOn::warning)
-    glstatewatch_on_finding(line.c_str());
-}
-
 }  // namespace
 
 Journal& journal() {
@@ -126,6 +117,20 @@ FindingCounter& Journal::add_finding(report::Finding finding, const Module* unle
   entry->counters.push_back(&counter);
   if (is_new && unless_engine == nullptr) publish(*entry);
   return counter;
+}
+
+void Journal::announce(const report::Finding& finding) {
+  if (finding.suppressed) return;
+  const std::string line = report::one_line(finding);
+  if (is_error(finding.kind) || options().fail_on == report::FailOn::warning) {
+    log(Level::info, line);
+    glstatewatch_on_finding(line.c_str());
+  } else if (announced_warnings_.emplace(finding.region, finding.kind).second) {
+    // Warnings come in dozens, and would drown the errors.
+    log(Level::info, line + " (any more of this kind are in the report)");
+  } else {
+    log(Level::debug, line);
+  }
 }
 
 void Journal::publish(FindingEntry& entry) {
@@ -247,7 +252,10 @@ bool Journal::refresh() {
 bool Journal::finish(Ending ending) {
   const std::scoped_lock lock(mutex);
   if (!file_ || finished_) return false;
-  (ending == Ending::exited ? report_.processes.front().complete : report_.processes.front().stopped) = true;
+  const std::string notice = file_->path().substr(0, file_->path().rfind('/') + 1) + report::kStopNotice;
+  report::Process& process = report_.processes.front();
+  process.complete = ending == Ending::exited;
+  process.stopped = !process.complete || access(notice.c_str(), F_OK) == 0;
   rewrite(false);
   finished_ = true;
   const report::Report whole = to_report();

@@ -68,6 +68,7 @@ class Journal {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void announce(const report::Finding& finding);
   void publish(FindingEntry& entry);
   [[nodiscard]] bool may_rewrite_now() const;
   void rewrite(bool leave_room = true);
@@ -97,6 +98,7 @@ class Journal {
   std::deque<std::tuple<const Module*, std::string, Tally>> callers_;
   std::map<std::pair<std::string, std::string>, Growth> growths_;
   std::set<std::string> notes_;
+  std::set<std::pair<std::string, report::Kind>> announced_warnings_;
 };
 
 Journal& journal();

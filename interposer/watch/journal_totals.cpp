@@ -63,7 +63,7 @@ report::Report Journal::to_report() {
     // A finding that is being added has not been counted yet.
     if (count != 0) {
       finding.count = count;
-      finding.live = live && !finding.used_by && !process.complete;
+      finding.live = live && !finding.used_by && (process.stopped || !process.complete);
     }
   }
   for (const auto& [key, growth] : growths_) {

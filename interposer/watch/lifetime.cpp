@@ -165,7 +165,8 @@ Thread& new_thread() {
   return *current_thread;
 }
 
-void note_context(const ContextState& context) {
+void note_context(ContextState& context) {
+  if (std::exchange(context.noted_in, &journal()) == &journal()) return;
   journal().add_context(context.info);
   uses_gl = true;
   keep_report_fresh();

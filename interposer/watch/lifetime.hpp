@@ -10,7 +10,7 @@ Thread& new_thread();
 inline Thread& this_thread() { return current_thread != nullptr ? *current_thread : new_thread(); }
 
 // Enters the context in the report, which the first one starts.
-void note_context(const ContextState& context);
+void note_context(ContextState& context);
 
 // After a count has changed. Cheap.
 void keep_report_fresh();

@@ -38,9 +38,8 @@ void start_watching(Call& call, Run& run) {
   run.began_on = thread.current;
   run.judges_context = run.opener != Opener::selected_code || thread.host_made_current;
   if (wanted.isolate) {
-    enter_isolation(run, run.opener == Opener::selected_code
-                             ? static_cast<const void*>(call.stack().selected->module)
-                             : &region);
+    enter_isolation(run,
+                    run.opener == Opener::selected_code ? call.stack().selected->module->path : region.name);
     discard_own_errors(*run.home);
   }
   const bool audited = wanted.capture == Capture::full || is_audited(region);

@@ -89,7 +89,7 @@ struct Run {
   std::bitset<table::kAllSettings> not_inherited;
   std::uint16_t last_plain_draw = 0;  // The behaviour of the last draw that writes no state.
 
-  const void* isolated_as = nullptr;
+  const std::string* isolated_as = nullptr;
   glstate::Snapshot host_state;
   glstate::Snapshot host_default_vertex_array;
 };

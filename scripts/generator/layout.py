@@ -62,7 +62,8 @@ class Table:
         self.settings: list[PlacedSetting] = []
         self.rows: list[PlacedRow] = []
         for setting in sorted(table.settings(), key=lambda each: (not is_public(each), each.phase)):
-            placed, words = [], 0
+            placed: list[PlacedRow] = []
+            words = 0
             for row in setting.rows:
                 words += words % 2 if row.type in WIDE else 0
                 placed.append(PlacedRow(row, len(self.rows) + len(placed), words))

@@ -47,3 +47,9 @@ def display(watcher, x_server):
 @pytest.fixture(params=["touched", "full"])
 def capture(request):
     return request.param
+
+
+@pytest.fixture
+def seasoned(watcher):
+    """Programs first run their region empty, so that the run under test is not an audited one."""
+    watcher.environment["EARLIER_RUNS"] = "9"

@@ -127,5 +127,5 @@ def test_gdb_stops_once_for_each_new_finding(watcher):
     arguments = [word for command in commands for word in ("-ex", command)]
     program = watcher.words("scenarios leak_starts_in_a_late_frame")
     output = watcher.alone(["gdb", "-batch", "-nx", *arguments, "--args", *program]).stdout
-    assert re.search(r"#\d+ .* leak_starts_in_a_late_frame", output), output
+    assert re.search(r"#\d+ .*\bleak_starts_in_a_late_frame", output), output
     assert "exited normally" in output and "already hit 1 time" in output

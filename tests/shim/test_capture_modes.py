@@ -12,12 +12,18 @@ COMPARED = ["region", "kind", "state", "target", "index", "object", "before", "a
 
 def findings(watcher, command, capture):
     outcome = watcher.preloaded(command, capture=capture)
+    if "EARLIER_RUNS" in watcher.environment:
+        # Outside audited runs, the call behind an error is learned only when it is raised again.
+        for one in outcome.of_kind("gl_error"):
+            one.pop("set_by", None)
     return {json.dumps([flattened(one).get(key) for key in COMPARED]) for one in outcome.findings}
 
 
 @pytest.mark.parametrize("seed", range(1, 13))
 @pytest.mark.parametrize("profile", ["core", "compat", "es"])
-def test_touched_and_full_agree_on_random_calls(watcher, profile, seed):
+def test_touched_and_full_agree_on_random_calls(request, watcher, profile, seed):
+    if seed % 2 == 0:
+        request.getfixturevalue("seasoned")
     command = f"scenarios random_calls {profile} {seed}"
     full = findings(watcher, command, "full")
     touched = findings(watcher, command, "touched")

@@ -22,6 +22,11 @@ def test_scenario(watcher, case, capture):
     assert list(outcome.runs) == ["sdk"]
 
 
+@pytest.mark.parametrize("case", ON_EGL)
+def test_scenario_in_a_later_run(watcher, seasoned, case):
+    assert_findings(watcher.preloaded(f"scenarios {case}").errors, ON_EGL[case])
+
+
 @pytest.mark.parametrize("case", ON_GLX)
 def test_glx_scenario(watcher, display, case):
     outcome = watcher.preloaded(f"scenarios {case}")

@@ -55,9 +55,12 @@ LATENT = {
 }
 
 
-@pytest.fixture(params=["auto", "touched", "full"])
+@pytest.fixture(params=["auto", "touched", "full", "seasoned"])
 def capture(request):
-    return request.param
+    if request.param != "seasoned":
+        return request.param
+    request.getfixturevalue("seasoned")
+    return "auto"
 
 
 @pytest.mark.parametrize("case", READERS)
@@ -95,3 +98,16 @@ def test_fail_on_used_passes_only_leaks_known_to_be_unread(watcher, case, status
 def test_a_leak_still_live_in_a_stopped_program_counts_as_used(watcher):
     outcome = watcher.run("scenarios unread_leak_in_an_endless_program", "--fail-on", "used", "--frames", "5")
     assert_findings(outcome.errors, [enabled("GL_BLEND", used_by=None, live=True)])
+
+
+def test_a_leak_stays_live_when_the_timeout_leads_to_a_clean_exit(watcher):
+    outcome = watcher.run("scenarios unread_leak_in_a_program_that_exits_when_asked", "--fail-on", "used",
+                          "--timeout", "3")
+    assert_findings(outcome.errors, [enabled("GL_BLEND", used_by=None, live=True)])
+    assert outcome.status == 1 and outcome.report["processes"][0]["complete"]
+
+
+def test_state_that_the_host_sets_late_is_inherited_from_then_on(watcher):
+    outcome = watcher.preloaded("scenarios host_sets_state_only_in_late_runs")
+    assert {one["state"]: one["count"] for one in outcome.of_kind("inherited")} == {
+        "GL_CURRENT_PROGRAM": 60, "GL_VERTEX_ARRAY_BINDING": 60, "GL_CULL_FACE": 40, "GL_CULL_FACE_MODE": 20}

@@ -1,6 +1,8 @@
 // Which leaks a later call reads, what a region inherits, and what it leaks only in other hosts.
 #include <unistd.h>
 
+#include <csignal>
+
 #include "scene.hpp"
 
 using namespace scene;
@@ -270,6 +272,27 @@ GL_CASE(latent_none_when_saved_by_getters, core) {
   glScissor(1, 1, 2, 2);
   glScissor(box[0], box[1], box[2], box[3]);
   if (!blending) glDisable(GL_BLEND);
+}
+
+GL_CASE(unread_leak_in_a_program_that_exits_when_asked, core) {
+  static volatile std::sig_atomic_t asked = 0;
+  std::signal(SIGTERM, [](int) { asked = 1; });
+  GLSTATEWATCH_BEGIN("sdk");
+  glEnable(GL_BLEND);
+  GLSTATEWATCH_END();
+  while (asked == 0) usleep(1000);
+}
+
+// The watcher stops reading state that stays at its default, and must notice when the host first sets it.
+GL_CASE(host_sets_state_only_in_late_runs, core) {
+  prepare_host_draw(flat_program());
+  for (int run = 0; run < 60; ++run) {
+    if (run == 20) glEnable(GL_CULL_FACE);
+    if (run == 40) glCullFace(GL_FRONT);
+    GLSTATEWATCH_SCOPE("sdk");
+    host_draw();
+    host_draw();
+  }
 }
 
 GL_CASE(unread_leak_in_an_endless_program, core) {

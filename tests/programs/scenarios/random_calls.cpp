@@ -59,14 +59,13 @@ using Call = void (*)();
 const Call kEverywhere[] = {
     [] { glEnable(capability()); },
     [] { glDisable(capability()); },
-    [] { glEnablei(one_of({GL_BLEND, GL_SCISSOR_TEST}), slot()); },
-    [] { glDisablei(one_of({GL_BLEND, GL_SCISSOR_TEST}), slot()); },
+
     [] { glBlendFunc(factor(), factor()); },
-    [] { glBlendFuncSeparatei(slot(), factor(), factor(), factor(), factor()); },
+
     [] { glBlendEquation(one_of({GL_FUNC_ADD, GL_MAX, GL_MULTIPLY_KHR})); },
     [] { glBlendColor(fraction(), 0, 0, 1); },
     [] { glColorMask(flag(), flag(), GL_TRUE, GL_TRUE); },
-    [] { glColorMaski(slot(), flag(), GL_TRUE, GL_TRUE, GL_TRUE); },
+
     [] { glClearColor(fraction(), 0, 0, 0); },
     [] { glDepthFunc(comparison()); },
     [] { glDepthRangef(fraction(), 1); },
@@ -102,6 +101,9 @@ const Call kEverywhere[] = {
     [] { glUseProgram(name()); },
     [] { glBeginQuery(query_target(), name()); },
     [] { glEndQuery(query_target()); },
+    [] { glDrawArrays(GL_TRIANGLES, 0, 3); },
+    [] { glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT); },
+    [] { glIsEnabled(capability()); },
     print_error,
     print_error,
     delete_one<glDeleteTextures>,
@@ -115,9 +117,21 @@ const Call kEverywhere[] = {
     generate_one<glGenVertexArrays>,
 };
 
+// Held back at first, since the watcher takes another path until it sees one.
+bool sets_single_indices = false;
+const Call kSingleIndex[] = {
+    [] { glEnablei(one_of({GL_BLEND, GL_SCISSOR_TEST}), slot()); },
+    [] { glDisablei(one_of({GL_BLEND, GL_SCISSOR_TEST}), slot()); },
+    [] { glBlendFuncSeparatei(slot(), factor(), factor(), factor(), factor()); },
+    [] { glColorMaski(slot(), flag(), GL_TRUE, GL_TRUE, GL_TRUE); },
+    [] {
+      if (profile() != Profile::es) glViewportIndexedf(slot(), fraction(), 0, 8, 8);
+    },
+};
+
 const Call kDesktop[] = {
     [] { glPolygonMode(face(), one_of({GL_FILL, GL_LINE})); },
-    [] { glViewportIndexedf(slot(), fraction(), 0, 8, 8); },
+
     [] { glPolygonOffsetClamp(0, 0, fraction()); },
     [] { glBindTextureUnit(slot(), name()); },
     [] { glBindTextures(slot(), small(), nullptr); },
@@ -155,7 +169,9 @@ const Call kFixedFunction[] = {
 void call_at_random(GLuint count) {
   for (GLuint call = 0; call < count; ++call) {
     const GLuint family = below(6);
-    if (family == 0 && profile() != Profile::es) {
+    if (sets_single_indices && below(10) == 0) {
+      kSingleIndex[below(std::size(kSingleIndex))]();
+    } else if (family == 0 && profile() != Profile::es) {
       kDesktop[below(std::size(kDesktop))]();
     } else if (family <= 2 && profile() == Profile::compat) {
       kFixedFunction[below(std::size(kFixedFunction))]();
@@ -192,12 +208,15 @@ CASE(random_calls) {
   print_debug_messages();
   char label[32];
   for (int run = 0; run < 150; ++run) {
+    sets_single_indices = run >= 60;
     call_at_random(below(8));
     std::snprintf(label, sizeof label, "run %d", run);
+    run_empty_regions(label);
     GLSTATEWATCH_SCOPE(label);
     call_at_random(below(12));
     if (below(4) != 0) continue;
     std::snprintf(label, sizeof label, "inside run %d", run);
+    run_empty_regions(label);
     GLSTATEWATCH_BEGIN(label);
     call_at_random(below(6));
     GLSTATEWATCH_END();

@@ -1,5 +1,9 @@
 #include "headless.hpp"
 
+#include <glstatewatch.h>
+
+#include <cstdlib>
+
 #include <EGL/eglext.h>
 
 #include <cstring>
@@ -49,6 +53,14 @@ void open(Profile wanted) {
   surface = create_surface();
   context = create_context();
   make_current(context);
+  run_empty_regions("sdk");
+}
+
+void run_empty_regions(const char* name) {
+  const char* runs = std::getenv("EARLIER_RUNS");
+  for (long left = runs == nullptr ? 0 : std::strtol(runs, nullptr, 10); left > 0; --left) {
+    GLSTATEWATCH_SCOPE(name);
+  }
 }
 
 EGLContext create_context(EGLContext share) {

@@ -26,4 +26,7 @@ void make_current(EGLContext next, EGLSurface target = surface);
 void release();
 void swap();
 
+// As many as EARLIER_RUNS says. The watcher takes faster paths after a region's first few runs.
+void run_empty_regions(const char* name);
+
 }  // namespace scene
