@@ -12,6 +12,18 @@
 
 namespace glstatewatch {
 
+namespace {
+
+// The program's debug callback may throw, or its thread be cancelled, in a call that the hook has made.
+struct RearmIfUnwound {
+  const Outcome& outcome;
+  ~RearmIfUnwound() {
+    if (outcome.in_driver) glstatewatch_arming = &everything_armed;
+  }
+};
+
+}  // namespace
+
 // Returns the function that the stub goes on to, or null if the frame already holds the result.
 extern "C" [[gnu::used]] void* glstatewatch_hook(CallFrame* frame, unsigned behaviour_and_route) {
   const unsigned route = behaviour_and_route & 0xFFFFU;
@@ -28,7 +40,8 @@ extern "C" [[gnu::used]] void* glstatewatch_hook(CallFrame* frame, unsigned beha
 
   if (glstatewatch_arming == &nothing_armed || (real == nullptr && !is_marker)) return real;
 
-  Outcome outcome{errno, false};
+  Outcome outcome{errno, false, false};
+  const RearmIfUnwound rearm{outcome};
   const Arming* const armed_with = std::exchange(glstatewatch_arming, &nothing_armed);
   try {
     Call call{this_thread(), function, behaviour, number, *frame, real, outcome};
@@ -42,6 +55,7 @@ extern "C" [[gnu::used]] void* glstatewatch_hook(CallFrame* frame, unsigned beha
       glstatewatch_arming = &arming_for(thread);
     }
   } catch (const std::exception& problem) {
+    if (outcome.in_driver) throw;
     give_up(problem.what());  // The thread stays unarmed, so the program goes on unwatched.
   }
   errno = outcome.program_errno;

@@ -12,6 +12,7 @@ namespace glstatewatch {
 struct Outcome {
   int program_errno;
   bool answered;  // The real function must not be called, or not again.
+  bool in_driver;
 };
 
 struct Call {
@@ -48,9 +49,10 @@ struct Call {
   // Makes the call now, to see its result. It passes every register and the first words of the stack.
   std::uintptr_t forward() {
     errno = outcome.program_errno;
-    outcome.answered = true;
+    outcome.answered = outcome.in_driver = true;
     frame.result() = call_with_slots(std::index_sequence<0, 1, 2, 3, 4, 5, 16, 17, 18, 19>(),
                                      std::index_sequence<6, 7, 8, 9, 10, 11, 12, 13>());
+    outcome.in_driver = false;
     outcome.program_errno = errno;
     return frame.result();
   }

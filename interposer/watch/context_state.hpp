@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -33,8 +34,16 @@ struct LiveLeak {
   bool saved = false;      // The host may write it back.
   bool being_set = false;  // By the call that is about to be made.
   table::Place place;      // The index may be kEveryIndex.
+  std::uint64_t made_at = 0;
   std::array<FindingCounter*, 16> counters;
   alignas(8) std::array<Word, table::kMostWords> words;
+};
+
+struct HandedOverLeak {
+  FindingCounter* counter;
+  const table::Row* row;
+  table::Place place;
+  std::vector<Word> words;
 };
 
 struct ProgramInputs {
@@ -140,6 +149,11 @@ struct ContextState {
   std::optional<std::pair<GLuint, Origin>> doomed_program;  // Deleted, but alive while it is current.
 
   std::vector<LiveLeak> live_leaks;
+  std::uint64_t leaks_so_far = 0;
+  // From runs that ended while the context was not theirs to touch.
+  std::mutex handover_mutex;
+  std::vector<HandedOverLeak> handed_over;
+
   std::unordered_map<GLuint, ProgramInputs> programs;
   std::uint32_t links_seen = 0;
   std::vector<std::optional<Inheritable>> inheritable{kBehaviourCount};

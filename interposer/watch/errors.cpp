@@ -12,12 +12,12 @@ constexpr int kMostErrors = 8;
 
 }  // namespace
 
-void collect_errors(Thread& thread) {
+bool collect_errors(Thread& thread) {
   ContextState& context = *thread.context;
-  if (!context.supported() || context.inside_begin()) return;
+  if (!context.supported() || context.inside_begin()) return false;
   for (int i = 0; i < kMostErrors; ++i) {
     const GLenum error = context.gl().gl.GetError();
-    if (error == GL_NO_ERROR) return;
+    if (error == GL_NO_ERROR) return i != 0;
     context.lost = context.lost || error == GL_CONTEXT_LOST;
     const bool dropped =
         context.has_one_error_flag ? !context.errors.empty() : std::ranges::count(context.errors, error) != 0;
@@ -28,6 +28,7 @@ void collect_errors(Thread& thread) {
       run->error_call = run->last_call;
     }
   }
+  return true;
 }
 
 void discard_own_errors(const ContextState& context) {

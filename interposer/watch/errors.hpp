@@ -5,8 +5,9 @@
 
 namespace glstatewatch {
 
-// Takes the driver's pending errors, and charges them to the run that is open.
-void collect_errors(Thread& thread);
+// Takes the driver's pending errors, and charges them to the run that is open. Returns whether there were
+// any.
+bool collect_errors(Thread& thread);
 
 // Drops whatever the shim's own calls have raised since.
 void discard_own_errors(const ContextState& context);

@@ -136,7 +136,7 @@ void Gates::add_fixed_function() {
 
 const Gates::Inputs& Gates::inputs() {
   if (inputs_) return *inputs_;
-  inputs_.emplace();
+  inputs_ = Inputs{};
   if (const GLuint program = driver_.integer(GL_CURRENT_PROGRAM); program != 0) {
     add_program(program);
   } else {
@@ -209,7 +209,7 @@ std::uint32_t Gates::end_of_read_indices(SettingNumber setting) {
   } else if (depends_on_uniforms(setting) || about.condition == Condition::fixed_texturing) {
     for (const Sampled& each : inputs().sampled) end = std::max(end, each.unit + 1);
   } else {
-    end = about.spread == table::Spread::fan_out ? 1 : UINT32_MAX;
+    end = UINT32_MAX;
   }
   return std::min<std::uint32_t>(end, driver_.placements[setting].end);
 }

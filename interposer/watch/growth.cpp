@@ -6,7 +6,7 @@ namespace glstatewatch {
 namespace {
 
 // docs/regions.md states these.
-constexpr std::uint64_t kSteadyHighs = 32;
+constexpr std::uint64_t kSteadyHighs = 16;
 constexpr std::uint64_t kSlowHighs = 8;
 constexpr std::uint64_t kSlowRuns = 64;
 constexpr std::uint64_t kGapsToLevelOff = 3;

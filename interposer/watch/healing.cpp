@@ -67,6 +67,34 @@ Snapshot of_default_vertex_array(const ContextState& context, Make make) {
                                                    : Snapshot{};
 }
 
+// It lives only as long as it stays bound.
+bool is_doomed(const table::Driver& driver, const table::Row& row, GLuint name) {
+  if (row.type != glstate::Type::object_name || name == 0) return false;
+  GLint flagged = GL_FALSE;
+  if (row.refers_to == ObjectType::program) driver.gl.GetProgramiv(name, GL_DELETE_STATUS, &flagged);
+  return flagged != GL_FALSE || !exists(driver, row.refers_to, name);
+}
+
+Snapshot sparing_doomed_objects(Snapshot sdk, const Snapshot& host) {
+  const table::Driver& driver = *host.driver;
+  std::vector<std::uint32_t> host_offsets(table::kAllSettings);
+  for_each_span(driver, host.selection, [&](const table::Span& span, const table::Placement&) {
+    host_offsets[span.setting] = span.offset;
+  });
+  for_each_span(driver, sdk.selection, [&](const table::Span& span, const table::Placement& placement) {
+    const table::Setting& setting = table::kSettings[span.setting];
+    for (std::size_t at = 0; setting.holds_names && at < std::size_t{span.end} - span.first; ++at) {
+      const Word* hosts = &host.words[host_offsets[span.setting] + (at * placement.words)];
+      if (std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
+            return is_doomed(driver, row, hosts[row.offset]);
+          })) {
+        std::copy_n(hosts, placement.words, &sdk.words[span.offset + (at * placement.words)]);
+      }
+    }
+  });
+  return sdk;
+}
+
 void rebase(Run& run, const Snapshot& host) {
   if (!host.valid()) return;
   for_each_span(
@@ -119,7 +147,7 @@ void enter_isolation(Run& run, const std::string& sdk) {
     state->second = {table::defaults(context.driver, isolated_state()),
                      of_default_vertex_array(context, table::defaults)};
   write(state->second.default_vertex_array);
-  write(state->second.context);
+  write(sparing_doomed_objects(state->second.context, run.host_state));
 }
 
 void compare_with_host(Run& run) {

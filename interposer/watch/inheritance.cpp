@@ -60,15 +60,24 @@ class Search {
            gates_.reads_no_index(candidate.condition, candidate.setting);
   }
 
+  [[nodiscard]] bool differs_by_draw_buffer(SettingNumber number) const {
+    return run_.log.keeps_each_index() && context_.share->indices_may_differ &&
+           table::kSettings[number].limit == GL_MAX_DRAW_BUFFERS;
+  }
+
   void look_at(const Effect& effect) {
     const SettingNumber number = effect.setting;
     const table::Setting& setting = table::kSettings[number];
     table::Place place;
     if (setting.owner == Owner::vertex_array) place.object = *vertex_array_;
     const bool gated = effect.action == Action::consume;
-    const bool single = setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out;
+    const bool per_buffer = differs_by_draw_buffer(number);
+    const bool single =
+        setting.spread == table::Spread::none || (setting.spread == table::Spread::fan_out && !per_buffer);
     for (const std::uint32_t end = single ? 1 : gates_.end_of_read_indices(number); place.index < end;
          ++place.index) {
+      if (per_buffer && place.index != 0 && driver_.integer(GL_DRAW_BUFFER0 + place.index) == GL_NONE)
+        continue;
       if (gated &&
           !(gates_.is_enabled(number, place.index) && gates_.condition_holds(number, place) == Answer::yes))
         continue;
@@ -105,12 +114,16 @@ class Search {
     std::copy_n(gates_.value_of(number, place.index), setting.words, words.begin());
     Record& record = run_.log.record(driver_, number, place);
     // The region may have changed it without setting it, as a multi-bind or a pop does.
-    if (record.read && !table::same_words(words.data(), run_.log.before(record), setting.words)) return;
-    run_.log.marks(record)[0].inherited = true;
+    const std::size_t at = place.index - record.place.index;
+    if (record.read &&
+        !table::same_words(words.data(), run_.log.before(record) + (at * setting.words), setting.words))
+      return;
     bool alike = setting.spread == table::Spread::fan_out;
-    for (std::uint32_t index = 1; alike && index < record.count; ++index) {
+    for (std::uint32_t index = 0; alike && record.count > 1 && index < record.count; ++index) {
       alike = table::same_words(words.data(), gates_.value_of(number, index), setting.words);
     }
+    for (Mark& mark : alike ? run_.log.marks(record) : run_.log.marks(record).subspan(at, 1))
+      mark.inherited = true;
     for (const table::Row& row : setting.rows()) {
       if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
       const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
@@ -153,7 +166,7 @@ void find_inherited(Call& call, Run& run, table::Units& units) {
   for (const Inheritable::Candidate& candidate :
        run.baseline.valid() ? inheritable.candidates : inheritable.touched) {
     if (run.not_inherited[candidate.setting]) continue;
-    if (candidate.read != nullptr) {
+    if (candidate.read != nullptr && !search.differs_by_draw_buffer(candidate.setting)) {
       alignas(8) std::array<Word, 4> words{};
       candidate.read(context.gl(), {}, words.data());
       if (words == candidate.initial) {

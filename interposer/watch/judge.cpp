@@ -7,7 +7,6 @@
 #include "token_names.hpp"
 #include "watch/findings.hpp"
 #include "watch/live_leaks.hpp"
-#include "watch/options.hpp"
 #include "watch/rearming.hpp"
 
 namespace glstatewatch {
@@ -31,7 +30,7 @@ class Judge {
 
   void judge_state() {
     const bool had_live_leaks = owns_context_ && !context_.live_leaks.empty();
-    if (had_live_leaks && !options().restore) drop_replaced_leaks(context_, run_);
+    if (had_live_leaks && !run_.heals) drop_replaced_leaks(context_, run_);
     for (const Record& record : log_.records()) {
       if (!record.read || record.gone) continue;
       for_each_change(
@@ -123,12 +122,12 @@ class Judge {
         subject.key(run_, subject.in_object() ? Kind::object_state : Kind::state, setter.caller());
     key.unless_engine = record.unless_engine;
     key.after_is_default = is_initial(context_, subject, after);
-    const bool restored = options().restore && owns_context_ && record.about().write != nullptr &&
-                          record.unless_engine == nullptr;
+    const bool restored =
+        run_.heals && owns_context_ && record.about().write != nullptr && record.unless_engine == nullptr;
     // A library that never rendered outside a region is most likely the SDK, and following its objects is
     // waste.
-    const bool followed = !restored && owns_context_ &&
-                          (record.unless_engine == nullptr || record.unless_engine->rendered_before_regions);
+    const bool followed =
+        !restored && (record.unless_engine == nullptr || record.unless_engine->rendered_before_regions);
     FindingCounter& counter = ledger_.count(
         key,
         [&](report::Finding& finding) {
@@ -138,7 +137,8 @@ class Judge {
           if (record.made_by_editor) finding.hint = kSetUpHint;
         },
         followed);
-    if (followed) add_live_leak(context_, counter, row, subject.place, after);
+    if (followed)
+      (owns_context_ ? add_live_leak : hand_over_leak)(context_, counter, row, subject.place, after);
   }
 
   void find_latent(const Record& record) {

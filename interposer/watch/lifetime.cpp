@@ -201,8 +201,8 @@ void stop_process() {
 void give_up(const char* cause) noexcept {
   try {
     journal().truncate(std::string("a thread is no longer watched after an internal error: ") + cause);
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): with no memory left, nothing can be said.
+  } catch (const std::exception&) {
+    return;  // With no memory left, nothing can be said.
   }
 }
 

@@ -157,18 +157,19 @@ class Follower {
     if (place.index == kEveryIndex) place.index = 0;
     return std::ranges::any_of(call_.thread.open_runs(), [&](const auto& run) {
       const Mark* mark = run->home.get() == &context_ ? run->log.find_mark(number_, place) : nullptr;
-      return mark != nullptr && mark->written;
+      return mark != nullptr && mark->written_at >= leak_.made_at;
     });
   }
 
   Fate read(const Effect& effect) {
-    const bool gated = effect.action == Action::consume;
+    // Whether a list draws, and with what enabled, is not known.
+    const bool is_list = call_.behaviour.role == Role::call_list || call_.behaviour.role == Role::call_lists;
+    const bool gated = effect.action == Action::consume && !is_list;
     if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region()) return Fate::unchanged;
     const bool bindable = setting_.owner != Owner::context && setting_.owner < Owner::texture;
     bool reads = !bindable || bound_object(driver_, setting_.owner) == leak_.place.object;
-    // Whether a list draws, and with what enabled, is not known.
-    const bool is_list = call_.behaviour.role == Role::call_list || call_.behaviour.role == Role::call_lists;
-    if (reads && gated && !is_list) {
+
+    if (reads && gated) {
       reads = gates_.is_enabled(number_, leak_.place.index) &&
               gates_.condition_holds(number_, leak_.place) != Answer::no;
     }
@@ -216,7 +217,23 @@ void add_live_leak(ContextState& context, FindingCounter& counter, const table::
   leak->rows |= 1U << position;
   leak->counters[position] = &counter;
   leak->dormant = leak->saved = false;
+  leak->made_at = ++context.leaks_so_far;
   std::copy_n(words + row.offset, row.words(), &leak->words[row.offset]);
+}
+
+void hand_over_leak(ContextState& context, FindingCounter& counter, const table::Row& row, table::Place place,
+                    const Word* words) {
+  const std::scoped_lock lock(context.handover_mutex);
+  std::erase_if(context.handed_over, [&](const HandedOverLeak& old) { return old.counter == &counter; });
+  context.handed_over.push_back(
+      {&counter, &row, place, {words, words + table::kSettings[row.setting].words}});
+}
+
+void adopt_handed_over_leaks(ContextState& context) {
+  const std::scoped_lock lock(context.handover_mutex);
+  for (const HandedOverLeak& leak : std::exchange(context.handed_over, {})) {
+    add_live_leak(context, *leak.counter, *leak.row, leak.place, leak.words.data());
+  }
 }
 
 void drop_replaced_leaks(ContextState& context, Run& run) {
@@ -236,6 +253,7 @@ bool follow_live_leaks(Call& call, table::Units& units) {
   Gates gates(call, units);
   bool changed = false;
   for (LiveLeak& leak : context.live_leaks) {
+    leak.being_set = false;
     const Fate fate = Follower(call, units, gates, leak).follow();
     if (fate == Fate::used) {
       const report::Call used_by = call.record()->describe();
@@ -254,13 +272,17 @@ bool follow_live_leaks(Call& call, table::Units& units) {
 
 void confirm_overwrites(Call& call) {
   ContextState& context = *call.thread.context;
-  if (!call.outcome.answered) call.forward();
+  if (!call.outcome.answered) {
+    collect_errors(call.thread);
+    call.forward();
+  }
+  std::optional<bool> rejected;
   table::Units units(context.gl());
   for (LiveLeak& leak : context.live_leaks) {
     if (!leak.being_set) continue;
     const bool unchanged = context.readable() && rows_held(context.gl(), units, leak) == leak.rows;
-    if (unchanged) collect_errors(call.thread);
-    if (!unchanged || context.errors.empty()) drop_rows(leak, ~0U);
+    if (unchanged && !rejected) rejected = collect_errors(call.thread);
+    if (!unchanged || !*rejected) drop_rows(leak, ~0U);
     leak.being_set = false;
   }
   erase_dead(context);

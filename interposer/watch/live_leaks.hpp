@@ -10,6 +10,11 @@ namespace glstatewatch {
 void add_live_leak(ContextState& context, FindingCounter& counter, const table::Row& row, table::Place place,
                    const Word* words);
 
+// For a context that may be current on another thread. Whichever next makes it current adopts the leak.
+void hand_over_leak(ContextState& context, FindingCounter& counter, const table::Row& row, table::Place place,
+                    const Word* words);
+void adopt_handed_over_leaks(ContextState& context);
+
 // Drops the leaks whose value a run has replaced. Call `rearm` afterwards.
 void drop_replaced_leaks(ContextState& context, Run& run);
 

@@ -13,6 +13,7 @@ constexpr std::uint32_t kMostListsAtOnce = 65536;
 void created(Call& call, ObjectType type, std::uint64_t name) {
   if (name == 0) return;
   Thread& thread = call.thread;
+  if (type == ObjectType::program) ++thread.context->share->links;  // Its name may have been another's.
   Origin origin{call.stack().caller(), nullptr, 0};
   if (Run* run = thread.innermost) {
     origin.site = &thread.ledger->site(*run->region, name_of(type), call.stack(),
@@ -84,6 +85,17 @@ void touch_bindings(Call& call, table::Units& units, ObjectType type, std::span<
   }
 }
 
+// A shader or program that is in use outlives its deletion, and may be deleted again.
+bool is_undeleted(const table::Driver& driver, ObjectType type, std::uint64_t name) {
+  if (!exists(driver, type, name)) return false;
+  GLint flagged = GL_FALSE;
+  if (type == ObjectType::shader)
+    driver.gl.GetShaderiv(static_cast<GLuint>(name), GL_DELETE_STATUS, &flagged);
+  if (type == ObjectType::program)
+    driver.gl.GetProgramiv(static_cast<GLuint>(name), GL_DELETE_STATUS, &flagged);
+  return flagged == GL_FALSE;
+}
+
 void note_deletion(Call& call, ObjectType type, std::uint64_t name, const std::optional<Origin>& origin) {
   Run* run = call.thread.innermost;
   const ContextState& context = *call.thread.context;
@@ -92,7 +104,7 @@ void note_deletion(Call& call, ObjectType type, std::uint64_t name, const std::o
       (type >= ObjectType::vertex_array ? run->home.get() == &context : run->home->share == context.share);
   if (!reaches_host) return;
   const Ownership whose = ownership_of(origin, call.stack().caller(), *run);
-  if (whose.sdks_own || (!origin && !exists(context.gl(), type, name))) return;
+  if (whose.sdks_own || (!origin && !is_undeleted(context.gl(), type, name))) return;
   // Repeats of one finding add nothing within a run.
   if (std::ranges::any_of(run->deletions,
                           [&](const Deletion& old) { return old.type == type && old.name == name; }))

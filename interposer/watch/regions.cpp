@@ -30,6 +30,17 @@ void skip(RegionCounter& region, const ContextState* context) {
   journal().note("skipped a run of region \"" + region.name + "\": " + cause);
 }
 
+// An SDK's own inner regions must see the state that its outer one has set up.
+bool is_part_of_isolated_sdk(const Thread& thread, const Run& run) {
+  const Run* outer = thread.run;
+  if (outer == nullptr) return false;
+  if (!outer->heals || outer->opener == Opener::selected_code) return true;
+  const Module* module = module_at(run.opened_from);
+  return run.opener != Opener::selected_code && module != nullptr && !module->is_executable &&
+         !module->made_context_current && !module->renders_between_regions &&
+         module == module_at(outer->opened_from);
+}
+
 void start_watching(Call& call, Run& run) {
   Thread& thread = call.thread;
   const RegionCounter& region = *run.region;
@@ -37,7 +48,8 @@ void start_watching(Call& call, Run& run) {
   run.home = thread.context;
   run.began_on = thread.current;
   run.judges_context = run.opener != Opener::selected_code || thread.host_made_current;
-  if (wanted.isolate) {
+  run.heals = wanted.restore && !(wanted.isolate && is_part_of_isolated_sdk(thread, run));
+  if (wanted.isolate && run.heals) {
     enter_isolation(run,
                     run.opener == Opener::selected_code ? call.stack().selected->module->path : region.name);
     discard_own_errors(*run.home);
@@ -75,7 +87,7 @@ bool read_final_state(Thread& thread, Run& run) {
   }
   if (!context.readable()) {
     settle_open_flags(run);
-    if (options().restore) close_what_is_open(context);
+    if (run.heals) close_what_is_open(context);
   }
   collect_errors(thread);
   if (!context.readable()) return false;
@@ -92,7 +104,7 @@ void finish_watching(Thread& thread, Run& run) {
   const bool switched = run.judges_context && run.last_switch &&
                         (left_on.context != run.began_on.context || left_on.draw != run.began_on.draw ||
                          left_on.read != run.began_on.read);
-  const bool switched_back = switched && options().restore && switch_back(thread, run);
+  const bool switched_back = switched && run.heals && switch_back(thread, run);
   const bool readable = read_final_state(thread, run);
   if (run.home->lost) return skip(*run.region, run.home.get());
 
@@ -105,7 +117,7 @@ void finish_watching(Thread& thread, Run& run) {
   }
   if (run.region->runs.get() == 1) journal().first_run_ended();
 
-  if (readable && options().restore) {
+  if (readable && run.heals) {
     run.isolated_as != nullptr ? leave_isolation(run) : restore_from_log(run);
     run.log.settle_all(run.home->gl());
     discard_own_errors(*run.home);

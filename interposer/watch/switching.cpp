@@ -7,6 +7,7 @@
 #include "watch/context_registry.hpp"
 #include "watch/errors.hpp"
 #include "watch/lifetime.hpp"
+#include "watch/live_leaks.hpp"
 #include "watch/rearming.hpp"
 #include "watch/regions.hpp"
 
@@ -45,7 +46,10 @@ void settle_before_leaving(Thread& thread) {
 void become_current(Thread& thread, const Current& current, std::shared_ptr<ContextState> context) {
   thread.current = current;
   thread.context = std::move(context);
-  if (thread.context && thread.context->driver) rearm(*thread.context);
+  if (thread.context && thread.context->driver) {
+    adopt_handed_over_leaks(*thread.context);
+    rearm(*thread.context);
+  }
   find_current_run(thread);
 }
 

@@ -56,6 +56,7 @@ struct Run {
     if (action != Action::write) return;
     mark.written = true;
     mark.writer = call;
+    mark.written_at = home->leaks_so_far;
   }
 
   RegionCounter* region = nullptr;
@@ -89,6 +90,7 @@ struct Run {
   std::bitset<table::kAllSettings> not_inherited;
   std::uint16_t last_plain_draw = 0;  // The behaviour of the last draw that writes no state.
 
+  bool heals = false;
   const std::string* isolated_as = nullptr;
   glstate::Snapshot host_state;
   glstate::Snapshot host_default_vertex_array;

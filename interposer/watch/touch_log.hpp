@@ -14,9 +14,10 @@ namespace glstatewatch {
 
 // One index of a record. The masks have a bit for each row.
 struct Mark {
-  CallRef pending;  // May have changed the value since it was last read.
-  CallRef blamed;   // Last changed it.
-  CallRef writer;   // Last set it, changed or not.
+  CallRef pending;               // May have changed the value since it was last read.
+  CallRef blamed;                // Last changed it.
+  CallRef writer;                // Last set it, changed or not.
+  std::uint64_t written_at = 0;  // By ContextState::leaks_so_far.
   Action pending_action = Action::disturb;
   bool written = false;
   bool inherited = false;

@@ -131,6 +131,7 @@ OBJECT_LIFETIME = {
         state("GL_CURRENT_PROGRAM", 1, 4), deleted("program", 1), gl_error("GL_INVALID_VALUE")],
     "vertex_array_lost_every_frame": [growing("vertex_array")],
     "buffer_lost_every_fourth_frame": [growing("buffer")],
+    "clean_own_shader_deleted_twice": [],
     "clean_own_objects_deleted_while_bound": [],
     "clean_unused_names_deleted": [],
     "clean_one_time_set_up": [],

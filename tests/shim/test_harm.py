@@ -21,6 +21,10 @@ READERS = {
     "rejected_call_does_not_overwrite_a_leak": {"GL_DEPTH_FUNC": "glDrawArrays"},
     "leak_first_read_in_a_late_frame": {"GL_BLEND": "glDrawArrays"},
     "leak_never_read": {"GL_BLEND": None},
+    "leak_read_inside_an_enclosing_region": {"GL_BLEND": "glDrawArrays"},
+    "idle_leak_read_by_a_display_list": {"GL_BLEND_SRC_RGB": "glCallList"},
+    "leak_read_after_the_host_switches_back": {"GL_BLEND": "glDrawArrays", "context": None},
+    "leak_set_again_while_an_error_is_pending": {"GL_BLEND": None},
 }
 
 
@@ -41,6 +45,8 @@ INHERITED = {
     "inherits_pack_state_in_read_back": [inherited("GL_PACK_ROW_LENGTH", 8, "glReadPixels")],
     "inherits_primitive_restart": [inherited("GL_PRIMITIVE_RESTART", True, "glDrawElements")],
     "inherits_in_a_late_frame": [inherited("GL_SCISSOR_TEST", True, "glClear")],
+    "inherits_mask_of_second_draw_buffer": [
+        inherited("GL_COLOR_WRITEMASK", [False, True, True, True], "glClear", index=1)],
     "inherits_only_target_and_unread_state": [],
     "inherits_nothing_it_sets_itself": [],
 }
@@ -66,7 +72,7 @@ def capture(request):
 @pytest.mark.parametrize("case", READERS)
 def test_first_reader_of_each_leak(watcher, case, capture):
     outcome = watcher.preloaded(f"scenarios {case}", capture=capture)
-    assert {label(one): function_of(one["used_by"]) for one in outcome.errors} == READERS[case]
+    assert {label(one): function_of(one.get("used_by")) for one in outcome.errors} == READERS[case]
 
 
 @pytest.mark.parametrize("case", INHERITED)

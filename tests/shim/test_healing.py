@@ -58,3 +58,13 @@ def test_sdl_renderer_goes_blank_under_a_plain_restore(watcher, display):
 
 def test_sdl_renderer_draws_every_frame_when_isolated(watcher, display):
     assert watcher.preloaded("sdl_loader renderer", isolate=1).stdout.split() == ["red"] * 4
+
+
+def test_isolation_spares_objects_that_unbinding_would_destroy(watcher):
+    assert watcher.preloaded("scenarios host_uses_deleted_objects", isolate=1).stdout == "program=1 texture=1\n"
+
+
+def test_an_isolated_sdks_inner_region_shares_its_state(watcher):
+    outcome = watcher.preloaded("scenarios isolated_sdk_nests_regions", isolate=1,
+                                function="sdk_with_a_region_of_its_own")
+    assert outcome.stdout == "inner=3 outer=4 host=2\n"

@@ -10,7 +10,8 @@ LOUD_MESA = {"MESA_DEBUG": "1"}
 OBSERVERS = [
     "observe_errors", "observe_error_per_context", "observe_debug_log", "observe_between_begin_and_end",
     "observe_list_being_compiled", "observe_without_context", "observe_pack_buffer",
-    "observe_high_unit_and_selectors", "observe_object_names", "observe_errno", "observe_dlerror"]
+    "observe_high_unit_and_selectors", "observe_object_names", "observe_errno", "observe_dlerror",
+    "observe_exception_from_debug_callback"]
 
 # Name: profile, Mesa's settings, and words that prove that the context is the one meant.
 CONTEXTS = {

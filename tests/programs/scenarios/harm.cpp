@@ -301,3 +301,62 @@ GL_CASE(unread_leak_in_an_endless_program, core) {
   GLSTATEWATCH_END();
   for (;;) swap();
 }
+
+GL_CASE(leak_read_inside_an_enclosing_region, core) {
+  prepare_host_draw(flat_program());
+  GLSTATEWATCH_SCOPE("frame");
+  glDisable(GL_BLEND);
+  GLSTATEWATCH_BEGIN("sdk");
+  glEnable(GL_BLEND);
+  GLSTATEWATCH_END();
+  host_draw();
+  glDisable(GL_BLEND);
+}
+
+GL_CASE(idle_leak_read_by_a_display_list, compat) {
+  const GLuint list = glGenLists(1);
+  glNewList(list, GL_COMPILE);
+  glEnable(GL_BLEND);
+  glRectf(0, 0, 1, 1);
+  glDisable(GL_BLEND);
+  glEndList();
+  GLSTATEWATCH_BEGIN("sdk");
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ZERO, GL_ONE, GL_ZERO);
+  GLSTATEWATCH_END();
+  glRectf(0, 0, 1, 1);
+  glCallList(list);
+}
+
+GL_CASE(leak_read_after_the_host_switches_back, core) {
+  prepare_host_draw(flat_program());
+  GLSTATEWATCH_BEGIN("sdk");
+  glEnable(GL_BLEND);
+  make_current(create_context());
+  GLSTATEWATCH_END();
+  make_current(context);
+  host_draw();
+}
+
+GL_CASE(leak_set_again_while_an_error_is_pending, core) {
+  prepare_host_draw(flat_program());
+  glLineWidth(-1);
+  GLSTATEWATCH_BEGIN("sdk");
+  glEnable(GL_BLEND);
+  GLSTATEWATCH_END();
+  glEnable(GL_BLEND);
+  host_draw();
+}
+
+GL_CASE(inherits_mask_of_second_draw_buffer, core) {
+  bind_new_framebuffer();
+  const GLenum buffers[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+  for (const GLenum buffer : buffers) {
+    const GLuint texture = bind_new_texture();
+    allocate_texture(4, 4);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, buffer, GL_TEXTURE_2D, texture, 0);
+  }
+  glDrawBuffers(2, buffers);
+  for (const GLuint index : {1, 2}) glColorMaski(index, GL_FALSE, GL_TRUE, GL_TRUE, GL_TRUE);
+  GLSTATEWATCH_SCOPE("sdk");
+  glClear(GL_COLOR_BUFFER_BIT);
+}

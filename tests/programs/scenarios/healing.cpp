@@ -146,3 +146,34 @@ GL_CASE(two_sdks_with_state_of_their_own, core) {
     print_view("host");
   }
 }
+
+// Each lives only as long as it stays bound.
+GL_CASE(host_uses_deleted_objects, core) {
+  const GLuint program = flat_program();
+  glUseProgram(program);
+  glDeleteProgram(program);
+  const GLuint texture = bind_new_texture();
+  make_current(create_context(context));
+  glDeleteTextures(1, &texture);
+  make_current(context);
+  {
+    GLSTATEWATCH_SCOPE("sdk");
+  }
+  std::printf("program=%d texture=%d\n", integer(GL_CURRENT_PROGRAM), integer(GL_TEXTURE_BINDING_2D));
+}
+
+[[gnu::noinline]] void sdk_with_a_region_of_its_own() {
+  glLineWidth(3);
+  {
+    GLSTATEWATCH_SCOPE("inner");
+    std::printf("inner=%d ", integer(GL_LINE_WIDTH));
+    glLineWidth(4);
+  }
+  std::printf("outer=%d ", integer(GL_LINE_WIDTH));
+}
+
+GL_CASE(isolated_sdk_nests_regions, core) {
+  glLineWidth(2);
+  sdk_with_a_region_of_its_own();
+  std::printf("host=%d\n", integer(GL_LINE_WIDTH));
+}

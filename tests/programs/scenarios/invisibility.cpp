@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 
 #include <cerrno>
+#include <exception>
 
 #include "scene.hpp"
 
@@ -183,4 +184,20 @@ CASE(observe_any_context) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     observe("frame");
   }
+}
+
+// The watcher makes some calls itself, to see their outcome.
+GL_CASE(observe_exception_from_debug_callback, core) {
+  glEnable(GL_DEBUG_OUTPUT);
+  glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+  glDebugMessageCallback(
+      [](GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar*, const void*) { throw std::exception(); },
+      nullptr);
+  try {
+    glGenTextures(-1, nullptr);
+    std::puts("not thrown");
+  } catch (const std::exception&) {
+    std::puts("caught");
+  }
+  GLSTATEWATCH_SCOPE("sdk");
 }

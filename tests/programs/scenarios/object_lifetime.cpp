@@ -189,3 +189,13 @@ GL_CASE(clean_objects_die_with_their_context, core) {
     eglDestroyContext(display, own);
   }
 }
+
+GL_CASE(clean_own_shader_deleted_twice, core) {
+  GLSTATEWATCH_SCOPE("sdk");
+  const GLuint shader = glCreateShader(GL_VERTEX_SHADER);
+  const GLuint program = glCreateProgram();
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+  glDeleteShader(shader);
+  glDeleteProgram(program);
+}
