@@ -38,9 +38,13 @@ void tightly_packed(const Driver& driver, const PixelLayout& layout, Body body) 
     if (alignment > 4) driver.gl.PixelStorei(layout.alignment, programs ? static_cast<GLint>(alignment) : 4);
     if (buffer != 0) driver.gl.BindBuffer(layout.buffer_target, programs ? buffer : 0);
   };
+  // A buffer that was deleted while it stayed bound could not be bound again by its name.
+  const bool pushes = buffer != 0 && driver.integer(GL_CLIENT_ATTRIB_STACK_DEPTH) <
+                                         driver.integer(GL_MAX_CLIENT_ATTRIB_STACK_DEPTH);
+  if (pushes) driver.gl.PushClientAttrib(GL_CLIENT_PIXEL_STORE_BIT);
   switch_to(false);
   body();
-  switch_to(true);
+  pushes ? driver.gl.PopClientAttrib() : switch_to(true);
 }
 
 }  // namespace

@@ -52,6 +52,9 @@ void generate_one() {
   generate(1, &made);
 }
 
+// Under the watcher, Mesa may repeat its notice that a framebuffer is incomplete; see docs/limits.md.
+bool draws_to_window() { return integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0; }
+
 void print_error() { std::printf("error: %#x\n", glGetError()); }
 
 using Call = void (*)();
@@ -101,8 +104,12 @@ const Call kEverywhere[] = {
     [] { glUseProgram(name()); },
     [] { glBeginQuery(query_target(), name()); },
     [] { glEndQuery(query_target()); },
-    [] { glDrawArrays(GL_TRIANGLES, 0, 3); },
-    [] { glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT); },
+    [] {
+      if (draws_to_window()) glDrawArrays(GL_TRIANGLES, 0, 3);
+    },
+    [] {
+      if (draws_to_window()) glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    },
     [] { glIsEnabled(capability()); },
     print_error,
     print_error,
@@ -150,7 +157,12 @@ const Call kFixedFunction[] = {
     glPushMatrix,
     glPopMatrix,
     [] { glPushAttrib(one_of({GL_ENABLE_BIT, GL_COLOR_BUFFER_BIT, GL_LIGHTING_BIT, GL_TRANSFORM_BIT})); },
-    glPopAttrib,
+    [] {
+      // Mesa pops the current colour only if something has read it since it was set; see docs/limits.md.
+      GLfloat colour[4];
+      glGetFloatv(GL_CURRENT_COLOR, colour);
+      glPopAttrib();
+    },
     [] { glPushClientAttrib(GL_CLIENT_PIXEL_STORE_BIT); },
     glPopClientAttrib,
     [] { glColor3f(fraction(), 1, 1); },
