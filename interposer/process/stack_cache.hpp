@@ -15,13 +15,19 @@ template <class Noted>
 class StackCache {
  public:
   Noted& find(const std::uintptr_t* return_slot) {
-    Recent& recent = recent_[(reinterpret_cast<std::uintptr_t>(return_slot) ^ *return_slot) % recent_.size()];
+    Recent& recent = recent_for(return_slot);
     if (recent.begin == recent.end || recent.begin->slot != return_slot ||
         first_stale(recent.begin, recent.end) != recent.end) {
       Noted& found = search(return_slot);
       recent = {found.links.data(), found.links.data() + found.links.size(), &found};
     }
     return *recent.stack;
+  }
+
+  void prefetch(const std::uintptr_t* return_slot) {
+    const Recent& recent = recent_for(return_slot);
+    __builtin_prefetch(recent.begin);
+    __builtin_prefetch(recent.end);
   }
 
   [[nodiscard]] bool is_fresh() const { return unloadings.load(std::memory_order_relaxed) == unloadings_; }
@@ -49,6 +55,10 @@ class StackCache {
     const Link* end = nullptr;
     Noted* stack = nullptr;
   };
+
+  Recent& recent_for(const std::uintptr_t* return_slot) {
+    return recent_[(reinterpret_cast<std::uintptr_t>(return_slot) ^ *return_slot) % recent_.size()];
+  }
 
   static const Link* first_stale(const Link* link, const Link* end) {
     while (link != end && *link->slot == link->value) ++link;

@@ -32,7 +32,11 @@ struct Call {
 
   // Past the arguments it copies some of the caller's own stack, which is harmless.
   [[gnu::no_sanitize_address]] void copy_frame(CallRecord& record) const {
-    __builtin_memcpy(&record.words, &frame.words, sizeof record.words);
+    if (behaviour.few_arguments) {
+      __builtin_memcpy(&record.words, &frame.words, 6 * sizeof(std::uintptr_t));
+    } else {
+      __builtin_memcpy(&record.words, &frame.words, sizeof record.words);
+    }
   }
 
   const CallRef& record() {

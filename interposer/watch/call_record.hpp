@@ -24,7 +24,7 @@ struct CallRecord {
   std::array<std::uintptr_t, 22> words{};  // The start of its CallFrame. No call that matters needs more.
 
   // The call with its arguments spelled out, and its stack.
-  [[nodiscard]] report::Call describe() const;
+  [[nodiscard, gnu::cold]] report::Call describe() const;
 };
 
 // Reuses records, so that a long region allocates nothing. For one thread.

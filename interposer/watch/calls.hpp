@@ -137,6 +137,7 @@ struct alignas(32) Behaviour {
   bool renders;
   bool is_gl;  // As opposed to GLX, EGL and the markers.
   bool egl;
+  bool few_arguments;     // All are in the integer registers.
   bool sets_one_of_many;  // A single draw buffer or viewport.
 };
 

@@ -68,6 +68,8 @@ struct Inheritable {
     SettingNumber enable;  // One that must be on, or the setting itself.
     table::Condition condition;
     bool in_vertex_array;
+    std::uint16_t
+        family_follows;  // How many more are ruled out whenever no unit is sampled, or by their vertex array.
   };
   std::vector<Candidate> candidates;
   std::vector<Candidate> touched;  // Those that UntouchedDefaults does not rule out.
@@ -158,7 +160,10 @@ struct ContextState {
   std::uint32_t links_seen = 0;
   std::vector<std::optional<Inheritable>> inheritable{kBehaviourCount};
   UntouchedDefaults untouched_defaults;
-  std::array<Shortcut, 256> shortcuts;
+  struct alignas(64) ShortcutPair {
+    std::array<Shortcut, 2> pair;
+  };
+  std::array<ShortcutPair, 128> shortcuts;
   std::map<std::string, IsolatedState> isolated;
 };
 

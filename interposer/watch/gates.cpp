@@ -195,10 +195,8 @@ Answer Gates::condition_holds(SettingNumber setting, table::Place place) {
 
 bool Gates::reads_no_index(Condition condition, SettingNumber setting) {
   if (condition == Condition::uniform_block) return inputs().block_bindings.empty();
-  if (condition == Condition::sampled_target)
-    return std::ranges::count(inputs().sampled, setting, &Sampled::binding) == 0;
-  return (condition == Condition::sampled_unit || condition == Condition::fixed_texturing) &&
-         inputs().sampled.empty();
+  return condition == Condition::sampled_target &&
+         std::ranges::count(inputs().sampled, setting, &Sampled::binding) == 0;
 }
 
 std::uint32_t Gates::end_of_read_indices(SettingNumber setting) {

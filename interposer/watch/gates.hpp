@@ -19,6 +19,11 @@ bool is_gate(SettingNumber setting);
 // Whether it depends on a program's uniforms too.
 bool depends_on_uniforms(SettingNumber setting);
 
+inline bool is_read_by_sampling(table::Condition condition) {
+  return condition == table::Condition::sampled_target || condition == table::Condition::sampled_unit ||
+         condition == table::Condition::fixed_texturing;
+}
+
 // For the length of one call.
 class Gates {
  public:
@@ -29,7 +34,8 @@ class Gates {
   bool is_enabled(SettingNumber setting, std::uint32_t index);
   Answer condition_holds(SettingNumber setting, table::Place place);
 
-  // A quick way to rule out most state per texture unit.
+  // Quick ways to rule out most state per unit or binding point.
+  bool samples_nothing() { return inputs().sampled.empty(); }
   bool reads_no_index(table::Condition condition, SettingNumber setting);
 
   // No index from here on can get the answer yes.

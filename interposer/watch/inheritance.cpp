@@ -21,7 +21,8 @@ Inheritable::Candidate candidate_for(const Effect& effect, const table::Driver& 
       effect.setting,
       one_enable ? enables[0] : effect.setting,
       effect.action == Action::consume ? setting.condition : table::Condition::always,
-      setting.owner == Owner::vertex_array};
+      setting.owner == Owner::vertex_array,
+      0};
   const bool simple = setting.owner == Owner::context && setting.words <= candidate.initial.size() &&
                       (setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out);
   const auto put = [&](const table::Row& row) {
@@ -55,9 +56,13 @@ class Search {
   Search(Call& call, Run& run, table::Units& units)
       : call_(call), run_(run), context_(*call.thread.context), driver_(context_.gl()), gates_(call, units) {}
 
+  bool rules_out_family_of(const Inheritable::Candidate& candidate) {
+    return candidate.in_vertex_array ? !hosts_vertex_array()
+                                     : is_read_by_sampling(candidate.condition) && gates_.samples_nothing();
+  }
+
   bool rules_out(const Inheritable::Candidate& candidate) {
-    return (candidate.in_vertex_array && !hosts_vertex_array()) ||
-           gates_.reads_no_index(candidate.condition, candidate.setting);
+    return gates_.reads_no_index(candidate.condition, candidate.setting);
   }
 
   [[nodiscard]] bool differs_by_draw_buffer(SettingNumber number) const {
@@ -144,6 +149,12 @@ class Search {
   bool hosts_vertex_array_ = false;
 };
 
+// Candidates of one family are ruled out together.
+int family_of(const Inheritable::Candidate& candidate) {
+  if (candidate.in_vertex_array) return 2;
+  return is_read_by_sampling(candidate.condition) ? 1 : 0;
+}
+
 void leave_out_untouched(Inheritable& inheritable, const ContextState& context) {
   const UntouchedDefaults& untouched = context.untouched_defaults;
   if (std::exchange(inheritable.version, untouched.version()) == untouched.version()) return;
@@ -151,6 +162,12 @@ void leave_out_untouched(Inheritable& inheritable, const ContextState& context) 
   // No enable that gates other state is on by default.
   std::erase_if(inheritable.touched,
                 [&](const auto& each) { return untouched.has(each.setting) || untouched.has(each.enable); });
+  auto& touched = inheritable.touched;
+  std::ranges::sort(touched, {}, [](const auto& each) { return std::pair(family_of(each), each.effect); });
+  for (std::size_t at = touched.size(); at-- > 1;) {
+    if (family_of(touched[at]) == family_of(touched[at - 1]))
+      touched[at - 1].family_follows = touched[at].family_follows + 1;
+  }
 }
 
 }  // namespace
@@ -163,10 +180,19 @@ void find_inherited(Call& call, Run& run, table::Units& units) {
   leave_out_untouched(inheritable, context);
   Search search(call, run, units);
   // An audit relies on no hook.
-  for (const Inheritable::Candidate& candidate :
-       run.baseline.valid() ? inheritable.candidates : inheritable.touched) {
+  const auto& candidates = run.baseline.valid() ? inheritable.candidates : inheritable.touched;
+  for (std::size_t at = 0; at < candidates.size(); ++at) {
+    const Inheritable::Candidate& candidate = candidates[at];
+    if (search.rules_out_family_of(candidate)) {
+      at += candidate.family_follows;
+      continue;
+    }
     if (run.not_inherited[candidate.setting]) continue;
-    if (candidate.read != nullptr && !search.differs_by_draw_buffer(candidate.setting)) {
+    const bool per_buffer = search.differs_by_draw_buffer(candidate.setting);
+    const Mark* mark =
+        candidate.read == nullptr || per_buffer ? nullptr : run.log.find_mark(candidate.setting, {});
+    if (mark != nullptr && mark->written) continue;
+    if (candidate.read != nullptr && !per_buffer) {
       alignas(8) std::array<Word, 4> words{};
       candidate.read(context.gl(), {}, words.data());
       if (words == candidate.initial) {

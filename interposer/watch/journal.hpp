@@ -36,13 +36,13 @@ class Journal {
   void add_context(report::ContextInfo context);
 
   // Null past the limit.
-  RegionCounter* add_region(const std::string& name);
-  void first_run_ended();
+  [[gnu::cold]] RegionCounter* add_region(const std::string& name);
+  [[gnu::cold]] void first_run_ended();
 
   // `followed` says that its liveness will be tracked.
   FindingCounter& add_finding(report::Finding finding, const Module* unless_engine, bool followed);
   void add_blame(FindingCounter& counter, report::Call set_by);
-  void add_use(FindingCounter& counter, report::Call used_by);
+  [[gnu::cold]] void add_use(FindingCounter& counter, report::Call used_by);
   void reveal_findings_about(const Module& engine);
 
   Tally& add_caller(const Module* module, const std::string& function);
@@ -51,8 +51,8 @@ class Journal {
   void note_growth(Growth& growth);
 
   // Said once.
-  void note(const std::string& sentence);
-  void truncate(const std::string& reason);
+  [[gnu::cold]] void note(const std::string& sentence);
+  [[gnu::cold]] void truncate(const std::string& reason);
 
   // Rewrites the file if a count has changed, and returns whether one had.
   bool refresh();

@@ -9,6 +9,6 @@ namespace glstatewatch {
 void judge(Thread& thread, Run& run);
 
 // If another context or surface is current than when the run began.
-void judge_context(Thread& thread, const Run& run, const Current& left_on, bool restored);
+[[gnu::cold]] void judge_context(Thread& thread, const Run& run, const Current& left_on, bool restored);
 
 }  // namespace glstatewatch

@@ -1,6 +1,7 @@
 // One thread's way to its counters in the journal, without a lock once each is known.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -38,14 +39,10 @@ class Ledger {
   // Counts a finding. `describe` fills it in, and is called for the first only.
   template <class Describe>
   FindingCounter& count(const FindingKey& key, Describe describe, bool followed = false) {
-    FindingCounter*& counter = findings_[key];
-    if (counter == nullptr) [[unlikely]] {
-      report::Finding finding;
-      if (key.region != nullptr) finding.region = key.region->name;
-      finding.kind = key.kind;
-      finding.after_is_default = key.after_is_default;
-      describe(finding);
-      counter = &journal_.add_finding(std::move(finding), key.unless_engine, followed);
+    auto& [recent_key, counter] = recent_findings_[Hash()(key) % recent_findings_.size()];
+    if (counter == nullptr || recent_key != key) [[unlikely]] {
+      counter = &find_or_add(key, describe, followed);
+      recent_key = key;
     }
     counter->count.add();
     return *counter;
@@ -67,6 +64,19 @@ class Ledger {
   }
 
  private:
+  template <class Describe>
+  [[gnu::cold, gnu::noinline]] FindingCounter& find_or_add(const FindingKey& key, Describe describe,
+                                                           bool followed) {
+    FindingCounter*& counter = findings_[key];
+    if (counter != nullptr) return *counter;
+    report::Finding finding;
+    if (key.region != nullptr) finding.region = key.region->name;
+    finding.kind = key.kind;
+    finding.after_is_default = key.after_is_default;
+    describe(finding);
+    return *(counter = &journal_.add_finding(std::move(finding), key.unless_engine, followed));
+  }
+
   struct Hash {
     using is_transparent = void;
     std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>()(name); }
@@ -80,6 +90,7 @@ class Ledger {
 
   Journal& journal_ = journal();
   RegionCounter* last_region_ = nullptr;
+  std::array<std::pair<FindingKey, FindingCounter*>, 256> recent_findings_{};
   std::unordered_map<std::string, RegionCounter*, Hash, std::equal_to<>> regions_;
   std::unordered_map<FindingKey, FindingCounter*, Hash> findings_;
   std::map<std::pair<const Module*, std::string>, Tally*> callers_;

@@ -6,7 +6,7 @@
 namespace glstatewatch {
 
 extern constinit thread_local Thread* current_thread;
-Thread& new_thread();
+[[gnu::cold]] Thread& new_thread();
 inline Thread& this_thread() { return current_thread != nullptr ? *current_thread : new_thread(); }
 
 // Enters the context in the report, which the first one starts.
@@ -22,6 +22,6 @@ void judge_pending_run_at_thread_exit();
 [[noreturn]] void stop_process();
 
 // After an internal error.
-void give_up(const char* cause) noexcept;
+[[gnu::cold]] void give_up(const char* cause) noexcept;
 
 }  // namespace glstatewatch

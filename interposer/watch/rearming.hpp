@@ -9,7 +9,7 @@ namespace glstatewatch {
 void rearm(ContextState& context);
 
 // After a change to its untouched defaults, or its first indexed setter.
-void rearm_from_the_base(ContextState& context);
+[[gnu::cold]] void rearm_from_the_base(ContextState& context);
 
 void rearm_inside_regions(ContextState& context);
 

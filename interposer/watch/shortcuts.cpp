@@ -8,12 +8,16 @@ namespace glstatewatch {
 namespace {
 
 bool needs_more_than_its_effects(const Behaviour& behaviour) {
-  if (behaviour.consumed.count != 0 || behaviour.sets_one_of_many) return true;
+  const auto inherits = [](const Effect& effect) { return table::kSettings[effect.setting].inheritable; };
+  if (behaviour.sets_one_of_many || behaviour.renders ||
+      std::ranges::any_of(effects_in(behaviour.consumed), inherits))
+    return true;
   if (behaviour.role == Role::bind) return behaviour.object_type == ObjectType::framebuffer;
   return behaviour.role != Role::none && behaviour.role != Role::use_program;
 }
 
-[[gnu::noinline]] Shortcut find_shortcut(const Call& call, const table::Driver& driver, std::uint64_t key) {
+[[gnu::cold, gnu::noinline]] Shortcut find_shortcut(const Call& call, const table::Driver& driver,
+                                                    std::uint64_t key) {
   Shortcut none{key};
   if (needs_more_than_its_effects(call.behaviour)) return none;
   const Effect* only = nullptr;
@@ -54,8 +58,10 @@ bool needs_more_than_its_effects(const Behaviour& behaviour) {
   const Behaviour& behaviour = call.behaviour;
   const std::uint64_t key = (std::uint64_t{call.behaviour_number} << 32U) |
                             (behaviour.key_slot == kNoSlot ? 0 : call.number(behaviour.key_slot));
-  Shortcut& shortcut = context.shortcuts[mix(0, key) % context.shortcuts.size()];
-  if (shortcut.key != key) shortcut = find_shortcut(call, driver, key);
+  call.thread.stacks.prefetch(call.frame.return_slot());
+  auto& [first, second] = context.shortcuts[mix(0, key) % context.shortcuts.size()].pair;
+  if (first.key != key && second.key != key) second = std::exchange(first, find_shortcut(call, driver, key));
+  const Shortcut& shortcut = first.key == key ? first : second;
   if (shortcut.read == nullptr || !context.readable() || context.doomed_program ||
       (shortcut.fans_out && run.log.keeps_each_index()) ||
       context.for_live_leaks->catches(call.behaviour_number, call.number(0)) ||

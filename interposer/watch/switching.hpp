@@ -14,6 +14,6 @@ void before_switch(Call& call, const Current& wanted);
 void after_switch(Call& call, const Current& wanted, GetProcAddress loader);
 
 // Makes current again what was when the run began. False if the window system refuses.
-bool switch_back(Thread& thread, const Run& run);
+[[gnu::cold]] bool switch_back(Thread& thread, const Run& run);
 
 }  // namespace glstatewatch

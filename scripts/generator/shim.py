@@ -33,6 +33,7 @@ class _Behaviour:
     pixels_slot: int
     is_gl: bool
     egl: bool
+    few_arguments: bool
     sets_one_of_many: bool
 
 
@@ -50,6 +51,7 @@ def _behaviours(table: Table, registry: Registry) -> dict[str, _Behaviour]:
                              specials[name].object_type if name in specials else "none", name in rendering,
                              slots(registry, name)[-1] if name in uploads else NO_SLOT,
                              not name.startswith(_NOT_GL), name in specials and name.startswith("egl"),
+                             max(slots(registry, name), default=0) < 6,
                              any(_sets_one_of_many(table, each) for each in effects[name]))
             for name in sorted(registry.functions)}
 
@@ -85,7 +87,7 @@ def _behaviour(behaviour: _Behaviour, number: int, pool: Pool) -> str:
                        for effects in (keyed, unkeyed, consumed))
     return (f"{{{slices}, {key_slot}, {behaviour.pixels_slot}, Role::{behaviour.role}, "
             f"ObjectType::{behaviour.object_type}, {flag(behaviour.renders)}, {flag(behaviour.is_gl)}, "
-            f"{flag(behaviour.egl)}, {flag(behaviour.sets_one_of_many)}}}")
+            f"{flag(behaviour.egl)}, {flag(behaviour.few_arguments)}, {flag(behaviour.sets_one_of_many)}}}")
 
 
 def _parameter(parameter: Parameter, slot: int, groups: dict[str, int]) -> str:
