@@ -15,9 +15,6 @@
 2:
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
-.if \route == 0
-.Lwith_arming:
-.endif
 .ifc \kind, plain
   cmpb $0, ARMED + \behaviour(%rax)
   jne 1f
@@ -75,7 +72,7 @@ begin:
   testl %r10d, %r10d
   jz 1f
   cmpl $BY_SITE, %r10d
-  jne armed
+  jne hook
   UNLESS_RENDER_SITE hook
 1:
   cmpl $LAST_PRIMITIVE_MODE, %edi
@@ -83,7 +80,7 @@ begin:
   jmp forward
 end:
   testl %r10d, %r10d
-  jnz armed
+  jnz hook
   movb $0, INSIDE_BEGIN(%rax)
   jmp forward
 plain:
@@ -102,8 +99,8 @@ forward:
   movzwl %r11w, %r10d
   jmp *(%rax, %r10, 8)
 
-/* Under --library and --function, a call from a stack that is known to be the host's starts its stub again,
- * with the arming that it would have without them. */
+/* Under --library and --function, a call from a stack that is known to be the host's goes on with
+ * the arming that it would have without them. */
 armed:
   cmpl $UNLESS_HOST, %r10d
   jne hook
@@ -133,11 +130,14 @@ armed:
   movq -8(%rsp), %rcx
   movq -16(%rsp), %rdx
   movq (%rax), %rax
+  movl %r11d, %r10d
+  shrl $16, %r10d
+  movzbl ARMED(%rax, %r10), %r10d
+  testl %r10d, %r10d
+  jnz plain
   movzwl %r11w, %r11d
-  imull $GLSTATEWATCH_STUB_SIZE, %r11d, %r11d
-  leaq .Lwith_arming(%rip), %r10
-  addq %r11, %r10
-  jmp *%r10
+  leaq glstatewatch_routes(%rip), %rax
+  jmp *(%rax, %r11, 8)
 2:
   movq -8(%rsp), %rcx
   movq -16(%rsp), %rdx

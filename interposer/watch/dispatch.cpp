@@ -9,6 +9,7 @@
 #include "watch/options.hpp"
 #include "watch/regions.hpp"
 #include "watch/selected_code.hpp"
+#include "watch/shortcuts.hpp"
 #include "watch/tracker.hpp"
 
 namespace glstatewatch {
@@ -127,7 +128,15 @@ void before_call(Call& call) {
     thread.unreported_context = false;
     if (thread.context) note_context(*thread.context);
   }
-  if (thread.host_calls) follow_selected_code(call);
+  if (thread.host_calls) {
+    follow_selected_code(call);
+    // Every call comes here for its stack's sake, and most need no more than under a marker.
+    if (thread.run != nullptr && !sees_every_call(thread)) {
+      if (arming_in_region(thread.run, *thread.context).armed[call.behaviour_number] == 0 ||
+          take_shortcut(call, *thread.run))
+        return;
+    }
+  }
   if (thread.counts_callers) count_caller(call);
   switch (call.behaviour.role) {
     case Role::region_begin:

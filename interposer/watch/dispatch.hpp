@@ -21,12 +21,15 @@ inline Arming& arming_in_region(const Run* run, ContextState& context) {
   return context.inside_regions;
 }
 
+inline bool sees_every_call(const Thread& thread) {
+  return !thread.context || thread.counts_callers || thread.unreported_context || thread.context->list ||
+         (thread.run != nullptr && thread.run->checks_each_call);
+}
+
 // Which of the thread's next calls need a hook.
 inline Arming& arming_for(Thread& thread) {
   ContextState* context = thread.context.get();
-  const bool sees_all = context == nullptr || thread.counts_callers || thread.unreported_context ||
-                        context->list || (thread.run != nullptr && thread.run->checks_each_call);
-  if (sees_all) return everything_armed;
+  if (sees_every_call(thread)) return everything_armed;
   if (!context->watches_rendering && libraries_create_objects.load(std::memory_order_relaxed)) {
     context->watches_rendering = true;
     rearm_from_the_base(*context);
