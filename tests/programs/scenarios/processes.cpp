@@ -12,13 +12,6 @@ using namespace scene;
 
 namespace {
 
-void leak_in(const char* name) {
-  GLSTATEWATCH_BEGIN(name);
-  glEnable(GL_BLEND);
-  GLSTATEWATCH_END();
-  glDisable(GL_BLEND);
-}
-
 void leak_in_numbered_region(int number) {
   char name[32];
   std::snprintf(name, sizeof name, "region %d", number);

@@ -10,13 +10,6 @@ extern "C" [[gnu::weak]] void glstatewatch_end();
 
 namespace {
 
-void leak_in(const char* name) {
-  GLSTATEWATCH_BEGIN(name);
-  glEnable(GL_BLEND);
-  GLSTATEWATCH_END();
-  glDisable(GL_BLEND);
-}
-
 void push_group(const char* label, GLsizei length = -1) {
   glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, length, label);
 }

@@ -6,17 +6,6 @@
 
 using namespace scene;
 
-namespace {
-
-void leak_in(const char* name) {
-  GLSTATEWATCH_BEGIN(name);
-  glEnable(GL_BLEND);
-  GLSTATEWATCH_END();
-  glDisable(GL_BLEND);
-}
-
-}  // namespace
-
 GL_CASE(eight_threads, es) {
   run_threads(8, [](int index) {
     make_current(create_context(context), create_surface());

@@ -29,6 +29,14 @@ GLuint sampling_program(int unit);
 // Draws with a program and a vertex array of its own, then binds 0 for both.
 void draw_red();
 
+// Runs a region that leaves blending on, then turns it off.
+inline void leak_in(const char* name) {
+  GLSTATEWATCH_BEGIN(name);
+  glEnable(GL_BLEND);
+  GLSTATEWATCH_END();
+  glDisable(GL_BLEND);
+}
+
 GLint integer(GLenum name);
 
 // From now on, the driver's debug messages go to stdout.
