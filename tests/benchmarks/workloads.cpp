@@ -39,13 +39,6 @@ struct World {
   GLuint textures[kTextures] = {};
 };
 
-void leak_in(const char* name) {
-  GLSTATEWATCH_BEGIN(name);
-  glEnable(GL_BLEND);
-  GLSTATEWATCH_END();
-  glDisable(GL_BLEND);
-}
-
 template <class Body>
 double nanoseconds_each(Body body) {
   constexpr int kBatch = 1000;
