@@ -19,7 +19,8 @@ def leak(**fields):
 
 
 def report_of(*findings, **fields):
-    regions = [{"name": name, "runs": 1} for name in {finding["region"] for finding in findings} or ["sdk"]]
+    names = dict.fromkeys(finding["region"] for finding in findings) or ["sdk"]
+    regions = [{"name": name, "runs": 1} for name in names]
     return {"version": 1, "regions": regions, "findings": list(findings), **fields}
 
 

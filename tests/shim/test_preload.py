@@ -91,13 +91,13 @@ def test_an_endless_program_is_stopped(watcher, option, value):
 
 
 @pytest.mark.parametrize("rule, states", [
-    ({"state": "GL_UNPACK_*"}, {"GL_UNPACK_ALIGNMENT", "GL_UNPACK_ROW_LENGTH"}),
-    ({"region": "s?k", "module": "scenarios", "state": "*_ROW_LENGTH"}, {"GL_UNPACK_ROW_LENGTH"}),
-    ({"region": "sdk", "module": "libother.so"}, set()),
-    ({"after": "default"}, set())], ids=str)
+    ({"state": "GL_UNPACK_*"}, ["GL_UNPACK_ALIGNMENT", "GL_UNPACK_ROW_LENGTH"]),
+    ({"region": "s?k", "module": "scenarios", "state": "*_ROW_LENGTH"}, ["GL_UNPACK_ROW_LENGTH"]),
+    ({"region": "sdk", "module": "libother.so"}, []),
+    ({"after": "default"}, [])], ids=str)
 def test_suppressed_findings_stay_in_the_report_and_do_not_fail(watcher, rules, rule, states):
     outcome = watcher.preloaded(TWO_LEAKS, status=None, suppressions=rules([rule]), exitcode=42)
-    assert (len(outcome.errors), suppressed(outcome)) == (2, states)
+    assert (len(outcome.errors), suppressed(outcome)) == (2, set(states))
     assert outcome.status == (0 if len(states) == 2 else 42)
 
 
