@@ -31,7 +31,7 @@ endfunction()
 set(on_mesa test_scene EGL GL)
 
 add_program(scenarios LINK ${on_mesa} X11 SOURCES
-  scenarios/blame.cpp scenarios/compatibility.cpp scenarios/context_state.cpp
+  scenarios/blame.cpp scenarios/compatibility.cpp scenarios/context_state.cpp scenarios/earlier_runs.cpp
   scenarios/errors_and_contexts.cpp scenarios/glx_contexts.cpp scenarios/harm.cpp scenarios/healing.cpp
   scenarios/invisibility.cpp scenarios/object_lifetime.cpp scenarios/object_state.cpp
   scenarios/processes.cpp scenarios/random_calls.cpp scenarios/regions.cpp scenarios/threads.cpp)

@@ -6,7 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("shim.expected", "shim.watcher")
 
-from shim.watcher import Watcher  # noqa: E402
+from shim.watcher import EARLIER_RUNS, Watcher  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -51,5 +51,5 @@ def capture(request):
 
 @pytest.fixture
 def seasoned(watcher):
-    """Programs first run their region empty, so that the run under test is not an audited one."""
-    watcher.environment["EARLIER_RUNS"] = "9"
+    """Programs first play many frames, so that the run under test takes the watcher's fast paths."""
+    watcher.environment["EARLIER_RUNS"] = str(EARLIER_RUNS)

@@ -39,6 +39,20 @@ def switched(what):
     return finding("context", None, hint=hint)
 
 
+def after_earlier_runs(expected):
+    """The earlier runs use up the name of the first vertex array."""
+    def renamed(name):
+        return name if name is ANY or name == 0 else name + 1
+
+    def shifted(one):
+        if one["object"] and one["object"][0] == "vertex_array":
+            return {**one, "object": ("vertex_array", renamed(one["object"][1]))}
+        if one["state"] is not ANY and one["state"] == "GL_VERTEX_ARRAY_BINDING":
+            return {**one, "before": renamed(one["before"]), "after": renamed(one["after"])}
+        return one
+    return [shifted(one) for one in expected]
+
+
 def function_of(call):
     return call["call"].split("(")[0] if call else None
 

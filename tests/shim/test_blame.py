@@ -46,6 +46,11 @@ SETTERS = {
 LEAKY = [case for case, findings in {**CONTEXT_STATE, **COMPATIBILITY, **OBJECT_STATE}.items() if findings]
 
 
+def assert_setters(outcome, wanted):
+    calls = {label(one): (one.get("set_by") or {}).get("call", "") for one in outcome.errors}
+    assert {key: call[:len(wanted.get(key, call))] for key, call in calls.items()} == wanted
+
+
 def stack_of(outcome):
     [finding] = outcome.errors
     return finding["set_by"]["stack"]
@@ -53,10 +58,14 @@ def stack_of(outcome):
 
 @pytest.mark.parametrize("case", SETTERS)
 def test_setter_is_spelled_out(watcher, case, capture):
-    outcome = watcher.preloaded(f"scenarios {case}", capture=capture)
-    calls = {label(one): (one.get("set_by") or {}).get("call", "") for one in outcome.errors}
-    wanted = SETTERS[case]
-    assert {key: call[:len(wanted.get(key, call))] for key, call in calls.items()} == wanted
+    assert_setters(watcher.preloaded(f"scenarios {case}", capture=capture), SETTERS[case])
+
+
+@pytest.mark.parametrize("case", SETTERS)
+def test_setter_is_spelled_out_in_a_later_run(watcher, seasoned, case):
+    # The earlier runs use up the name of the first vertex array.
+    wanted = {key: call.replace("ArrayOES(1)", "ArrayOES(2)") for key, call in SETTERS[case].items()}
+    assert_setters(watcher.preloaded(f"scenarios {case}"), wanted)
 
 
 @pytest.mark.parametrize("case", LEAKY)

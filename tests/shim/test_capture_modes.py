@@ -10,9 +10,9 @@ COMPARED = ["region", "kind", "state", "target", "index", "object", "before", "a
             "count", "set_by", "used_by"]
 
 
-def findings(watcher, command, capture):
-    outcome = watcher.preloaded(command, capture=capture)
-    if "EARLIER_RUNS" in watcher.environment:
+def findings(watcher, command, empty_runs, capture):
+    outcome = watcher.preloaded(f"{command} {empty_runs}", capture=capture)
+    if empty_runs:
         # Outside audited runs, the call behind an error is learned only when it is raised again.
         for one in outcome.of_kind("gl_error"):
             one.pop("set_by", None)
@@ -21,12 +21,11 @@ def findings(watcher, command, capture):
 
 @pytest.mark.parametrize("seed", range(1, 13))
 @pytest.mark.parametrize("profile", ["core", "compat", "es"])
-def test_touched_and_full_agree_on_random_calls(request, watcher, profile, seed):
-    if seed % 2 == 0:
-        request.getfixturevalue("seasoned")
+def test_touched_and_full_agree_on_random_calls(watcher, profile, seed):
+    empty_runs = 0 if seed % 2 else 9
     command = f"scenarios random_calls {profile} {seed}"
-    full = findings(watcher, command, "full")
-    touched = findings(watcher, command, "touched")
+    full = findings(watcher, command, empty_runs, "full")
+    touched = findings(watcher, command, empty_runs, "touched")
     assert len(full) > 200
     differences = [f"only full: {one}" for one in sorted(full - touched)]
     differences += [f"only touched: {one}" for one in sorted(touched - full)]

@@ -6,8 +6,9 @@ from unittest.mock import ANY
 import jsonschema
 import pytest
 
-from shim.expected import assert_findings, deleted, edit, growing, state
+from shim.expected import after_earlier_runs, assert_findings, deleted, edit, growing, state
 from shim.scenarios import ON_EGL, ON_GLX
+from shim.watcher import EARLIER_RUNS
 
 OBJECT_TYPES = [
     "buffer", "texture", "renderbuffer", "sampler", "vertex_array", "framebuffer", "query",
@@ -24,7 +25,10 @@ def test_scenario(watcher, case, capture):
 
 @pytest.mark.parametrize("case", ON_EGL)
 def test_scenario_in_a_later_run(watcher, seasoned, case):
-    assert_findings(watcher.preloaded(f"scenarios {case}").errors, ON_EGL[case])
+    outcome = watcher.preloaded(f"scenarios {case}")
+    assert_findings(outcome.errors, after_earlier_runs(ON_EGL[case]))
+    assert outcome.runs["sdk"] > EARLIER_RUNS
+    assert [one for one in outcome.findings if one["first_frame"] < EARLIER_RUNS] == []
 
 
 @pytest.mark.parametrize("case", ON_GLX)

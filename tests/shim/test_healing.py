@@ -28,6 +28,12 @@ def test_the_host_finds_its_state_again(watcher, case, option, capture):
     assert outcome.stdout.strip() == HEALED[case]
 
 
+@pytest.mark.parametrize("option", ["restore", "isolate"])
+@pytest.mark.parametrize("case", HEALED)
+def test_the_host_finds_its_state_again_after_a_later_run(watcher, seasoned, case, option):
+    assert watcher.preloaded(f"scenarios {case}", **{option: 1}).stdout.strip() == HEALED[case]
+
+
 @pytest.mark.parametrize("case", HEALED)
 def test_restored_leaks_are_still_reported(watcher, case):
     unhealed = watcher.preloaded(f"scenarios {case}")

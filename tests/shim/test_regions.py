@@ -5,6 +5,7 @@ import os
 import pytest
 
 from shim.expected import assert_findings, deleted, edit, enabled, finding, gl_error, state
+from shim.watcher import EARLIER_RUNS
 
 DEPTH_MASK_OFF = ("GL_DEPTH_WRITEMASK", True, False)
 
@@ -45,6 +46,13 @@ def test_other_ways_to_begin_and_end(watcher, case):
 @pytest.mark.parametrize("case", NESTED)
 def test_a_leak_belongs_to_the_innermost_region(watcher, case, capture):
     assert_findings(watcher.preloaded(f"scenarios {case}", capture=capture).errors, NESTED[case])
+
+
+@pytest.mark.parametrize("case", NESTED)
+def test_a_leak_in_a_later_run_belongs_to_the_innermost_region(watcher, seasoned, case):
+    outcome = watcher.preloaded(f"scenarios {case}", env={"EARLIER_REGIONS": "outer middle inner"})
+    assert_findings(outcome.errors, NESTED[case])
+    assert outcome.runs["outer"] == outcome.runs["inner"] == EARLIER_RUNS + 1
 
 
 def test_a_region_is_known_by_its_text_not_its_address(watcher):

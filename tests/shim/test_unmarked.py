@@ -3,6 +3,7 @@
 import pytest
 
 from shim.expected import assert_findings, enabled
+from shim.watcher import EARLIER_RUNS
 
 # Case: the function that names the region, and how many runs it has.
 LEAKY = {
@@ -61,6 +62,20 @@ def test_host_work_is_not_charged_to_a_clean_sdk(watch_sdk, case):
     outcome = watch_sdk(case)
     assert_findings(outcome.errors, [])
     assert outcome.runs == {CLEAN[case]: 3}
+
+
+@pytest.mark.parametrize("case", ["leak", "leak_by_only_call", "leak_in_helper", "leak_by_exception"])
+def test_leak_is_counted_in_every_run_of_many(watch_sdk, seasoned, case):
+    region, runs = LEAKY[case]
+    assert_findings(watch_sdk(case).errors, [enabled("GL_BLEND", region=region, count=EARLIER_RUNS + runs)])
+
+
+@pytest.mark.parametrize("case", [
+    "restore_last", "restore_in_second_library", "begin_draw_end", "callback_into_host",
+    "host_has_a_large_frame_next"])
+def test_a_clean_sdk_stays_clean_over_many_runs(watch_sdk, seasoned, case):
+    outcome = watch_sdk(case)
+    assert (outcome.errors, outcome.runs) == ([], {CLEAN[case]: EARLIER_RUNS + 3})
 
 
 @pytest.mark.parametrize("case", ["marker_around_the_call", "marker_inside_the_call"])

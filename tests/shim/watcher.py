@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 HANG_SECONDS = 120
+# None of the hundred runs after this many is audited, which test_late_runs.py checks.
+EARLIER_RUNS = 140
 
 
 @dataclass

@@ -1,4 +1,4 @@
-// `random_calls PROFILE SEED` runs regions of random calls, with more of them in between.
+// `random_calls PROFILE SEED [EMPTY_RUNS]` runs regions of random calls, with more of them in between.
 // Arguments come from short lists, so that calls collide, and many are invalid on purpose.
 #include <cstdint>
 #include <iterator>
@@ -208,6 +208,13 @@ void make_host_objects() {
     glColor3f(fraction(), 0, 0);
     glActiveTexture(GL_TEXTURE0 + slot());
     glEndList();
+  }
+}
+
+// These take a region past its first audits.
+void run_empty_regions(const char* label) {
+  for (int run = 0; run < cases::number(2); ++run) {
+    GLSTATEWATCH_SCOPE(label);
   }
 }
 

@@ -1,11 +1,8 @@
 #include "headless.hpp"
 
-#include <glstatewatch.h>
-
-#include <cstdlib>
-
 #include <EGL/eglext.h>
 
+#include <cstdlib>
 #include <cstring>
 
 #include "cases.hpp"
@@ -26,6 +23,7 @@ void bind_api() {
 EGLDisplay display = EGL_NO_DISPLAY;
 EGLSurface surface = EGL_NO_SURFACE;
 EGLContext context = EGL_NO_CONTEXT;
+void (*after_open)() = nullptr;
 
 Profile profile_named(const char* name) {
   if (std::strcmp(name, "es") == 0) return Profile::es;
@@ -53,14 +51,12 @@ void open(Profile wanted) {
   surface = create_surface();
   context = create_context();
   make_current(context);
-  run_empty_regions("sdk");
+  if (after_open != nullptr) after_open();
 }
 
-void run_empty_regions(const char* name) {
+int earlier_runs() {
   const char* runs = std::getenv("EARLIER_RUNS");
-  for (long left = runs == nullptr ? 0 : std::strtol(runs, nullptr, 10); left > 0; --left) {
-    GLSTATEWATCH_SCOPE(name);
-  }
+  return runs == nullptr ? 0 : std::atoi(runs);
 }
 
 EGLContext create_context(EGLContext share) {

@@ -19,6 +19,8 @@ Profile profile();
 
 // Makes a context of the driver's highest version current.
 void open(Profile wanted);
+// A program may set this, for open() to call last.
+extern void (*after_open)();
 
 EGLContext create_context(EGLContext share = EGL_NO_CONTEXT);
 EGLSurface create_surface();
@@ -26,7 +28,7 @@ void make_current(EGLContext next, EGLSurface target = surface);
 void release();
 void swap();
 
-// As many as EARLIER_RUNS says. The watcher takes faster paths after a region's first few runs.
-void run_empty_regions(const char* name);
+// What EARLIER_RUNS says. The watcher takes faster paths after a region's first few runs.
+int earlier_runs();
 
 }  // namespace scene

@@ -12,7 +12,7 @@ namespace {
 // The host changes state right after each call. None of that may be charged to the SDK.
 template <class Body>
 void three_frames(Body call_sdk) {
-  for (int frame = 0; frame < 3; ++frame) {
+  for (int frame = -earlier_runs(); frame < 3; ++frame) {
     call_sdk();
     glEnable(GL_CULL_FACE);
     glDisable(GL_CULL_FACE);

@@ -15,6 +15,8 @@ void sdk_leak_in_helper();
 void sdk_restore_in_second_library();
 void sdk_leak_in_own_marker();
 bool sdk_swap_depth_test(bool wanted);
+// Always leaks the pack alignment, and with its rare effect the depth function too.
+void sdk_draw_frame(unsigned program, unsigned array, bool with_rare_effect);
 
 // In the SDK's second library.
 void backend_finish();
