@@ -1,13 +1,32 @@
-"""Reading only what hooks saw touched finds all that reading everything finds."""
+"""Each way to capture finds exactly what the program's own getters find, and what the other ways find."""
 
 import json
 
 import pytest
 
 from shim.expected import flattened
+from shim.oracle import changes_printed, disagreements
+from shim.watcher import EARLIER_RUNS
 
 COMPARED = ["region", "kind", "state", "target", "index", "object", "before", "after", "after_is_default",
             "count", "set_by", "used_by"]
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+@pytest.mark.parametrize("profile", ["core", "compat", "es"])
+def test_findings_are_what_plain_getters_see(watcher, seasoned, profile, seed):
+    # Otherwise llvmpipe compiles a shader for each mix of state that is drawn with.
+    watcher.environment["GALLIUM_NOOP"] = "1"
+    command = f"oracle frames {profile} {seed}"
+    changes = changes_printed(watcher.alone(f"{command} reading").stdout)
+    assert len(changes) > 1000 and min(change.frame for change in changes) >= EARLIER_RUNS
+    for capture in ("auto", "touched", "full"):
+        outcome = watcher.preloaded(command, capture=capture, log="off")
+        assert {one["kind"] for one in outcome.errors} == {"state", "object_state"}
+        problems = sorted(disagreements(outcome.errors, changes))
+        assert not problems, "\n".join([f"with {capture} capture:", *problems])
+        # A full capture would hide a hook's miss, but for the setter.
+        assert [one["state"] for one in outcome.errors if not one.get("set_by")] == []
 
 
 def findings(watcher, command, empty_runs, capture):

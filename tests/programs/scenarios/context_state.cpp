@@ -175,6 +175,19 @@ GL_CASE(stencil_reference_set_while_unreadable, core) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
+GL_CASE(stencil_reference_zeroed_as_the_framebuffer_changes, core) {
+  GLuint stencil = 0;
+  glCreateRenderbuffers(1, &stencil);
+  glNamedRenderbufferStorage(stencil, GL_DEPTH24_STENCIL8, 2, 2);
+  bind_new_framebuffer(GL_DRAW_FRAMEBUFFER);
+  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, stencil);
+  glStencilFuncSeparate(GL_FRONT, GL_ALWAYS, 5, 0xff);
+  cases::require(integer(GL_STENCIL_REF) == 5, "the reference can be read");
+  GLSTATEWATCH_SCOPE("sdk");
+  glStencilFuncSeparate(GL_FRONT, GL_ALWAYS, 0, 0xff);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+}
+
 GL_CASE(es_extension_state_left_set, es) {
   constexpr GLenum kTextureExternal = 0x8D65;
   GLSTATEWATCH_SCOPE("sdk");
