@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from cli_samples import assert_refused, leak, loaded, output_of, report_of, saved
+from patience import once_ready
 
 
 @pytest.fixture(autouse=True)
@@ -92,21 +93,37 @@ def test_an_older_report_does_not_pass_for_an_unfinished_run(cli, executable):
     assert "has not finished" in cli("run", "--", executable, "check", "glstatewatch.json").stdout
 
 
-def test_children_that_outlive_a_launcher_are_waited_for(cli):
-    done = cli("run", "--linger", "1", "--", "sh", "-c", "(./game clean sleep 1.5; ./game leaky) >&- 2>&- &")
+def test_a_child_that_has_used_gl_is_waited_for_however_long_it_takes(executable):
+    os.mkfifo("reported")
+    script = "exec 3<&0; ./game clean sh -c 'echo > reported; read go; exec ./game leaky' <&3 & read up < reported"
+    with subprocess.Popen([executable, "run", "--linger", "0", "--", "sh", "-c", script],
+                          stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert "waiting for its child" in process.stderr.readline()
+        # It would have left long before this, if it were going to.
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(timeout=0.3)
+        process.communicate("go\n", timeout=30)
+    assert process.returncode == 1 and len(loaded()["findings"]) == 1
+
+
+def test_children_may_begin_to_use_gl_after_their_launcher_has_ended(cli):
+    script = "(while kill -0 $$; do sleep 0.05; done; ./game clean; ./game leaky) >&- 2>&- &"
+    done = cli("run", "--linger", "1000", "--", "sh", "-c", script)
     assert done.returncode == 1
     assert len(loaded()["processes"]) == 2 and loaded()["regions"] == [{"name": "sdk", "runs": 2}]
 
 
 def test_a_daemon_does_not_hang_the_run(cli):
-    done = cli("run", "--linger", "0.2", "--", "sh", "-c", "sleep 100 >&- 2>&- & echo $!; ./game clean")
+    script = "sleep 100 >&- 2>&- & until grep -qx sleep /proc/$!/comm; do :; done; echo $!; ./game clean"
+    done = cli("run", "--linger", "0.2", "--", "sh", "-c", script)
     os.kill(int(done.stdout), signal.SIGKILL)
     assert done.returncode == 0 and "(sleep) outlived the program" in done.stderr
 
 
 @pytest.mark.parametrize("prelude", ["", "trap '' TERM;"])
 def test_timeout_stops_the_whole_tree_and_is_no_failure(cli, prelude):
-    done = cli("run", "--timeout", "1.5", "--", "sh", "-c", prelude + "setsid ./game clean sleep 100; exit 5")
+    script = prelude + "setsid ./game clean sh -c 'echo ready; exec sleep 100'; exit 5"
+    done = once_ready(lambda seconds: cli("run", "--timeout", seconds, "--", "sh", "-c", script))
     process, = loaded()["processes"]
     assert done.returncode == 0 and process["stopped"] and not is_running(process["pid"])
 
@@ -141,8 +158,14 @@ def test_the_program_reads_the_terminal_and_gets_ctrl_c(executable):
 
 @pytest.mark.parametrize("report, files", [("same.json", 1), ("run.%p.json", 6)])
 def test_parallel_runs_in_one_folder_keep_apart(executable, report, files):
-    runs = [subprocess.Popen([executable, "run", "--report", report, "--", "./game", kind, "sleep", "0.2"],
-                             stderr=subprocess.DEVNULL) for kind in ["clean", "leaky"] * 3]
+    until_told = ["sh", "-c", "echo ready; cat"]
+    runs = [subprocess.Popen([executable, "run", "--report", report, "--", "./game", kind, *until_told],
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            for kind in ["clean", "leaky"] * 3]
+    assert [run.stdout.readline() for run in runs] == [b"ready\n"] * 6
+    for run in runs:
+        run.stdin.close()
+        run.stdout.close()
     assert [run.wait(timeout=30) for run in runs] == [0, 1] * 3
     assert [len(loaded(path)["processes"]) for path in Path().glob("*.json*")] == [1] * files
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <filesystem>
@@ -185,20 +186,29 @@ TEST_F(ReportFileTest, NamesAMissingFolder) {
 }
 
 TEST_F(ReportFileTest, SurvivesSigkillAtAnyMoment) {
-  for (useconds_t delay = 0; delay < 20'000; delay += 1000) {
-    Report report = report_of({});
-    add(report);
+  for (std::size_t awaited = 1; awaited < 200; awaited += 10) {
+    std::array<int, 2> progress{};
+    ASSERT_EQ(pipe(progress.data()), 0);
     const pid_t writer = fork();
     ASSERT_GE(writer, 0);
     if (writer == 0) {
-      while (true) add(report);
+      Report report = report_of({});
+      do {
+        add(report);
+      } while (write(progress[1], "+", 1) == 1);
+      _exit(1);
     }
-    usleep(delay);
-    kill(writer, SIGKILL);
+    close(progress[1]);
+    std::size_t added = 0;
+    for (char sign = 0; read(progress[0], &sign, 1) == 1;) {
+      if (++added == awaited) kill(writer, SIGKILL);
+    }
+    close(progress[0]);
     waitpid(writer, nullptr, 0);
-    const Report read = load_report(file.path());
-    ASSERT_FALSE(read.findings.empty());
-    EXPECT_EQ(read.findings.back().region, numbered(read.findings.size() - 1).region);
+    const Report saved = load_report(file.path());
+    ASSERT_GE(added, awaited);
+    ASSERT_GE(saved.findings.size(), added);
+    EXPECT_EQ(saved.findings.back().region, numbered(saved.findings.size() - 1).region);
     fs::remove(file.path());
   }
 }

@@ -2,6 +2,7 @@
 
 import pytest
 
+from patience import once_ready
 from shim.expected import assert_findings, enabled, finding, function_of, label, source_line
 
 READERS = {
@@ -107,8 +108,9 @@ def test_a_leak_still_live_in_a_stopped_program_counts_as_used(watcher):
 
 
 def test_a_leak_stays_live_when_the_timeout_leads_to_a_clean_exit(watcher):
-    outcome = watcher.run("scenarios unread_leak_in_a_program_that_exits_when_asked", "--fail-on", "used",
-                          "--timeout", "3")
+    command = "scenarios unread_leak_in_a_program_that_exits_when_asked"
+    outcome = once_ready(
+        lambda seconds: watcher.run(command, "--fail-on", "used", "--timeout", seconds, status=None))
     assert_findings(outcome.errors, [enabled("GL_BLEND", used_by=None, live=True)])
     assert outcome.status == 1 and outcome.report["processes"][0]["complete"]
 

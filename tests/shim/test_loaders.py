@@ -1,6 +1,8 @@
 """The shim sees GL calls however a program gets them, and leaves the dynamic loader as it is."""
 
+from importlib.resources import files
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -22,6 +24,12 @@ ROUTES = [
     "epoxy_loader leak es",
     "glew_loader leak",
 ]
+
+
+def registered_functions():
+    registries = (files("glad") / f"files/{api}.xml" for api in ("gl", "glx", "egl"))
+    return {name.text for registry in registries
+            for name in ElementTree.fromstring(registry.read_bytes()).iterfind("commands/command/proto/name")}
 
 
 def frames(outcome):
@@ -76,9 +84,9 @@ def test_a_process_without_gl_gains_only_the_shim(watcher):
 def test_only_hooks_and_markers_are_exported(watcher):
     listing = watcher.alone(["nm", "--dynamic", "--defined-only", "--format=just-symbols", watcher.shim])
     symbols = {line.split("@")[0] for line in listing.stdout.split()}
-    assert {"glEnable", "eglMakeCurrent", "glXSwapBuffers", "glstatewatch_begin", "dlsym"} <= symbols
-    assert {name for name in symbols if not name.startswith(("gl", "egl"))} <= {"dlsym", "dlvsym", "dlclose"}
-    assert [name for name in symbols if name.startswith("glad")] == []
+    assert {"glEnable", "eglMakeCurrent", "glXSwapBuffers"} <= symbols
+    assert symbols - registered_functions() - {"dlvsym"} == {
+        "glstatewatch_begin", "glstatewatch_end", "glstatewatch_on_finding", "dlsym", "dlclose"}
 
 
 def test_a_deep_bound_plugin_is_found_by_the_first_audit(watcher):

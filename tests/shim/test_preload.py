@@ -1,9 +1,11 @@
 """The shim with no command line around it: its variables, its output and its verdict."""
 
 import json
+import re
 
 import pytest
 
+from patience import once_ready
 from shim.expected import assert_findings, enabled
 
 LEAKY = "scenarios end_after_one_region 0"
@@ -32,7 +34,7 @@ def test_each_finding_is_printed_once(watcher):
 
 def test_a_clean_run_ends_with_a_summary(watcher):
     outcome = watcher.preloaded("scenarios clean_own_vertex_array")
-    assert outcome.stderr.startswith("glstatewatch")
+    assert re.search(r"^glstatewatch.*\b1 region\b", outcome.stderr, re.MULTILINE)
     assert watcher.verdict(outcome) == 0
 
 
@@ -83,11 +85,17 @@ def test_exit_code_loses_none_of_the_programs_output(watcher):
     assert outcome.stdout == "from main\nfrom an exit handler\n"
 
 
-@pytest.mark.parametrize("option, value", [("frames", 25), ("timeout", 1)])
-def test_an_endless_program_is_stopped(watcher, option, value):
-    outcome = watcher.preloaded("scenarios endless_frames", status=None, **{option: value})
+def test_an_endless_program_is_stopped_after_its_frames(watcher):
+    outcome = watcher.preloaded("scenarios endless_frames", frames=25)
+    assert_findings(outcome.errors, [enabled("GL_BLEND", count=25)])
+    assert outcome.report["processes"][0]["frames"] == 25
+
+
+def test_an_endless_program_is_stopped_when_its_time_is_up(watcher):
+    outcome = once_ready(lambda seconds: watcher.preloaded("scenarios endless_frames", timeout=seconds),
+                         lambda stopped: stopped.reports and stopped.report["processes"][0]["frames"] > 0)
     assert_findings(outcome.errors, [enabled("GL_BLEND")])
-    assert option != "frames" or outcome.report["processes"][0]["frames"] == 25
+    assert outcome.report["processes"][0]["stopped"]
 
 
 @pytest.mark.parametrize("rule, states", [
@@ -114,7 +122,7 @@ def test_suppressions_may_have_comments_a_byte_order_mark_and_crlf(watcher, rule
 
 def test_a_mistyped_rule_is_named_and_suppresses_nothing(watcher, rules):
     outcome = watcher.preloaded(LEAKY, status=42, suppressions=rules([{"stat": "GL_BLEND"}]), exitcode=42)
-    assert "stat" in outcome.stderr.replace("state", "")
+    assert '"stat"' in outcome.stderr
     assert suppressed(outcome) == set()
 
 

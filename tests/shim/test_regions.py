@@ -119,7 +119,7 @@ def test_odd_names_give_valid_json_and_plain_text(watcher, name):
     outcome = watcher.preloaded(["scenarios", "name_from_argument", os.fsdecode(name)])
     [region] = outcome.runs
     assert_findings(outcome.errors, [enabled("GL_BLEND", region=region)])
-    assert "\x1b" not in outcome.stderr
+    assert "GL_BLEND" in outcome.stderr and "\x1b" not in outcome.stderr
     assert all(line.startswith("glstatewatch") for line in outcome.stderr.splitlines())
 
 

@@ -140,7 +140,7 @@ def test_a_pattern_that_matched_nothing_is_named_with_the_nearest(watcher, comma
 def test_code_that_cannot_be_unwound_is_named(watcher):
     library = "libno_unwind_tables.so"
     outcome = watcher.preloaded(f"shared_host_O2 plugin_by_pointer {library}", library=library)
-    assert [note for note in outcome.notes if library in note and "unw" in note]
+    assert [note for note in outcome.notes if library in note and "has no unwind tables" in note]
 
 
 def test_with_nothing_marked_the_summary_says_how_to_watch_each_caller(watcher):

@@ -280,6 +280,7 @@ GL_CASE(unread_leak_in_a_program_that_exits_when_asked, core) {
   GLSTATEWATCH_BEGIN("sdk");
   glEnable(GL_BLEND);
   GLSTATEWATCH_END();
+  if (asked == 0) std::puts("ready");
   while (asked == 0) usleep(1000);
 }
 
