@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
-pytest.register_assert_rewrite("shim.expected", "shim.watcher")
+pytest.register_assert_rewrite("shim.expected", "shim.sanitized", "shim.watcher")
 
+from shim.sanitized import SanitizedWatcher  # noqa: E402
 from shim.watcher import EARLIER_RUNS, Watcher  # noqa: E402
 
 
@@ -24,6 +25,8 @@ def environment(tmp_path_factory):
 
 @pytest.fixture
 def watcher(build, tmp_path, environment):
+    if shim := os.environ.get("TEST_SANITIZED_SHIM"):
+        return SanitizedWatcher(build, tmp_path, dict(environment), os.path.abspath(shim))
     return Watcher(build, tmp_path, dict(environment))
 
 

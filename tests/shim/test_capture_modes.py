@@ -58,3 +58,11 @@ def test_random_calls_raise_the_same_errors_when_watched(watcher, profile, captu
     alone = watcher.alone(command).stdout.splitlines()
     assert len(alone) > 100
     assert watcher.preloaded(command, capture=capture).stdout.splitlines() == alone
+
+
+@pytest.mark.also_sanitized
+def test_random_calls_are_watched_to_their_end(watcher):
+    """One seed on the profile with the most calls, since a sanitized shim is slow to record findings."""
+    outcome = watcher.preloaded("scenarios random_calls compat 2 9", capture="touched")
+    assert len(outcome.findings) > 200 and outcome.runs["run 149"] == 10
+    assert outcome.report["processes"][0]["complete"] and not outcome.report.get("truncated")

@@ -23,6 +23,7 @@ def test_scenario(watcher, case, capture):
     assert list(outcome.runs) == ["sdk"]
 
 
+@pytest.mark.also_sanitized
 @pytest.mark.parametrize("case", ON_EGL)
 def test_scenario_in_a_later_run(watcher, seasoned, case):
     outcome = watcher.preloaded(f"scenarios {case}")
@@ -31,6 +32,7 @@ def test_scenario_in_a_later_run(watcher, seasoned, case):
     assert [one for one in outcome.findings if one["first_frame"] < EARLIER_RUNS] == []
 
 
+@pytest.mark.also_sanitized
 @pytest.mark.parametrize("case", ON_GLX)
 def test_glx_scenario(watcher, display, case):
     outcome = watcher.preloaded(f"scenarios {case}")
@@ -49,6 +51,7 @@ def test_a_stencil_reference_left_at_zero_beside_another_framebuffer(watcher, ca
     assert_findings(outcome.errors, [state("GL_STENCIL_REF", 5, 0), state("GL_DRAW_FRAMEBUFFER_BINDING", 1, 0)])
 
 
+@pytest.mark.also_sanitized
 def test_deleting_each_type_of_host_object(watcher):
     outcome = watcher.preloaded("scenarios each_host_object_deleted")
     names = {kind: int(name) for kind, name in map(str.split, outcome.stdout.splitlines())}
@@ -56,6 +59,7 @@ def test_deleting_each_type_of_host_object(watcher):
     assert_findings(outcome.errors, [deleted(kind, names[kind], region=kind) for kind in OBJECT_TYPES])
 
 
+@pytest.mark.also_sanitized
 def test_leaking_each_type_of_object(watcher):
     outcome = watcher.preloaded("scenarios each_object_type_leaked")
     assert_findings(outcome.errors, [growing(kind, region=kind) for kind in OBJECT_TYPES])
@@ -67,6 +71,7 @@ def test_replacing_each_type_of_object_is_no_leak(watcher):
     assert outcome.runs == dict.fromkeys(OBJECT_TYPES, 200)
 
 
+@pytest.mark.also_sanitized
 def test_labels_stand_beside_names(watcher):
     outcome = watcher.preloaded("scenarios labelled_objects")
     assert_findings(outcome.errors, [

@@ -28,6 +28,7 @@ def test_the_host_finds_its_state_again(watcher, case, option, capture):
     assert outcome.stdout.strip() == HEALED[case]
 
 
+@pytest.mark.also_sanitized
 @pytest.mark.parametrize("option", ["restore", "isolate"])
 @pytest.mark.parametrize("case", HEALED)
 def test_the_host_finds_its_state_again_after_a_later_run(watcher, seasoned, case, option):

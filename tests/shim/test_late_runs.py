@@ -32,6 +32,7 @@ def test_the_later_runs_are_not_audited(watcher, first_leak, last_leak, audited)
     assert (outcome.runs, bool(outcome.errors)) == ({"sdk": last_leak + 1}, audited)
 
 
+@pytest.mark.also_sanitized
 @pytest.mark.parametrize("level", ["O0", "O2"])
 @pytest.mark.parametrize("way", WAYS)
 def test_it_is_found_with_its_setter_and_its_reader(watcher, way, level):

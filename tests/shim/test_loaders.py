@@ -36,6 +36,7 @@ def frames(outcome):
     return max(process["frames"] for process in outcome.report["processes"])
 
 
+@pytest.mark.also_sanitized
 @pytest.mark.parametrize("command", ROUTES)
 def test_route(watcher, display, command):
     """With touched capture, only a call that reached a hook can give a finding."""
@@ -109,3 +110,9 @@ def test_an_unmodified_program_is_followed(watcher, display, command):
     outcome = watcher.run(command, "--frames", "20", status=2)
     assert frames(outcome) >= 20
     assert sum(caller["calls"] for caller in outcome.report["callers"]) >= 100
+
+
+@pytest.mark.also_sanitized
+@pytest.mark.parametrize("program", ["glxgears", "es2gears_x11"])
+def test_an_unmodified_program_is_stopped_by_the_bare_preload(watcher, display, program):
+    assert frames(watcher.preloaded(program, frames=20)) == 20

@@ -40,12 +40,14 @@ def states(findings):
     return {one["state"] for one in findings}
 
 
+@pytest.mark.also_sanitized
 def test_libmpv_leaks_fourteen_values(watch_sdk):
     outcome, errors = watch_sdk("mpv_host bare", "mpv_render_context_render", library="libmpv.so*")
     assert labels(errors) == MPV_LEAKS
     assert "GL_UNPACK_ROW_LENGTH" in states(outcome.of_kind("latent"))
 
 
+@pytest.mark.also_sanitized
 def test_imgui_gl3_backend_is_clean(watch_sdk):
     entry = "ImGui_ImplOpenGL3_RenderDrawData"
     outcome, _ = watch_sdk("imgui_host gl3", entry, function=entry)
@@ -53,6 +55,7 @@ def test_imgui_gl3_backend_is_clean(watch_sdk):
     assert states(outcome.of_kind("latent")) & IMGUI_GL3_RESTORES == set()
 
 
+@pytest.mark.also_sanitized
 def test_imgui_gl2_backend_leaks_its_client_arrays(watch_sdk):
     entry = "ImGui_ImplOpenGL2_RenderDrawData"
     outcome, errors = watch_sdk("imgui_host gl2", entry, function=entry)
@@ -60,6 +63,7 @@ def test_imgui_gl2_backend_leaks_its_client_arrays(watch_sdk):
     assert {"GL_COLOR_ARRAY", "GL_TEXTURE_COORD_ARRAY"} <= states(outcome.of_kind("latent"))
 
 
+@pytest.mark.also_sanitized
 def test_ftgl_leaks_its_texture_state(watch_sdk):
     _, errors = watch_sdk("ftgl_host texture_font", "FTFont::Render", library="libftgl.so*")
     assert labels(errors) == FTGL_LEAKS

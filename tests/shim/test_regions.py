@@ -48,6 +48,7 @@ def test_a_leak_belongs_to_the_innermost_region(watcher, case, capture):
     assert_findings(watcher.preloaded(f"scenarios {case}", capture=capture).errors, NESTED[case])
 
 
+@pytest.mark.also_sanitized
 @pytest.mark.parametrize("case", NESTED)
 def test_a_leak_in_a_later_run_belongs_to_the_innermost_region(watcher, seasoned, case):
     outcome = watcher.preloaded(f"scenarios {case}", env={"EARLIER_REGIONS": "outer middle inner"})
@@ -79,6 +80,7 @@ def test_ids_survive_a_rebuild(watcher):
     assert ids[0] == ids[1] != []
 
 
+@pytest.mark.also_sanitized
 def test_a_matching_debug_group_is_a_region(watcher, capture):
     outcome = watcher.preloaded("scenarios debug_groups", group="ui/*", capture=capture)
     assert outcome.runs == {"ui/hud": 1}
@@ -108,6 +110,7 @@ def test_a_null_name_still_makes_a_region(watcher):
     assert_findings(outcome.errors, [enabled("GL_BLEND", region=name)])
 
 
+@pytest.mark.also_sanitized
 def test_huge_names_are_cut_and_stay_distinct(watcher):
     outcome = watcher.preloaded("scenarios huge_names_that_differ_at_the_end")
     assert len(outcome.errors) == len(outcome.runs) == 2

@@ -13,6 +13,7 @@ def program(request):
     return request.param
 
 
+@pytest.mark.also_sanitized
 def test_eight_threads_with_their_own_contexts(watcher, program):
     outcome = watcher.preloaded(f"{program} eight_threads")
     own = [f"thread {index}" for index in range(8)]
@@ -22,6 +23,7 @@ def test_eight_threads_with_their_own_contexts(watcher, program):
     assert outcome.report["processes"][0]["frames"] == 1600
 
 
+@pytest.mark.also_sanitized
 def test_a_context_that_moves_between_threads(watcher, program):
     outcome = watcher.preloaded(f"{program} context_moves_between_threads")
     assert_findings(outcome.errors, [enabled("GL_BLEND", count=21)])

@@ -116,6 +116,7 @@ def test_a_region_with_no_symbol_is_named_after_its_library(watch_plugin, level)
     assert_findings(outcome.errors, [enabled("GL_BLEND", region=library, count=3)])
 
 
+@pytest.mark.also_sanitized
 def test_plugin_unloaded_and_loaded_again(watch_plugin, level):
     outcome = watch_plugin(f"plugin_reloaded libplugin_{level}.so libstripped_{level}.so", "libplugin_*")
     assert_findings(outcome.errors, [enabled("GL_BLEND", region="plugin_leak", count=6)])

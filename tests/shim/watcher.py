@@ -84,7 +84,7 @@ class Watcher:
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 raise
-        assert status in (None, process.returncode), f"exit {process.returncode}:\n{stderr[-3000:]}"
+        assert status in (None, process.returncode), f"exit {process.returncode}:\n{stderr[-12000:]}"
         return Outcome(process.returncode, stdout, stderr, folder)
 
     def preload_variables(self, env=None, **options):

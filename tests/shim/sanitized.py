@@ -1,0 +1,35 @@
+"""Runs the ordinary test programs under a shim that was built with ASan and UBSan."""
+
+import re
+import subprocess
+
+from shim.watcher import Watcher
+
+
+class SanitizedWatcher(Watcher):
+    def __init__(self, build, scratch, environment, shim):
+        super().__init__(build, scratch, environment)
+        self.shim = shim
+        libraries = subprocess.run(["ldd", shim], check=True, capture_output=True, text=True).stdout
+        [self.runtime] = re.findall(r"libasan\S* => (\S+)", libraries)
+
+    def preload_variables(self, env=None, **options):
+        variables = super().preload_variables(env, **options)
+        return {
+            **variables,
+            # As a mere dependency, ASan would come after the C library, and so not replace malloc.
+            "LD_PRELOAD": f"{variables['LD_PRELOAD']} {self.runtime}",
+            # Mesa itself leaks memory at exit.
+            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0",
+            "UBSAN_OPTIONS": "print_stacktrace=1",
+            # ASan calls dlopen in the program's place, which loses the program's run path.
+            "LD_LIBRARY_PATH": self.programs,
+        }
+
+    def preloaded(self, *arguments, **options):
+        outcome = super().preloaded(*arguments, **options)
+        assert not re.search("Sanitizer|runtime error:", outcome.stderr), outcome.stderr
+        return outcome
+
+    def run(self, *arguments, **options):
+        raise AssertionError("`glstatewatch run` would preload the ordinary shim")
