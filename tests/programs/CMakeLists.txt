@@ -1,4 +1,4 @@
-# The GL programs that tests/shim runs under the watcher. All land in this folder of the build tree.
+# The GL programs that tests/interposer runs under the watcher. All land in this folder of the build tree.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from interposer.harness.expected import assert_findings, enabled
 from patience import once_ready
-from shim.expected import assert_findings, enabled
 
 LEAKY = "scenarios end_after_one_region 0"
 TWO_LEAKS = "scenarios unpack_layout_left_set"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from shim.expected import assert_findings, enabled
-from shim.watcher import EARLIER_RUNS
+from interposer.harness.expected import assert_findings, enabled
+from interposer.harness.watcher import EARLIER_RUNS
 
 # Case: the function that names the region, and how many runs it has.
 LEAKY = {

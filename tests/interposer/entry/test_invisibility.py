@@ -2,7 +2,7 @@
 
 import pytest
 
-from shim.expected import assert_findings, edit, enabled, state
+from interposer.harness.expected import assert_findings, edit, enabled, state
 
 # With MESA_DEBUG, Mesa prints every GL error, also one that the watcher would read and drop.
 LOUD_MESA = {"MESA_DEBUG": "1"}

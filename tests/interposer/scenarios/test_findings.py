@@ -6,9 +6,9 @@ from unittest.mock import ANY
 import jsonschema
 import pytest
 
-from shim.expected import after_earlier_runs, assert_findings, deleted, edit, growing, state
-from shim.scenarios import ON_EGL, ON_GLX
-from shim.watcher import EARLIER_RUNS
+from interposer.harness.expected import after_earlier_runs, assert_findings, deleted, edit, growing, state
+from interposer.harness.scenarios import ON_EGL, ON_GLX
+from interposer.harness.watcher import EARLIER_RUNS
 
 OBJECT_TYPES = [
     "buffer", "texture", "renderbuffer", "sampler", "vertex_array", "framebuffer", "query",

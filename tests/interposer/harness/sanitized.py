@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from shim.watcher import Watcher
+from interposer.harness.watcher import Watcher
 
 
 class SanitizedWatcher(Watcher):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from shim.expected import flattened
-from shim.oracle import changes_printed, disagreements
-from shim.watcher import EARLIER_RUNS
+from interposer.harness.expected import flattened
+from interposer.harness.oracle import changes_printed, disagreements
+from interposer.harness.watcher import EARLIER_RUNS
 
 COMPARED = ["region", "kind", "state", "target", "index", "object", "before", "after", "after_is_default",
             "count", "set_by", "used_by"]

@@ -1,6 +1,6 @@
 """The example that scripts/demo shows has the two leaks that its comments promise."""
 
-from shim.expected import assert_findings, state
+from interposer.harness.expected import assert_findings, state
 
 
 def test_the_demos_overlay_leaks_its_blend_function_and_vertex_array(watcher, build):

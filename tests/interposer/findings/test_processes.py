@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shim.expected import assert_findings, enabled
-from shim.watcher import Outcome
+from interposer.harness.expected import assert_findings, enabled
+from interposer.harness.watcher import Outcome
 
 MANY_FINDINGS = "scenarios new_finding_in_every_frame"
 UNCLEAN_ENDS = {"abort": -signal.SIGABRT, "segfault": -signal.SIGSEGV, "kill": -signal.SIGKILL, "_exit": 0}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shim.expected import assert_findings, enabled, label
+from interposer.harness.expected import assert_findings, enabled, label
 
 HEALED = {
     "heal_bindings": "generic=2 point=1 start=64 blend=01 unit=3 texture=0 error=0",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shim.expected import assert_findings, enabled, state
+from interposer.harness.expected import assert_findings, enabled, state
 
 MARKED_LEAKS = [enabled("GL_BLEND", region="pair", set_by="glEnable"),
                 state("GL_DEPTH_FUNC", "GL_LESS", "GL_GREATER", region="scope", set_by="glDepthFunc")]

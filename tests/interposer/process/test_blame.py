@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from shim.expected import assert_findings, function_of, label, source_line, state
-from shim.scenarios import COMPATIBILITY, CONTEXT_STATE, OBJECT_STATE
+from interposer.harness.expected import assert_findings, function_of, label, source_line, state
+from interposer.harness.scenarios import COMPATIBILITY, CONTEXT_STATE, OBJECT_STATE
 
 SETTERS = {
     "set_by_aliases": {

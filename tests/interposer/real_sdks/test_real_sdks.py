@@ -2,7 +2,7 @@
 
 import pytest
 
-from shim.expected import assert_findings, labels, state
+from interposer.harness.expected import assert_findings, labels, state
 
 MPV_LEAKS = {
     "GL_ACTIVE_TEXTURE", "GL_VIEWPORT", "GL_BLEND", "GL_SCISSOR_BOX", "GL_SCISSOR_TEST",

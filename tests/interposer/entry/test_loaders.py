@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from shim.expected import assert_findings, enabled, state
+from interposer.harness.expected import assert_findings, enabled, state
 
 ROUTES = [
     "dynamic_loader egl_by_dlsym",

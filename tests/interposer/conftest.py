@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-pytest.register_assert_rewrite("shim.expected", "shim.sanitized", "shim.watcher")
+pytest.register_assert_rewrite("interposer.harness")
 
-from shim.sanitized import SanitizedWatcher  # noqa: E402
-from shim.watcher import EARLIER_RUNS, Watcher  # noqa: E402
+from interposer.harness.sanitized import SanitizedWatcher  # noqa: E402
+from interposer.harness.watcher import EARLIER_RUNS, Watcher  # noqa: E402
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from shim.expected import assert_findings, finding, source_line, state
-from shim.watcher import EARLIER_RUNS
+from interposer.harness.expected import assert_findings, finding, source_line, state
+from interposer.harness.watcher import EARLIER_RUNS
 
 FRAMES = EARLIER_RUNS + 10
 

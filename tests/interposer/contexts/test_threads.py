@@ -5,7 +5,7 @@ scripts/test runs the cases on the fake driver again with the shim built under T
 
 import pytest
 
-from shim.expected import assert_findings, enabled
+from interposer.harness.expected import assert_findings, enabled
 
 
 @pytest.fixture(params=["scenarios", "on_fake_driver"])

@@ -1,6 +1,6 @@
 """The errors that each case of the `scenarios` program must give, and no others."""
 
-from shim.expected import deleted, edit, enabled, gl_error, growing, state, switched
+from interposer.harness.expected import deleted, edit, enabled, gl_error, growing, state, switched
 
 WHOLE_SURFACE = [0, 0, 64, 64]
 WHITE = [1, 1, 1, 1]

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from shim.expected import assert_findings, deleted, edit, enabled, finding, gl_error, state
-from shim.watcher import EARLIER_RUNS
+from interposer.harness.expected import assert_findings, deleted, edit, enabled, finding, gl_error, state
+from interposer.harness.watcher import EARLIER_RUNS
 
 DEPTH_MASK_OFF = ("GL_DEPTH_WRITEMASK", True, False)
 

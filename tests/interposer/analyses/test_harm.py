@@ -2,8 +2,8 @@
 
 import pytest
 
+from interposer.harness.expected import assert_findings, enabled, finding, function_of, label, source_line
 from patience import once_ready
-from shim.expected import assert_findings, enabled, finding, function_of, label, source_line
 
 READERS = {
     "one_leak_drawn_with_and_one_overwritten": {"GL_BLEND": "glDrawArrays", "GL_DEPTH_FUNC": None},

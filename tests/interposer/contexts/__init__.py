@@ -1,0 +1,1 @@
+"""Contexts, and the threads that share them."""

@@ -1,0 +1,1 @@
+"""Counting findings, and getting them safely into the report."""

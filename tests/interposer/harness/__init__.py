@@ -1,0 +1,1 @@
+"""What the tests share: running a program under the shim, and saying what it must find."""

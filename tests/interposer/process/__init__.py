@@ -1,0 +1,1 @@
+"""Modules, symbols and stacks."""

@@ -1,0 +1,1 @@
+"""What is read during a run, with audits and without."""

@@ -1,0 +1,1 @@
+"""Whole programs, each with exactly the findings that it should give."""
