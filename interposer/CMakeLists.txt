@@ -19,10 +19,11 @@ set(generated call_counts.h call_data.cpp stub_list.inc)
 list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/generated/")
 add_custom_command(OUTPUT ${generated} COMMAND ${generator} shim "${CMAKE_CURRENT_BINARY_DIR}/generated"
                    DEPENDS ${generator_sources} COMMENT "Generating the shim's stubs" VERBATIM)
-set_source_files_properties(entry/stubs.S PROPERTIES OBJECT_DEPENDS "${generated}")
+set_source_files_properties(platform/x86_64/stubs.S PROPERTIES OBJECT_DEPENDS "${generated}")
 
-file(GLOB sources CONFIGURE_DEPENDS entry/*.cpp process/*.cpp watch/*.cpp)
-add_library(glstatewatch SHARED entry/stubs.S ${sources} ${generated})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER sources EXCLUDE REGEX "^report/")
+add_library(glstatewatch SHARED platform/x86_64/stubs.S ${sources} ${generated})
 set_target_properties(glstatewatch PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
@@ -35,11 +36,11 @@ target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals
 target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-model=initial-exec;-fno-plt>")
 
 # spdlog's headers alone: its shared library would share a registry with the program's.
-set_source_files_properties(watch/log.cpp PROPERTIES
+set_source_files_properties(support/log.cpp PROPERTIES
   COMPILE_DEFINITIONS "SPDLOG_FMT_EXTERNAL;FMT_HEADER_ONLY;SPDLOG_NO_TLS;SPDLOG_NO_THREAD_ID;SPDLOG_DISABLE_DEFAULT_LOGGER"
   INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
 # Sanitizers call dlsym before they can check anything.
-set_source_files_properties(entry/loader_hooks.cpp process/definitions.cpp PROPERTIES
+set_source_files_properties(entry/loader_hooks.cpp platform/definitions.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")
 
 # A game may bundle an older libstdc++, and must see none of the shim's C++ symbols.

@@ -3,12 +3,12 @@
 #include <exception>
 #include <utility>
 
+#include "dispatch/dispatch.hpp"
+#include "dispatch/lifetime.hpp"
 #include "entry/routes.hpp"
 #include "entry/window_system.hpp"
-#include "process/definitions.hpp"
-#include "watch/dispatch.hpp"
-#include "watch/lifetime.hpp"
-#include "watch/shortcuts.hpp"
+#include "platform/definitions.hpp"
+#include "recording/shortcuts.hpp"
 
 namespace glstatewatch {
 

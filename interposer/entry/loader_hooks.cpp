@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "entry/routes.hpp"
-#include "process/definitions.hpp"
+#include "platform/definitions.hpp"
 #include "process/modules.hpp"
 
 namespace glstatewatch {

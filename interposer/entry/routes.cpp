@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "process/definitions.hpp"
-#include "watch/calls.hpp"
+#include "calls/catalog.hpp"
+#include "platform/definitions.hpp"
 
 namespace glstatewatch {
 

@@ -7,7 +7,7 @@
 #include <cstddef>
 
 #include "call_counts.h"
-#include "watch/stub_layout.h"
+#include "platform/stub_layout.h"
 
 namespace glstatewatch {
 

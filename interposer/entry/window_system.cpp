@@ -1,9 +1,9 @@
 #include "entry/window_system.hpp"
 
+#include "contexts/registry.hpp"
 #include "entry/routes.hpp"
-#include "process/definitions.hpp"
-#include "watch/context_registry.hpp"
-#include "watch/switching.hpp"
+#include "platform/definitions.hpp"
+#include "recording/switching.hpp"
 
 namespace glstatewatch {
 namespace {

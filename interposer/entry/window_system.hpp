@@ -1,7 +1,7 @@
 // The GLX and EGL calls that create, switch and destroy contexts, and that hand out functions.
 #pragma once
 
-#include "watch/call.hpp"
+#include "runs/call.hpp"
 
 namespace glstatewatch {
 

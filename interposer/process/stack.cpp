@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "process/definitions.hpp"
+#include "platform/definitions.hpp"
 
 namespace glstatewatch {
 namespace {

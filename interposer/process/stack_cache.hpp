@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "process/flat_index.hpp"
 #include "process/stack.hpp"
+#include "support/flat_index.hpp"
 
 namespace glstatewatch {
 

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <memory>
 
-#include "process/undisturbed.hpp"
+#include "platform/undisturbed.hpp"
 #include "report/text.hpp"
 
 namespace glstatewatch {

@@ -18,7 +18,7 @@ _CONSUMING = ("consume", "consume_always")
 
 
 def slots(registry: Registry, function: str) -> list[int]:
-    """Where the stub leaves each argument; see CallFrame in interposer/watch/calls.hpp."""
+    """Where the stub leaves each argument; see CallFrame in interposer/calls/catalog.hpp."""
     integers, floats, stack = iter(range(6)), iter(range(6, 14)), iter(range(16, 64))
     return [slot if (slot := next(floats if parameter.type in _FLOATS else integers, None)) is not None
             else next(stack) for parameter in registry.functions[function]]

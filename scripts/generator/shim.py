@@ -120,7 +120,7 @@ def write(table: Table, registry: Registry, folder: Path) -> None:
     save(folder / "call_counts.h", ["#pragma once", f"#define GLSTATEWATCH_FUNCTIONS {len(functions)}",
                                     f"#define GLSTATEWATCH_BEHAVIOURS {len(numbers)}"])
     save(folder / "call_data.cpp", [
-        '#include "watch/calls.hpp"\n\nnamespace glstatewatch {', array("Function", "kFunctions", entries),
+        '#include "calls/catalog.hpp"\n\nnamespace glstatewatch {', array("Function", "kFunctions", entries),
         array("Behaviour", "kBehaviours", behaviours), array("Effect", "kEffects", effects.items),
         array("Slice", "kEffectsOfSetting", by_setting), array("Parameter", "kParameters", parameters.items),
         names.define("kFunctionNames"), "}"])

@@ -1,0 +1,74 @@
+// Whether a draw, clear or upload really reads a piece of state: blend factors are not read while blending
+// is off, nor a texture on a unit that the program does not sample.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "calls/reach.hpp"
+
+namespace glstatewatch {
+
+enum class Answer : std::uint8_t { no, maybe, yes };
+
+// The settings on which the answer for this one depends.
+std::span<const SettingNumber> gates_of(SettingNumber setting);
+bool is_gate(SettingNumber setting);
+
+// Whether it depends on a program's uniforms too.
+bool depends_on_uniforms(SettingNumber setting);
+
+inline bool is_read_by_sampling(table::Condition condition) {
+  return condition == table::Condition::sampled_target || condition == table::Condition::sampled_unit ||
+         condition == table::Condition::fixed_texturing;
+}
+
+// For the length of one call.
+class Gates {
+ public:
+  Gates(const Call& call, table::Units& units)
+      : call_(call), context_(*call.thread.context), driver_(context_.gl()), units_(units) {}
+
+  // The enables alone, which are quick to ask. `index` may be kEveryIndex.
+  bool is_enabled(SettingNumber setting, std::uint32_t index);
+  Answer condition_holds(SettingNumber setting, table::Place place);
+
+  // Quick ways to rule out most state per unit or binding point.
+  bool samples_nothing() { return inputs().sampled.empty(); }
+  bool reads_no_index(table::Condition condition, SettingNumber setting);
+
+  // No index from here on can get the answer yes.
+  std::uint32_t end_of_read_indices(SettingNumber setting);
+
+  // Reads one instance of a setting of the context, or of an object that is bound.
+  const Word* value_of(SettingNumber setting, std::uint32_t index);
+
+ private:
+  struct Sampled {
+    std::uint32_t unit;
+    SettingNumber binding;
+  };
+
+  struct Inputs {
+    bool has_program = false;
+    bool uncertain = false;
+    bool uses_built_ins = false;
+    std::vector<Sampled> sampled;
+    std::vector<std::uint32_t> block_bindings;
+  };
+
+  const Inputs& inputs();
+  void add_program(GLuint program);
+  void add_fixed_function();
+  Answer samples_object(Owner owner, table::Place place);
+
+  const Call& call_;
+  Context& context_;
+  const table::Driver& driver_;
+  table::Units& units_;
+  std::optional<Inputs> inputs_;
+  alignas(8) std::array<Word, table::kMostWords> words_;
+};
+
+}  // namespace glstatewatch

@@ -1,0 +1,75 @@
+// A call, remembered in case it is to blame.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <utility>
+
+#include "calls/catalog.hpp"
+#include "process/stack.hpp"
+#include "report/model.hpp"
+
+namespace glstatewatch {
+
+class CallPool;
+
+struct CallRecord {
+  const Function* function = nullptr;
+  const Stack* stack = nullptr;
+
+  std::uint32_t references = 0;
+  CallPool* pool = nullptr;
+  CallRecord* next_free = nullptr;
+  std::array<std::uintptr_t, 22> words{};  // The start of its CallFrame. No call that matters needs more.
+
+  // The call with its arguments spelled out, and its stack.
+  [[nodiscard, gnu::cold]] report::Call describe() const;
+};
+
+// Reuses records, so that a long region allocates nothing. For one thread.
+class CallPool {
+ public:
+  CallRecord& take() {
+    if (free_ != nullptr) return *std::exchange(free_, free_->next_free);
+    CallRecord& record = records_.emplace_back();
+    record.pool = this;
+    return record;
+  }
+  void give_back(CallRecord& record) { record.next_free = std::exchange(free_, &record); }
+
+ private:
+  std::deque<CallRecord> records_;
+  CallRecord* free_ = nullptr;
+};
+
+// A shared_ptr without its atomic operations.
+class CallRef {
+ public:
+  CallRef() = default;
+  explicit CallRef(CallRecord* record) : record_(record) {
+    if (record_ != nullptr) ++record_->references;
+  }
+  CallRef(const CallRef& other) : CallRef(other.record_) {}
+  CallRef(CallRef&& other) noexcept : record_(std::exchange(other.record_, nullptr)) {}
+  CallRef& operator=(CallRef other) noexcept {
+    std::swap(record_, other.record_);
+    return *this;
+  }
+  ~CallRef() {
+    if (record_ != nullptr && --record_->references == 0) record_->pool->give_back(*record_);
+  }
+
+  explicit operator bool() const { return record_ != nullptr; }
+  const CallRecord* operator->() const { return record_; }
+  bool operator==(const CallRef&) const = default;
+
+  [[nodiscard]] const Module* caller() const {
+    return record_ == nullptr ? nullptr : record_->stack->caller();
+  }
+
+ private:
+  CallRecord* record_ = nullptr;
+};
+
+}  // namespace glstatewatch

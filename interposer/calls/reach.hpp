@@ -1,0 +1,84 @@
+// Which instances of a setting an effect reaches, given a call's arguments.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "access.hpp"
+#include "runs/call.hpp"
+
+namespace glstatewatch {
+
+inline bool applies(const Effect& effect, const Call& call, const table::Driver& driver) {
+  if (driver.placements[effect.setting].end == 0) return false;
+  for (const Test& test : effect.tests) {
+    if (test.slot == kNoSlot) break;
+    // Between glBegin and glEnd a matrix call is an error, and so is asking for the mode.
+    if (test.slot == kMatrixModeSlot && (!driver.compatibility || *driver.hooked.inside_begin)) return false;
+    const std::uint32_t value =
+        test.slot == kMatrixModeSlot ? driver.integer(GL_MATRIX_MODE) : call.number(test.slot);
+    if (test.bits ? (value & test.value) == 0 : value != test.value) return false;
+  }
+  return true;
+}
+
+Slice search_keyed_effects(const Call& call);
+
+// Calls `visit` for each write and save that the call makes.
+template <class Visit>
+void for_each_effect(const Call& call, const table::Driver& driver, Visit visit) {
+  if (call.behaviour.keyed.count != 0) {
+    const std::uint64_t wanted =
+        (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_slot);
+    KeyedEffects& known = call.thread.keyed_effects[mix(0, wanted) % call.thread.keyed_effects.size()];
+    if (known.behaviour_and_key != wanted) known = {wanted, search_keyed_effects(call)};
+    for (const Effect& effect : effects_in(known.effects)) {
+      if (applies(effect, call, driver)) visit(effect);
+    }
+  }
+  for (const Effect& effect : effects_in(call.behaviour.unkeyed)) {
+    if (applies(effect, call, driver)) visit(effect);
+  }
+}
+
+struct Indices {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+
+  [[nodiscard]] bool contains(std::uint32_t index) const { return index >= first && index < end; }
+};
+
+inline Indices all_indices(const table::Driver& driver, SettingNumber setting) {
+  return {driver.placements[setting].first, driver.placements[setting].end};
+}
+
+// Indices that the context lacks are left out.
+inline Indices indices_of(const Effect& effect, const Call& call, const table::Driver& driver,
+                          table::Units& units) {
+  const Indices all = all_indices(driver, effect.setting);
+  std::uint64_t first = 0;
+  std::uint64_t count = 1;
+  switch (effect.index) {
+    case IndexFrom::all:
+      return all;
+    case IndexFrom::first:
+      break;
+    case IndexFrom::argument:
+      first = call.number(effect.index_slot) - effect.index_base;
+      if (effect.count_slot != kNoSlot) count = call.number(effect.count_slot);
+      break;
+    case IndexFrom::active_unit:
+    case IndexFrom::client_unit:
+      first = units.active(table::kSettings[effect.setting].spread);
+  }
+  const auto clamp = [&](std::uint64_t index) {
+    return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(index, all.first, all.end));
+  };
+  return {clamp(first), clamp(first + count)};
+}
+
+// The object that holds the state. Empty if the arguments name none.
+std::optional<table::Place> object_of(const Effect& effect, const Call& call, const table::Driver& driver,
+                                      table::Units& units);
+
+}  // namespace glstatewatch

@@ -1,0 +1,85 @@
+#include "contexts/program_inputs.hpp"
+
+#include <string>
+
+#include "token_names.hpp"
+
+namespace glstatewatch {
+namespace {
+
+// GL_INT_SAMPLER_2D_ARRAY and GL_SAMPLER_2D_ARRAY_SHADOW both sample GL_TEXTURE_BINDING_2D_ARRAY.
+std::optional<Id> binding_sampled_by(std::string_view type) {
+  std::string kind(type.substr(type.find("SAMPLER_") + 8));
+  kind.erase(std::min(kind.find("_SHADOW"), kind.size()));
+  return glstate::id_named("texture_binding_" + (kind == "CUBE"      ? "cube_map"
+                                                 : kind == "2D_RECT" ? "rectangle"
+                                                                     : kind));
+}
+
+ProgramInputs inspect(const table::Driver& driver, GLuint program) {
+  const GladGLContext& gl = driver.gl;
+  const auto get = [&](GLenum token) {
+    GLint value = 0;
+    gl.GetProgramiv(program, token, &value);
+    return value;
+  };
+  // After a link that failed, the old code runs on but cannot be asked about.
+  ProgramInputs inputs;
+  inputs.known = get(GL_LINK_STATUS) != GL_FALSE;
+  if (!inputs.known) return inputs;
+  if (driver.has(Id::uniform_buffer_binding)) inputs.blocks = get(GL_ACTIVE_UNIFORM_BLOCKS);
+  std::string buffer(get(GL_ACTIVE_UNIFORM_MAX_LENGTH) + 1, '\0');
+  for (GLint uniform = 0, count = get(GL_ACTIVE_UNIFORMS); uniform < count; ++uniform) {
+    GLsizei length = 0;
+    GLint size = 0;
+    GLenum type = 0;
+    gl.GetActiveUniform(program, uniform, static_cast<GLsizei>(buffer.size()), &length, &size, &type,
+                        buffer.data());
+    std::string name = buffer.substr(0, length);
+    inputs.uses_built_ins = inputs.uses_built_ins || name.starts_with("gl_");
+    const std::string_view type_name = table::find_token(type, 0);
+    if (type_name.find("SAMPLER_") == std::string_view::npos) continue;
+    if (name.ends_with("[0]")) name.erase(name.size() - 3);
+    const std::optional<Id> binding = binding_sampled_by(type_name);
+    for (GLint element = 0; element < size; ++element) {
+      const GLint location = gl.GetUniformLocation(
+          program, (size == 1 ? name : name + "[" + std::to_string(element) + "]").c_str());
+      if (binding && location >= 0) {
+        inputs.samplers.push_back({location, table::setting_of(*binding)});
+      } else {
+        inputs.known = false;
+      }
+    }
+  }
+  return inputs;
+}
+
+}  // namespace
+
+const ProgramInputs& inputs_of(Context& context, GLuint program) {
+  if (const std::uint32_t links = context.share->links; std::exchange(context.links_seen, links) != links)
+    context.programs.clear();
+  const auto [entry, is_new] = context.programs.try_emplace(program);
+  if (is_new) entry->second = inspect(context.gl(), program);
+  return entry->second;
+}
+
+std::vector<GLuint> programs_in_pipeline(const table::Driver& driver) {
+  const GLuint pipeline =
+      driver.has(Id::program_pipeline_binding) ? driver.integer(GL_PROGRAM_PIPELINE_BINDING) : 0;
+  std::vector<GLuint> programs;
+  const auto add = [&](bool has_stage, GLenum stage) {
+    GLint program = 0;
+    if (has_stage && pipeline != 0) driver.gl.GetProgramPipelineiv(pipeline, stage, &program);
+    if (program != 0) programs.push_back(program);
+  };
+  add(true, GL_VERTEX_SHADER);
+  add(true, GL_FRAGMENT_SHADER);
+  add(driver.version >= 32, GL_GEOMETRY_SHADER);
+  add(driver.has(Id::patch_vertices), GL_TESS_CONTROL_SHADER);
+  add(driver.has(Id::patch_vertices), GL_TESS_EVALUATION_SHADER);
+  add(driver.has(Id::dispatch_indirect_buffer_binding), GL_COMPUTE_SHADER);
+  return programs;
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,109 @@
+// All that the process has found, and the report file that holds it.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "analyses/growth.hpp"
+#include "findings/counters.hpp"
+#include "process/modules.hpp"
+#include "report/model.hpp"
+#include "report/report_file.hpp"
+#include "report/suppressions.hpp"
+
+namespace glstatewatch {
+
+struct FindingEntry {
+  report::Finding finding;
+  std::vector<FindingCounter*> counters;
+  const Module* unless_engine = nullptr;  // No finding, unless this library turns out to be an engine.
+};
+
+// Every method takes the lock. Threads count in their own counters, which the journal sums.
+class Journal {
+ public:
+  // Nothing is written or printed before the first context.
+  void add_context(report::ContextInfo context);
+
+  // Null past the limit.
+  [[gnu::cold]] RegionCounter* add_region(const std::string& name);
+  [[gnu::cold]] void first_run_ended();
+
+  // `followed` says that its liveness will be tracked.
+  FindingCounter& add_finding(report::Finding finding, const Module* unless_engine, bool followed);
+  void add_blame(FindingCounter& counter, report::Call set_by);
+  [[gnu::cold]] void add_use(FindingCounter& counter, report::Call used_by);
+  void reveal_findings_about(const Module& engine);
+
+  Tally& add_caller(const Module* module, const std::string& function);
+  Growth& growth_of(const RegionCounter& region, std::string_view type);
+  GrowthSite& site_of(Growth& growth, report::Call call);
+  void note_growth(Growth& growth);
+
+  // Said once.
+  [[gnu::cold]] void note(const std::string& sentence);
+  [[gnu::cold]] void truncate(const std::string& reason);
+
+  // Rewrites the file if a count has changed, and returns whether one had.
+  bool refresh();
+
+  enum class Ending : std::uint8_t { exited, stopped };
+  // Writes the file for the last time and prints the summary. Returns whether findings fail the check.
+  bool finish(Ending ending);
+
+  std::mutex mutex;
+  std::atomic<std::uint64_t> frames = 0;
+  std::atomic<bool> has_regions = false;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void announce(const report::Finding& finding);
+  void publish(FindingEntry& entry);
+  [[nodiscard]] bool may_rewrite_now() const;
+  void rewrite(bool leave_room = true);
+  void add_note(const std::string& sentence);
+  [[nodiscard]] std::uint64_t runs_of(const std::string& region) const;
+  [[nodiscard]] std::uint64_t signature() const;
+  [[nodiscard]] report::Report to_report();
+
+  report::Report report_;  // Without its regions, callers and findings.
+  std::optional<report::ReportFile> file_;
+  report::Suppressions suppressions_;
+  bool finished_ = false;
+  bool any_run_ended_ = false;
+  bool ever_written_ = false;
+  bool write_failed_ = false;
+  bool changed_ = false;
+  std::uint64_t written_signature_ = 0;
+  Clock::time_point next_cheap_rewrite_;
+
+  std::vector<std::string> region_order_;
+  std::unordered_map<std::string, std::vector<const RegionCounter*>> regions_;
+  std::deque<RegionCounter> region_counters_;
+  std::deque<FindingEntry> findings_;
+  std::unordered_map<std::string, FindingEntry*> findings_by_id_;
+  std::deque<FindingCounter> finding_counters_;
+  FindingCounter overflow_;
+  std::deque<std::tuple<const Module*, std::string, Tally>> callers_;
+  std::map<std::pair<std::string, std::string>, Growth> growths_;
+  std::set<std::string> notes_;
+  std::set<std::pair<std::string, report::Kind>> announced_warnings_;
+};
+
+Journal& journal();
+
+// A forked child starts empty, and reports in a file of its own.
+void start_new_journal();
+
+}  // namespace glstatewatch

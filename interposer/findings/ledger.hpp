@@ -1,0 +1,100 @@
+// One thread's way to its counters in the journal, without a lock once each is known.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "findings/journal.hpp"
+#include "process/stack.hpp"
+#include "support/flat_index.hpp"
+
+namespace glstatewatch {
+
+// All that makes a finding's id, as numbers.
+struct FindingKey {
+  const RegionCounter* region = nullptr;
+  const Module* setter = nullptr;
+  const Module* unless_engine = nullptr;
+  report::Kind kind = report::Kind::state;
+  bool after_is_default = false;
+  std::uint32_t subject = 0;  // The row, or whatever else tells findings of this kind apart.
+  std::uint32_t index = 0;
+
+  bool operator==(const FindingKey&) const = default;
+};
+
+class Ledger {
+ public:
+  // Takes a ledger that an ended thread gave back, so that memory follows the threads alive at once.
+  static Ledger& borrow();
+  void give_back();
+
+  // Null past the limit.
+  RegionCounter* region(std::string_view name);
+
+  // Counts a finding. `describe` fills it in, and is called for the first only.
+  template <class Describe>
+  FindingCounter& count(const FindingKey& key, Describe describe, bool followed = false) {
+    auto& [recent_key, counter] = recent_findings_[Hash()(key) % recent_findings_.size()];
+    if (counter == nullptr || recent_key != key) [[unlikely]] {
+      counter = &find_or_add(key, describe, followed);
+      recent_key = key;
+    }
+    counter->count.add();
+    return *counter;
+  }
+
+  Tally& caller(const StackFrame& frame);
+
+  template <class Describe>
+  GrowthSite& site(const RegionCounter& region, std::string_view type, const Stack& stack,
+                   Describe describe) {
+    std::uint64_t key =
+        mix(reinterpret_cast<std::uintptr_t>(&region), reinterpret_cast<std::uintptr_t>(type.data()));
+    for (std::size_t i = 0; i < std::min<std::size_t>(stack.frames.size(), 3); ++i) {
+      key = mix(mix(key, reinterpret_cast<std::uintptr_t>(stack.frames[i].module)), stack.frames[i].offset);
+    }
+    GrowthSite*& site = sites_[key];
+    if (site == nullptr) site = &journal_.site_of(journal_.growth_of(region, type), describe());
+    return *site;
+  }
+
+ private:
+  template <class Describe>
+  [[gnu::cold, gnu::noinline]] FindingCounter& find_or_add(const FindingKey& key, Describe describe,
+                                                           bool followed) {
+    FindingCounter*& counter = findings_[key];
+    if (counter != nullptr) return *counter;
+    report::Finding finding;
+    if (key.region != nullptr) finding.region = key.region->name;
+    finding.kind = key.kind;
+    finding.after_is_default = key.after_is_default;
+    describe(finding);
+    return *(counter = &journal_.add_finding(std::move(finding), key.unless_engine, followed));
+  }
+
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>()(name); }
+    std::size_t operator()(const FindingKey& key) const {
+      const std::uint64_t what = (std::uint64_t{key.subject} << 40U) ^ (std::uint64_t{key.index} << 8U) ^
+                                 static_cast<std::uint64_t>(key.kind);
+      return mix(mix(reinterpret_cast<std::uintptr_t>(key.region), what),
+                 reinterpret_cast<std::uintptr_t>(key.setter));
+    }
+  };
+
+  Journal& journal_ = journal();
+  RegionCounter* last_region_ = nullptr;
+  std::array<std::pair<FindingKey, FindingCounter*>, 256> recent_findings_{};
+  std::unordered_map<std::string, RegionCounter*, Hash, std::equal_to<>> regions_;
+  std::unordered_map<FindingKey, FindingCounter*, Hash> findings_;
+  std::map<std::pair<const Module*, std::string>, Tally*> callers_;
+  std::unordered_map<std::uint64_t, GrowthSite*> sites_;
+};
+
+}  // namespace glstatewatch

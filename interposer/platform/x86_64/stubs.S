@@ -1,0 +1,217 @@
+/* Every GL, GLX and EGL function, for x86-64. A stub jumps straight on to the real function unless the
+ * thread has armed it. platform/arming.hpp and entry/routes.hpp describe the data. */
+#include "call_counts.h"
+#include "platform/stub_layout.h"
+
+#define INSIDE_BEGIN 0
+#define KEYS 1
+#define ARMED 257
+#define BY_KEY 1
+#define UNLESS_HOST 2
+#define BY_SITE 4
+#define LAST_PRIMITIVE_MODE 0xE
+
+.macro BODY route, behaviour, kind
+2:
+  movq glstatewatch_arming@gottpoff(%rip), %rax
+  movq %fs:(%rax), %rax
+.ifc \kind, plain
+  cmpb $0, ARMED + \behaviour(%rax)
+  jne 1f
+  jmp *glstatewatch_routes + 8 * \route(%rip)
+.endif
+1:
+  movl $(\behaviour << 16 | \route), %r11d
+  movzbl ARMED + \behaviour(%rax), %r10d
+  jmp \kind
+.org 2b + GLSTATEWATCH_UNRESOLVED, 0xCC
+/* An exported stub's route leads here until the real function is known. */
+  movl $(\behaviour << 16 | \route), %r11d
+  jmp hook
+.endm
+
+.text
+.balign GLSTATEWATCH_STUB_SIZE
+.globl glstatewatch_stubs
+.hidden glstatewatch_stubs
+glstatewatch_stubs:
+.cfi_startproc
+
+/* The first bank is exported. The others are handed out by dlsym and GetProcAddress. */
+.macro STUB name, number, behaviour, kind
+.balign GLSTATEWATCH_STUB_SIZE
+.if bank == 0
+.globl \name
+.type \name, @function
+\name:
+.endif
+  BODY (bank*GLSTATEWATCH_FUNCTIONS+\number), \behaviour, \kind
+.if bank == 0
+.size \name, . - \name
+.endif
+.endm
+
+.set bank, 0
+.rept GLSTATEWATCH_BANKS
+#include "stub_list.inc"
+.set bank, bank + 1
+.endr
+
+/* These go on from a stub, with the arming in rax, the behaviour and route in r11, and the flag in r10. */
+.macro UNLESS_RENDER_SITE elsewhere
+  movq %rax, -8(%rsp)
+  movl (%rsp), %eax
+  andl $(GLSTATEWATCH_RENDER_SITES - 1), %eax
+  leaq glstatewatch_render_sites(%rip), %r10
+  movq (%r10, %rax, 8), %r10
+  movq -8(%rsp), %rax
+  cmpq %r10, (%rsp)
+  jne \elsewhere
+.endm
+begin:
+  testl %r10d, %r10d
+  jz 1f
+  cmpl $BY_SITE, %r10d
+  jne hook
+  UNLESS_RENDER_SITE hook
+1:
+  cmpl $LAST_PRIMITIVE_MODE, %edi
+  setbe INSIDE_BEGIN(%rax)
+  jmp forward
+end:
+  testl %r10d, %r10d
+  jnz hook
+  movb $0, INSIDE_BEGIN(%rax)
+  jmp forward
+plain:
+  cmpl $BY_SITE, %r10d
+  jne by_key
+  UNLESS_RENDER_SITE hook
+  jmp forward
+by_key:
+  cmpl $BY_KEY, %r10d
+  jne armed
+  movzbl %dil, %r10d
+  cmpb $0, KEYS(%rax, %r10)
+  jne hook
+forward:
+  leaq glstatewatch_routes(%rip), %rax
+  movzwl %r11w, %r10d
+  jmp *(%rax, %r10, 8)
+
+/* Under --library and --function, a call from a stack that is known to be the host's goes on with
+ * the arming that it would have without them. */
+armed:
+  cmpl $UNLESS_HOST, %r10d
+  jne hook
+  movq %rcx, -8(%rsp)
+  movq %rdx, -16(%rsp)
+  movq glstatewatch_host_calls@gottpoff(%rip), %rax
+  movq %fs:(%rax), %rax
+  movl glstatewatch_unloadings(%rip), %ecx
+  cmpl %ecx, 8(%rax)
+  jne 2f
+  movl %esp, %ecx
+  xorl (%rsp), %ecx
+  andl $(GLSTATEWATCH_HOST_STACKS - 1), %ecx
+  shll $4, %ecx
+  movq 16(%rax, %rcx), %r10
+  movq 24(%rax, %rcx), %rdx
+  cmpq %rsp, (%r10)
+  jne 2f
+1:
+  movq (%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, 8(%r10)
+  jne 2f
+  addq $16, %r10
+  cmpq %rdx, %r10
+  jne 1b
+  movq -8(%rsp), %rcx
+  movq -16(%rsp), %rdx
+  movq (%rax), %rax
+  movl %r11d, %r10d
+  shrl $16, %r10d
+  movzbl ARMED(%rax, %r10), %r10d
+  testl %r10d, %r10d
+  jnz plain
+  movzwl %r11w, %r11d
+  leaq glstatewatch_routes(%rip), %rax
+  jmp *(%rax, %r11, 8)
+2:
+  movq -8(%rsp), %rcx
+  movq -16(%rsp), %rdx
+
+/* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
+hook:
+  subq $120, %rsp
+  .cfi_adjust_cfa_offset 120
+  movq %rdi, 0(%rsp)
+  movq %rsi, 8(%rsp)
+  movq %rdx, 16(%rsp)
+  movq %rcx, 24(%rsp)
+  movq %r8, 32(%rsp)
+  movq %r9, 40(%rsp)
+.irp number, 0, 1, 2, 3, 4, 5, 6, 7
+  movq %xmm\number, 48 + 8 * \number(%rsp)
+.endr
+  movq %rsp, %rdi
+  movl %r11d, %esi
+  call glstatewatch_hook
+  movq %rax, %r11
+  movq 0(%rsp), %rdi
+  movq 8(%rsp), %rsi
+  movq 16(%rsp), %rdx
+  movq 24(%rsp), %rcx
+  movq 32(%rsp), %r8
+  movq 40(%rsp), %r9
+.irp number, 0, 1, 2, 3, 4, 5, 6, 7
+  movq 48 + 8 * \number(%rsp), %xmm\number
+.endr
+  movq 112(%rsp), %rax
+  addq $120, %rsp
+  .cfi_adjust_cfa_offset -120
+  testq %r11, %r11
+  jz 1f
+  jmp *%r11
+1:
+  ret
+.cfi_endproc
+
+/* Ends in a jump, so that RTLD_NEXT and RTLD_DEFAULT still see the program as the caller. */
+.globl dlsym
+.type dlsym, @function
+dlsym:
+  .cfi_startproc
+  endbr64
+  movq (%rsp), %rdx
+  subq $24, %rsp
+  .cfi_adjust_cfa_offset 24
+  movq %rdi, 0(%rsp)
+  movq %rsi, 8(%rsp)
+  call glstatewatch_route_dlsym
+  movq 0(%rsp), %rdi
+  movq 8(%rsp), %rsi
+  addq $24, %rsp
+  .cfi_adjust_cfa_offset -24
+  testq %rdx, %rdx
+  jz 1f
+  jmp *%rdx
+1:
+  ret
+  .cfi_endproc
+.size dlsym, . - dlsym
+
+.data
+.balign 8
+.globl glstatewatch_routes
+.hidden glstatewatch_routes
+glstatewatch_routes:
+.set function, 0
+.rept GLSTATEWATCH_FUNCTIONS
+  .quad glstatewatch_stubs + GLSTATEWATCH_STUB_SIZE * function + GLSTATEWATCH_UNRESOLVED
+.set function, function + 1
+.endr
+  .zero 8 * GLSTATEWATCH_FUNCTIONS * (GLSTATEWATCH_BANKS - 1)
+
+.section .note.GNU-stack, "", @progbits

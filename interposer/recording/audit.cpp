@@ -1,0 +1,89 @@
+#include "recording/audit.hpp"
+
+#include <bit>
+
+#include "recording/ownership.hpp"
+#include "rows.hpp"
+#include "spans.hpp"
+
+namespace glstatewatch {
+namespace {
+
+// With no hook there is no editor, so an object that any library made may be its own.
+bool is_hosts(Context& context, const Run& run, Owner owner, GLuint name) {
+  if (owner == Owner::context || name == 0) return true;
+  const ObjectType type = type_of(owner);
+  const Ownership whose = ownership_of(context.objects(type).find(type, name), nullptr, run);
+  return !whose.sdks_own && whose.unless_engine == nullptr;
+}
+
+bool truly_differs(const table::Setting& setting, const Word* one, const Word* other) {
+  return std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
+    return !same(row, one, other) && !may_be_hidden(row, one, other);
+  });
+}
+
+// Returns whether the driver's value is news to the log.
+bool enter(Run& run, SettingNumber number, table::Place place, const Word* before, const Word* now) {
+  const table::Setting& setting = table::kSettings[number];
+  Record* record = run.log.find(number, place);
+  if (record != nullptr && record->gone) return false;
+  if (record == nullptr || !record->read) {
+    if (!truly_differs(setting, before, now) || !is_hosts(*run.home, run, setting.owner, place.object))
+      return false;
+    record = &run.log.record(run.home->gl(), number, place);
+    const Word* all_before = before - ((place.index - record->place.index) * setting.words);
+    std::copy_n(all_before, record->count * setting.words, run.log.before(*record));
+    std::copy_n(all_before, record->count * setting.words, run.log.latest(*record));
+    record->read = true;
+  }
+  const std::size_t at = place.index - record->place.index;
+  Word* first_known = run.log.before(*record) + (at * setting.words);
+  Word* last_known = run.log.latest(*record) + (at * setting.words);
+  const bool earlier = truly_differs(setting, before, first_known);
+  const bool later = truly_differs(setting, last_known, now);
+  if (earlier) std::copy_n(before, setting.words, first_known);
+  if (later) {
+    std::copy_n(now, setting.words, last_known);
+    run.log.marks(*record)[at].blamed = {};
+    run.log.marks(*record)[at].excused = 0;
+  }
+  return earlier || later;
+}
+
+}  // namespace
+
+bool is_audited(const RegionCounter& region) {
+  // Prime, so that it falls in step with no pattern of the program's.
+  constexpr std::uint64_t kInterval = 4093;
+  const std::uint64_t runs = region.runs.get();
+  return runs < 8 || (runs < kInterval ? std::has_single_bit(runs) : runs % kInterval == 0);
+}
+
+void audit(Run& run) {
+  const glstate::Snapshot& baseline = run.baseline;
+  const glstate::Snapshot now = table::capture(run.home->driver, baseline.selection);
+  if (!now.valid()) return;
+  bool bypassed = false;
+  for_each_span(
+      run.home->gl(), baseline.selection, [&](const table::Span& span, const table::Placement& placement) {
+        const auto owner = static_cast<std::size_t>(table::kSettings[span.setting].owner);
+        if (baseline.objects[owner] != now.objects[owner] || now.objects[owner] == table::kNoObject) return;
+        const Word* first = &now.words[span.offset];
+        if (table::kSettings[span.setting].spread == table::Spread::fan_out &&
+            !table::same_words(first, first + placement.words, (span.end - 1U) * placement.words)) {
+          run.home->share->indices_may_differ = true;
+        }
+        for (std::uint32_t index = span.first; index < span.end; ++index) {
+          const std::size_t offset = span.offset + (std::size_t{index - span.first} * placement.words);
+          bypassed |= enter(run, span.setting, {index, now.objects[owner], 0}, &baseline.words[offset],
+                            &now.words[offset]);
+        }
+      });
+  if (!bypassed || std::exchange(run.region->bypasses_hooks, true)) return;
+  journal().note("region \"" + run.region->name +
+                 "\" changes state by calls that bypass the shim, as an RTLD_DEEPBIND plugin's do; "
+                 "such changes have no set_by, and only a full capture finds them");
+}
+
+}  // namespace glstatewatch

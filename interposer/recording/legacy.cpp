@@ -1,0 +1,213 @@
+#include "recording/legacy.hpp"
+
+#include "dispatch/plan.hpp"
+#include "recording/errors.hpp"
+#include "recording/tracker.hpp"
+
+namespace glstatewatch {
+namespace {
+
+constexpr GLenum kLastPrimitiveMode = GL_PATCHES;
+
+template <class Predicate, class Visit>
+void for_each_setting(Predicate wanted, Visit visit) {
+  for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
+    if (wanted(table::kSettings[number], number)) visit(static_cast<SettingNumber>(number));
+  }
+}
+
+bool executes(const Context& context) { return !context.list || context.list->executes; }
+
+// Nothing can be read until the matching end, so all that the run has done so far is read now.
+void before_unreadable(Call& call, table::Units& units, bool whole_context) {
+  Run* run = call.thread.run;
+  if (run == nullptr || !call.thread.context->readable()) return;
+  if (whole_context || !std::exchange(run->primed_for_begin, true)) {
+    Tracker tracker(call, *run, units);
+    for_each_setting(
+        [&](const table::Setting& each, std::size_t) {
+          return each.between_begin_end || (whole_context && each.owner == Owner::context);
+        },
+        [&](SettingNumber number) { tracker.prime(number); });
+  }
+  units.put_back();
+  collect_errors(call.thread);
+  run->log.settle_all(call.thread.context->gl());
+}
+
+// After settling, which would otherwise find this call to have changed nothing.
+void touch_flag(Call& call, table::Units& units, SettingNumber setting) {
+  if (call.thread.run != nullptr)
+    Tracker(call, *call.thread.run, units).touch(setting, {0, 1}, {}, Action::write);
+}
+
+void set_inside_begin(Call& call, table::Units& units, bool opens) {
+  Context& context = *call.thread.context;
+  if (context.list) context.list->note(opens);
+  if (!executes(context)) return;
+  touch_flag(call, units, inside_begin_setting());
+  context.outside_regions.inside_begin = opens;
+}
+
+void new_list(Call& call, table::Units& units) {
+  Context& context = *call.thread.context;
+  const GLenum mode = call.number(1);
+  if (!context.readable() || call.number(0) == 0 || (mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE))
+    return;
+  before_unreadable(call, units, true);
+  touch_flag(call, units, table::setting_of(Id::list_index));
+  context.list = CompilingList{call.number(0), mode == GL_COMPILE_AND_EXECUTE, {}};
+}
+
+void end_list(Context& context) {
+  if (!context.list || context.inside_begin()) return;
+  const CompilingList list = *std::exchange(context.list, {});
+  ShareGroup& share = *context.share;
+  const std::scoped_lock lock(share.lists_mutex);
+  share.list_opens.erase(list.name);
+  if (!list.opens) return;
+  share.list_opens[list.name] = *list.opens;
+  share.has_unbalanced_lists = true;
+}
+
+// The names that glCallLists takes, as far as their type is a plain integer.
+std::vector<GLuint> called_lists(const Call& call) {
+  if (call.behaviour.role == Role::call_list) return {call.number(0)};
+  const Context& context = *call.thread.context;
+  const GLuint base = context.inside_begin() ? 0 : context.gl().integer(GL_LIST_BASE);
+  std::vector<GLuint> names;
+  for (GLsizei i = 0; i < static_cast<GLsizei>(call.number(0)) && call.frame.words[2] != 0; ++i) {
+    const GLenum type = call.number(1);
+    if (type == GL_UNSIGNED_BYTE) names.push_back(base + call.pointer<const GLubyte>(2)[i]);
+    if (type == GL_UNSIGNED_SHORT) names.push_back(base + call.pointer<const GLushort>(2)[i]);
+    if (type == GL_UNSIGNED_INT || type == GL_INT) names.push_back(base + call.pointer<const GLuint>(2)[i]);
+  }
+  return names;
+}
+
+void call_lists(Call& call, table::Units& units) {
+  Context& context = *call.thread.context;
+  ShareGroup& share = *context.share;
+  std::optional<bool> opens;
+  std::bitset<table::kAllSettings> written;
+  if (call.thread.run != nullptr || share.has_unbalanced_lists) {
+    const std::vector<GLuint> names = share.has_unbalanced_lists ? called_lists(call) : std::vector<GLuint>();
+    const std::scoped_lock lock(share.lists_mutex);
+    written = share.set_by_lists;
+    for (const GLuint name : names) {
+      if (const auto found = share.list_opens.find(name); found != share.list_opens.end())
+        opens = found->second;
+    }
+  }
+  if (opens.value_or(false) && executes(context)) before_unreadable(call, units, false);
+  // The lists of glXUseXFont move the raster position, and are compiled where no hook sees them.
+  written.set(table::setting_of(Id::current_raster_position));
+  if (call.thread.run != nullptr) {
+    Tracker tracker(call, *call.thread.run, units);
+    for_each_setting(
+        [&](const table::Setting& each, std::size_t number) { return written[number] && !each.needs_hooks; },
+        [&](SettingNumber number) { tracker.disturb(number); });
+  }
+  if (opens) set_inside_begin(call, units, *opens);
+}
+
+std::uint32_t bits_of(const table::Setting& setting, bool client) {
+  return client ? setting.client_attribute_bits : setting.attribute_bits;
+}
+
+void push(Call& call, bool client) {
+  Run* run = call.thread.run;
+  if (run == nullptr || (!client && !executes(*call.thread.context))) return;
+  run->pushes[client ? 1 : 0].push_back(call.number(0));
+  run->ever_pushed[client ? 1 : 0] |= call.number(0);
+}
+
+// A pop of the run's own push can change only what the run has changed since.
+void pop(Call& call, table::Units& units, bool client) {
+  Context& context = *call.thread.context;
+  Run* run = call.thread.run;
+  if (run == nullptr || (!client && !executes(context))) return;
+  Tracker tracker(call, *run, units);
+  std::vector<std::uint32_t>& masks = run->pushes[client ? 1 : 0];
+  Record* depth =
+      run->log.find(table::setting_of(client ? Id::client_attrib_stack_depth : Id::attrib_stack_depth), {});
+  // A push may have failed, or have come from a list.
+  const bool own = depth != nullptr && depth->read && !masks.empty() &&
+                   *run->log.latest(*depth) == *run->log.before(*depth) + masks.size();
+  run->checked_for_inheritance.reset();
+  if (own) {
+    tracker.disturb_known(
+        [&](const Record& record) { return (bits_of(record.about(), client) & masks.back()) != 0; });
+  } else {
+    for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, client) != 0; },
+                     [&](SettingNumber number) { tracker.disturb(number); });
+  }
+  if (!masks.empty()) masks.pop_back();
+}
+
+void begin_conditional(Call& call) {
+  Context& context = *call.thread.context;
+  const GLenum mode = call.number(1);
+  const bool known_mode = mode >= GL_QUERY_WAIT && mode <= GL_QUERY_BY_REGION_NO_WAIT_INVERTED;
+  if (context.conditional_query == 0 && known_mode && !context.inside_begin() &&
+      exists(context.gl(), ObjectType::query, call.number(0))) {
+    context.conditional_query = call.number(0);
+  }
+}
+
+}  // namespace
+
+void note_compiled(Call& call) {
+  const Context& context = *call.thread.context;
+  const std::scoped_lock lock(context.share->lists_mutex);
+  std::bitset<table::kAllSettings>& written = context.share->set_by_lists;
+  const auto note = [&](const Effect& effect) {
+    if (is_write(effect.action) && table::kSettings[effect.setting].owner != Owner::vertex_array)
+      written.set(effect.setting);
+  };
+  for_each_effect(call, context.gl(), note);
+  // The matrix mode may be another when the list is called.
+  for (const Effect& effect : effects_in(call.behaviour.unkeyed)) {
+    if (effect.tests[0].slot == kMatrixModeSlot) note(effect);
+  }
+  if (call.behaviour.role == Role::pop_attributes) {
+    for_each_setting([](const table::Setting& each, std::size_t) { return each.attribute_bits != 0; },
+                     [&](SettingNumber number) { written.set(number); });
+  }
+}
+
+void follow_legacy_call(Call& call, table::Units& units) {
+  Context& context = *call.thread.context;
+  const Role role = call.behaviour.role;
+  if (role == Role::begin_conditional && executes(context)) begin_conditional(call);
+  if (role == Role::end_conditional && executes(context)) context.conditional_query = 0;
+  if (!context.gl().compatibility) return;
+  switch (role) {
+    case Role::begin:
+      if (call.number(0) > kLastPrimitiveMode) return;
+      before_unreadable(call, units, false);
+      return set_inside_begin(call, units, true);
+    case Role::end:
+      return set_inside_begin(call, units, false);
+    case Role::new_list:
+      return new_list(call, units);
+    case Role::end_list:
+      end_list(context);
+      return rearm(context);
+    case Role::call_list:
+    case Role::call_lists:
+      return call_lists(call, units);
+    case Role::push_attributes:
+    case Role::push_client_attributes:
+      if (!context.inside_begin()) push(call, role == Role::push_client_attributes);
+      return;
+    case Role::pop_attributes:
+    case Role::pop_client_attributes:
+      if (!context.inside_begin()) pop(call, units, role == Role::pop_client_attributes);
+      return;
+    default:
+      return;
+  }
+}
+
+}  // namespace glstatewatch

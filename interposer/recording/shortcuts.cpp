@@ -1,0 +1,91 @@
+#include "recording/shortcuts.hpp"
+
+#include "analyses/reading/gates.hpp"
+#include "calls/reach.hpp"
+#include "recording/object_lifetimes.hpp"
+
+namespace glstatewatch {
+namespace {
+
+bool needs_more_than_its_effects(const Behaviour& behaviour) {
+  const auto inherits = [](const Effect& effect) { return table::kSettings[effect.setting].inheritable; };
+  if (behaviour.sets_one_of_many || behaviour.renders ||
+      std::ranges::any_of(effects_in(behaviour.consumed), inherits))
+    return true;
+  if (behaviour.role == Role::bind) return behaviour.object_type == ObjectType::framebuffer;
+  return behaviour.role != Role::none && behaviour.role != Role::use_program;
+}
+
+[[gnu::cold, gnu::noinline]] Shortcut find_shortcut(const Call& call, const table::Driver& driver,
+                                                    std::uint64_t key) {
+  Shortcut none{key};
+  if (needs_more_than_its_effects(call.behaviour)) return none;
+  const Effect* only = nullptr;
+  const bool keyed = call.behaviour.keyed.count != 0;
+  for (const Slice slice : {keyed ? search_keyed_effects(call) : Slice{}, call.behaviour.unkeyed}) {
+    for (const Effect& effect : effects_in(slice)) {
+      if (driver.placements[effect.setting].end == 0) continue;
+      const bool tests_the_key_alone =
+          effect.tests[1].slot == kNoSlot && !effect.tests[0].bits &&
+          (effect.tests[0].slot == kNoSlot || effect.tests[0].slot == call.behaviour.key_slot);
+      if (only != nullptr || !tests_the_key_alone) return none;
+      only = &effect;
+    }
+  }
+  if (only == nullptr) return none;
+  const table::Setting& setting = table::kSettings[only->setting];
+  const bool whole = setting.spread == table::Spread::none ||
+                     (setting.spread == table::Spread::fan_out && only->index == IndexFrom::all);
+  const bool per_unit = only->index == IndexFrom::active_unit;
+  if (setting.owner != Owner::context || !(whole || per_unit) ||
+      (only->action != Action::write && !is_save(only->action)))
+    return none;
+  return {key,
+          setting.read,
+          only->setting,
+          only->rows,
+          per_unit ? driver.placements[only->setting].end : std::uint16_t{0},
+          only->action,
+          is_gate(only->setting),
+          setting.spread == table::Spread::fan_out};
+}
+
+}  // namespace
+
+[[gnu::flatten]] bool take_shortcut(Call& call, Run& run) {
+  Context& context = *run.home;
+  const table::Driver& driver = context.gl();
+  const Behaviour& behaviour = call.behaviour;
+  const std::uint64_t key = (std::uint64_t{call.behaviour_number} << 32U) |
+                            (behaviour.key_slot == kNoSlot ? 0 : call.number(behaviour.key_slot));
+  call.thread.stacks.prefetch(call.frame.return_slot());
+  auto& [first, second] = context.shortcuts[mix(0, key) % context.shortcuts.size()].pair;
+  if (first.key != key && second.key != key) second = std::exchange(first, find_shortcut(call, driver, key));
+  const Shortcut& shortcut = first.key == key ? first : second;
+  if (shortcut.read == nullptr || !context.readable() || context.doomed_program ||
+      (shortcut.fans_out && run.log.keeps_each_index()) ||
+      context.for_live_leaks->catches(call.behaviour_number, call.number(0)) ||
+      context.untouched_defaults.arming().catches(call.behaviour_number, call.number(0))) {
+    return false;
+  }
+  if (shortcut.action == Action::save_whole) {
+    run.log.save_rows(shortcut.setting, shortcut.rows);
+    return true;
+  }
+  const std::uint32_t unit = shortcut.units == 0 ? 0 : driver.integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
+  if (shortcut.units != 0 && unit >= shortcut.units) return false;
+  Record& record = run.log.record(driver, shortcut.setting, {unit});
+  Mark& mark = run.log.marks(record)[0];
+  if (shortcut.action == Action::save) {
+    mark.saved |= shortcut.rows;
+    return true;
+  }
+  if (shortcut.is_gate) run.checked_for_inheritance.reset();
+  run.log.catch_up(record, [&](Word* out) { shortcut.read(driver, {unit}, out); });
+  run.note_touch(record, mark, call.record(), Action::write, true);
+  run.log.mark_unsettled(record);
+  if (behaviour.role == Role::bind) follow_bind(call);
+  return true;
+}
+
+}  // namespace glstatewatch

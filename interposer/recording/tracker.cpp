@@ -1,0 +1,108 @@
+#include "recording/tracker.hpp"
+
+#include "analyses/reading/gates.hpp"
+
+namespace glstatewatch {
+namespace {
+
+using table::Spread;
+
+bool is_shared(Owner owner) { return owner >= Owner::texture; }
+
+}  // namespace
+
+void Tracker::track_effects() {
+  // In the SDK's own context, only the objects that it shares with the host's matter.
+  const bool visiting = run_.home.get() != &context_;
+  const bool inside_begin = context_.inside_begin();
+  for_each_effect(call_, driver_, [&](const Effect& effect) {
+    if (effect.action == Action::save_whole)
+      return visiting ? void() : run_.log.save_rows(effect.setting, effect.rows);
+    const table::Setting& setting = table::kSettings[effect.setting];
+    if (visiting && !is_shared(setting.owner)) return;
+    if (inside_begin && !setting.between_begin_end && !setting.needs_hooks) return;
+    table::Place object;
+    if (setting.owner != Owner::context) {
+      const auto found = readable_ || setting.owner != Owner::texture
+                             ? object_of(effect, call_, driver_, units_)
+                             : std::nullopt;
+      if (!found || (visiting && found->object == 0)) return;
+      object = *found;
+    }
+    const Indices indices = indices_of(effect, call_, driver_, units_);
+    if (effect.action == Action::save) {
+      save(effect, indices, object);
+    } else {
+      touch(effect.setting, indices, object, effect.action);
+    }
+  });
+}
+
+const Ownership& Tracker::ownership(Owner owner, GLuint name) {
+  const ObjectType type = type_of(owner);
+  if (known_.type != type || known_.name != name) {
+    const auto origin = name == 0 ? std::nullopt : context_.objects(type).find(type, name);
+    const bool needs_editor = origin && origin->site == nullptr;
+    known_ = {type, name, ownership_of(origin, needs_editor ? call_.stack().caller() : nullptr, run_)};
+  }
+  return known_.ownership;
+}
+
+void Tracker::touch(SettingNumber setting, Indices indices, table::Place object, Action action) {
+  const table::Setting& about = table::kSettings[setting];
+  const Ownership whose = about.owner == Owner::context ? Ownership{} : ownership(about.owner, object.object);
+  if (whose.sdks_own) return;
+  if (is_gate(setting)) run_.checked_for_inheritance.reset();
+  const bool fans_out = about.spread == Spread::fan_out;
+  for (object.index = indices.first; object.index < indices.end; ++object.index) {
+    Record& record = run_.log.record(driver_, setting, object);
+    if (!record.read || whose.unless_engine == nullptr) {
+      record.unless_engine = whose.unless_engine;
+      record.made_by_editor = whose.made_by_editor;
+    }
+    touch(record, record.count > 1 ? indices : Indices{record.place.index, record.place.index + 1}, action);
+    if (fans_out) break;
+  }
+}
+
+void Tracker::touch(Record& record, Indices indices, Action action) {
+  const table::Setting& setting = record.about();
+  // While a list compiles, selecting a unit would be recorded in it, and most calls are not made at all.
+  const bool can_read = readable_ || setting.needs_hooks ||
+                        (!context_.inside_begin() && (setting.owner != Owner::context ||
+                                                      record.setting == table::setting_of(Id::list_index)));
+  if (context_.list && action == Action::write) action = Action::disturb;
+  if (can_read && record.read) run_.log.settle(driver_, units_, record);
+  if (!record.read && (!can_read || !run_.log.prime(driver_, units_, record))) return;
+
+  const bool every_index = indices.end - indices.first == record.count;
+  for (std::uint32_t index = indices.first; index < indices.end; ++index) {
+    run_.note_touch(record, run_.log.marks(record)[index - record.place.index], call_.record(), action,
+                    every_index || index == 0);
+  }
+  run_.log.mark_unsettled(record);
+}
+
+void Tracker::save(const Effect& effect, Indices indices, table::Place object) {
+  if (table::kSettings[effect.setting].spread == Spread::fan_out) run_.log.keep_each_index(driver_);
+  for (object.index = indices.first; object.index < indices.end; ++object.index) {
+    const Record& record = run_.log.record(driver_, effect.setting, object);
+    run_.log.marks(record)[object.index - record.place.index].saved |= effect.rows;
+  }
+}
+
+void Tracker::disturb(SettingNumber setting) {
+  const Owner owner = table::kSettings[setting].owner;
+  if (driver_.placements[setting].end == 0 || is_shared(owner)) return;
+  if (owner != Owner::context && context_.inside_begin()) return;
+  touch(setting, all_indices(driver_, setting), {0, bound_object(driver_, owner), 0}, Action::disturb);
+}
+
+void Tracker::prime(SettingNumber setting) {
+  const Indices indices = all_indices(driver_, setting);
+  for (std::uint32_t index = indices.first; index < indices.end; ++index) {
+    run_.log.prime(driver_, units_, run_.log.record(driver_, setting, {index}));
+  }
+}
+
+}  // namespace glstatewatch

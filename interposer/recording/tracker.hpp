@@ -1,0 +1,59 @@
+// Enters in a run's log what a call may write or saves.
+#pragma once
+
+#include "calls/reach.hpp"
+#include "recording/ownership.hpp"
+
+namespace glstatewatch {
+
+// For the length of one call, before it is made.
+class Tracker {
+ public:
+  Tracker(Call& call, Run& run, table::Units& units)
+      : call_(call),
+        run_(run),
+        context_(*call.thread.context),
+        driver_(context_.gl()),
+        units_(units),
+        readable_(context_.readable()) {}
+
+  // What the table says of the call.
+  void track_effects();
+
+  void touch(SettingNumber setting, Indices indices, table::Place object, Action action);
+
+  // Every index, of the context or of the object that is bound.
+  void disturb(SettingNumber setting);
+
+  // For calls that can change only what the run has changed before.
+  template <class Predicate>
+  void disturb_known(Predicate wanted) {
+    for (Record& record : run_.log.records()) {
+      if (!record.read || !wanted(record)) continue;
+      touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
+    }
+  }
+
+  // Reads now what could not be read, or not truly, after the call.
+  void prime(SettingNumber setting);
+
+ private:
+  void touch(Record& record, Indices indices, Action action);
+  void save(const Effect& effect, Indices indices, table::Place object);
+  const Ownership& ownership(Owner owner, GLuint name);
+
+  Call& call_;
+  Run& run_;
+  Context& context_;
+  const table::Driver& driver_;
+  table::Units& units_;
+  bool readable_;
+
+  struct KnownOwnership {
+    ObjectType type = ObjectType::none;
+    GLuint name = 0;
+    Ownership ownership;
+  } known_;
+};
+
+}  // namespace glstatewatch

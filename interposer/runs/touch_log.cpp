@@ -1,0 +1,188 @@
+#include "runs/touch_log.hpp"
+
+#include <algorithm>
+
+#include "rows.hpp"
+
+namespace glstatewatch {
+namespace {
+
+using table::Spread;
+
+std::uint64_t key_of(SettingNumber setting, table::Place place) {
+  const table::Setting& about = table::kSettings[setting];
+  // Each target has a texture 0 of its own.
+  const bool by_target = about.owner == Owner::texture && place.object == 0;
+  const std::uint64_t index = by_target ? place.target : about.spread == Spread::fan_out ? 0 : place.index;
+  return (std::uint64_t{place.object} << 32U) | ((index & 0xFFFFU) << 16U) | setting;
+}
+
+std::uint16_t differing_rows(const table::Setting& setting, const Word* one, const Word* other) {
+  unsigned rows = 0;
+  for (std::size_t row = 0; row < setting.row_count; ++row) {
+    if (!same(setting.rows()[row], one, other)) rows |= 1U << row;
+  }
+  return static_cast<std::uint16_t>(rows);
+}
+
+}  // namespace
+
+Record* TouchLog::find(SettingNumber setting, table::Place place) {
+  const std::uint32_t position = index_.find(key_of(setting, place));
+  return position == FlatIndex::kAbsent ? nullptr : &records_[position];
+}
+
+const Mark* TouchLog::find_mark(SettingNumber setting, table::Place place) {
+  const Record* found = find(setting, place);
+  return found == nullptr ? nullptr : &marks(*found)[found->count == 1 ? 0 : place.index];
+}
+
+Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, table::Place place) {
+  if (Record* known = find(setting, place)) return *known;
+  index_.insert(key_of(setting, place), static_cast<std::uint32_t>(records_.size()));
+  Record& record = records_.emplace_back();
+  record.setting = setting;
+  record.place = place;
+  record.words = record.about().words;
+  const bool fans_out = record.about().spread == Spread::fan_out;
+  if (fans_out) record.place.index = 0;
+  allocate(record, fans_out && each_index_ ? driver.placements[setting].end : 1);
+  return record;
+}
+
+void TouchLog::allocate(Record& record, std::uint16_t count) {
+  record.count = count;
+  record.first_mark = static_cast<std::uint32_t>(marks_.size());
+  record.first_word = static_cast<std::uint32_t>(words_used_);
+  for (std::size_t i = 0; i < count; ++i) marks_.emplace_back();
+  words_used_ += std::size_t{2} * count * record.about().words;
+  if (words_used_ > words_.size()) words_.resize(2 * words_used_);
+}
+
+void TouchLog::keep_each_index(const table::Driver& driver) {
+  if (std::exchange(each_index_, true)) return;
+  for (Record& record : records_) {
+    if (record.about().spread != Spread::fan_out) continue;
+    const Record first = record;
+    const std::size_t words = record.about().words;
+    allocate(record, driver.placements[record.setting].end);
+    for (std::size_t at = 0; at < record.count; ++at) {
+      marks(record)[at] = marks(first)[0];
+      std::copy_n(before(first), words, before(record) + (at * words));
+      std::copy_n(latest(first), words, latest(record) + (at * words));
+    }
+  }
+}
+
+bool TouchLog::read(const table::Driver& driver, table::Units& units, const Record& record, std::size_t first,
+                    std::size_t end, Word* out) {
+  const table::Setting& setting = record.about();
+  const table::Placement& placement = driver.placements[record.setting];
+  const table::ObjectScope scope(driver, setting.owner, record.place.object, record.place.target);
+  // Another context of the share group may lack the setting.
+  if (placement.read == nullptr || scope.problem() != glstate::Problem::none) return false;
+  units.select(setting, record.place.index);
+  for (std::size_t at = first; at < end; ++at) {
+    placement.read(driver, scope.place(record.place.index + at), out + (at * setting.words));
+  }
+  return true;
+}
+
+bool TouchLog::prime(const table::Driver& driver, table::Units& units, Record& record) {
+  if (record.read) return true;
+  record.read = read(driver, units, record, 0, record.count, before(record));
+  std::copy(before(record), latest(record), latest(record));
+  return record.read;
+}
+
+void TouchLog::observe(const Record& record, const Word* now) {
+  const table::Setting& setting = record.about();
+  Word* known = latest(record);
+  for (Mark& mark : marks(record)) {
+    if (!table::same_words(known, now, setting.words)) {
+      if (mark.excused != 0) mark.excused &= ~differing_rows(setting, known, now);
+      if (mark.pending && mark.pending_action == Action::write_some) {
+        mark.written = true;
+        mark.writer = mark.pending;
+      }
+      if (mark.pending) mark.blamed = std::move(mark.pending);
+      std::copy_n(now, setting.words, known);
+    }
+    mark.pending = {};
+    known += setting.words;
+    now += setting.words;
+  }
+}
+
+void TouchLog::settle(const table::Driver& driver, table::Units& units, Record& record) {
+  if (!std::exchange(record.unsettled, false) || record.gone) return;
+  const std::size_t words = record.about().words;
+  if (scratch_.size() < record.count * words) scratch_.resize(record.count * words);
+  Word* now = scratch_.data();
+  if (!read(driver, units, record, 0, 1, now)) return;
+  if (record.count > 1) {
+    // A call that sets every index, and changed the first, has not failed and has made them all alike.
+    const std::span<Mark> all = marks(record);
+    const bool set_all =
+        all[0].pending_action == Action::write && all[0].pending &&
+        std::ranges::all_of(all, [&](const Mark& mark) { return mark.pending == all[0].pending; }) &&
+        std::ranges::none_of(all[0].pending->function->parameters(),
+                             [](const Parameter& each) { return each.form == Form::pointer; });
+    if (set_all && !table::same_words(now, latest(record), words)) {
+      for (std::size_t at = words; at < record.count * words; ++at) now[at] = now[at - words];
+    } else {
+      read(driver, units, record, 1, record.count, now);
+    }
+  }
+  observe(record, now);
+}
+
+void TouchLog::settle_all(const table::Driver& driver) {
+  table::Units units(driver);
+  for (const std::uint32_t position : unsettled_) {
+    records_[position].listed = false;
+    settle(driver, units, records_[position]);
+  }
+  unsettled_.clear();
+}
+
+void TouchLog::absorb(const table::Driver& driver, TouchLog& inner) {
+  if (inner.each_index_) keep_each_index(driver);
+  if (each_index_) inner.keep_each_index(driver);
+  for (const Record& theirs : inner.records()) {
+    if (!theirs.read || theirs.gone) continue;
+    const table::Setting& setting = theirs.about();
+    Record& mine = record(driver, theirs.setting, theirs.place);
+    if (std::exchange(mine.read, true)) {
+      observe(mine, inner.before(theirs));
+    } else {
+      mine.unless_engine = theirs.unless_engine;
+      mine.made_by_editor = theirs.made_by_editor;
+      std::copy(inner.before(theirs), inner.latest(theirs), before(mine));
+    }
+    for (std::size_t at = 0; at < mine.count; ++at) {
+      Mark& mark = marks(mine)[at];
+      const Mark& inner_mark = inner.marks(theirs)[at];
+      const std::size_t offset = at * setting.words;
+      const Word* entered_with = inner.before(theirs) + offset;
+      const unsigned changed_here =
+          differing_rows(setting, before(mine) + offset, entered_with) & ~mark.excused;
+      mark.excused |= differing_rows(setting, entered_with, inner.latest(theirs) + offset) & ~changed_here;
+      mark.written = mark.written || inner_mark.written;
+    }
+    std::copy_n(inner.latest(theirs), mine.count * setting.words, latest(mine));
+  }
+}
+
+void TouchLog::clear() {
+  index_.clear();
+  records_.clear();
+  marks_.clear();
+  unsettled_.clear();
+  for (const SettingNumber setting : saved_settings_) saved_[setting] = 0;
+  saved_settings_.clear();
+  words_used_ = 0;
+  each_index_ = false;
+}
+
+}  // namespace glstatewatch
