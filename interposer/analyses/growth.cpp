@@ -1,6 +1,7 @@
 #include "analyses/growth.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace glstatewatch {
 namespace {
@@ -11,36 +12,142 @@ constexpr std::uint64_t kSlowHighs = 8;
 constexpr std::uint64_t kSlowRuns = 64;
 constexpr std::uint64_t kGapsToLevelOff = 3;
 
+// The caller alone may be a helper that all creations go through.
+constexpr std::size_t kFramesOfSite = 3;
+
+struct Population;
+
+// One place that creates objects.
+struct Site {
+  Population* population = nullptr;
+  report::Call call;
+  std::atomic<std::int64_t> live = 0;
+};
+
+// The objects of one type that one region created. All but the atomics is under the journal's lock.
+struct Population final : Provisional {
+  void note_new_high() {
+    highest = live.load();
+    last_run = journal().runs_of(region);
+    if (new_highs++ == 0) {
+      first_run = last_run;
+      first_frame = journal().frames;
+      first_high = highest;
+    }
+    busiest = &std::ranges::max_element(sites, {}, [](const auto& site) {
+                 return site.second.live.load();
+               })->second;
+  }
+
+  // While it is still growing.
+  [[nodiscard]] std::optional<report::Finding> finding() const override {
+    const std::uint64_t span = last_run - first_run;
+    if (new_highs < (span >= kSlowRuns ? kSlowHighs : kSteadyHighs)) return std::nullopt;
+    const std::uint64_t runs = journal().runs_of(region);
+    if ((runs - std::min(runs, last_run)) * (new_highs - 1) > kGapsToLevelOff * span) return std::nullopt;
+    report::Finding finding;
+    finding.region = region;
+    finding.kind = report::Kind::object_leak;
+    finding.object = {std::string(name_of(type)), std::nullopt, ""};
+    finding.before = {first_high};
+    finding.after = {highest.load()};
+    finding.count = new_highs;
+    finding.first_frame = first_frame;
+    finding.set_by = busiest->call;
+    finding.id = id_of(finding);
+    return finding;
+  }
+
+  std::string region;
+  ObjectType type = ObjectType::none;
+  std::atomic<std::int64_t> live = 0;
+  std::atomic<std::int64_t> highest = 0;
+  std::map<std::uint64_t, Site> sites;
+  std::uint64_t new_highs = 0;
+  std::uint64_t first_run = 0;
+  std::uint64_t last_run = 0;
+  std::uint64_t first_frame = 0;
+  std::int64_t first_high = 0;
+  const Site* busiest = nullptr;
+};
+
+struct OfJournal {
+  std::map<std::pair<std::string, ObjectType>, Population> populations;
+};
+
+struct OfThread {
+  std::unordered_map<std::uint64_t, Site*> sites;
+};
+
+struct OfRun {
+  std::vector<Population*> added_to;
+};
+
+// Counts for as long as the object lives, which may be until its context dies.
+struct OfObject {
+  OfObject() = default;
+  OfObject(const OfObject&) = delete;
+  OfObject& operator=(const OfObject&) = delete;
+  ~OfObject() { count(-1); }
+
+  void count(std::int64_t change) const {
+    site->live += change;
+    site->population->live += change;
+  }
+
+  Site* site = nullptr;
+};
+
+[[gnu::cold]] Site& add_site(const std::string& region, ObjectType type, std::uint64_t place,
+                             report::Call call) {
+  const std::scoped_lock lock(journal().mutex);
+  const auto [entry, is_new] = data_of<OfJournal>(journal()).populations.try_emplace({region, type});
+  Population& population = entry->second;
+  if (is_new) {
+    population.region = region;
+    population.type = type;
+    journal().add_provisional(population);
+  }
+  Site& site = population.sites[place];
+  if (site.population == nullptr) {
+    site.population = &population;
+    site.call = std::move(call);
+  }
+  return site;
+}
+
+Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
+  std::uint64_t place = static_cast<std::uint64_t>(type);
+  for (const StackFrame& frame : call.stack().frames | std::views::take(kFramesOfSite))
+    place = mix(mix(place, reinterpret_cast<std::uintptr_t>(frame.module)), frame.offset);
+  Site*& site = data_of<OfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
+  if (site == nullptr) site = &add_site(region.name, type, place, call.record()->describe());
+  return *site;
+}
+
 }  // namespace
 
-void Growth::note_new_high(std::uint64_t run, std::uint64_t frame) {
-  highest = live.load();
-  if (new_highs_++ == 0) {
-    first_run_ = run;
-    first_frame_ = frame;
-    first_high_ = highest;
-  }
-  last_run_ = run;
-  busiest_ =
-      &std::ranges::max_element(sites, {}, [](const auto& site) { return site.second.live.load(); })->second;
+void Growth::on(const ObjectMade& event) {
+  Run* run = event.call.thread.innermost;
+  if (run == nullptr) return;
+  Site& site = site_of(event.call, *run->region, event.object.key.type);
+  auto& counted = data_of<OfObject>(event.object);
+  counted.site = &site;
+  counted.count(1);
+  std::vector<Population*>& added_to = data_of<OfRun>(*run).added_to;
+  if (std::ranges::find(added_to, site.population) == added_to.end()) added_to.push_back(site.population);
 }
 
-std::optional<report::Finding> Growth::finding(std::uint64_t runs) const {
-  const std::uint64_t span = last_run_ - first_run_;
-  if (new_highs_ < (span >= kSlowRuns ? kSlowHighs : kSteadyHighs)) return std::nullopt;
-  const std::uint64_t runs_since = runs - std::min(runs, last_run_);
-  if (runs_since * (new_highs_ - 1) > kGapsToLevelOff * span) return std::nullopt;
-  report::Finding finding;
-  finding.region = region;
-  finding.kind = report::Kind::object_leak;
-  finding.object = {type, std::nullopt, ""};
-  finding.before = {first_high_};
-  finding.after = {highest.load()};
-  finding.count = new_highs_;
-  finding.first_frame = first_frame_;
-  finding.set_by = busiest_->call;
-  finding.id = id_of(finding);
-  return finding;
+void Growth::on(const RunBegan& event) { data_of<OfRun>(event.run).added_to.clear(); }
+
+void Growth::on(const RunEnded& event) {
+  for (Population* population : data_of<OfRun>(event.run).added_to) {
+    if (population->live <= population->highest) continue;
+    const std::scoped_lock lock(journal().mutex);
+    if (population->live > population->highest) population->note_new_high();
+  }
 }
+
+void Growth::on(const Forked& event) { data_of<OfThread>(event.thread).sites.clear(); }
 
 }  // namespace glstatewatch

@@ -1,14 +1,12 @@
-// Turns an ended run into findings.
+// `state` and `object_state`: what differs after a run.
 #pragma once
 
-#include "runs/thread.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
 
-// The run's log must be settled.
-void judge(Thread& thread, Run& run);
-
-// If another context or surface is current than when the run began.
-[[gnu::cold]] void judge_context(Thread& thread, const Run& run, const Current& left_on, bool restored);
+struct Leaks {
+  static void on(const RunEnded& event);
+};
 
 }  // namespace glstatewatch

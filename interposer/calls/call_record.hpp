@@ -6,41 +6,23 @@
 #include <deque>
 #include <utility>
 
-#include "calls/catalog.hpp"
+#include "calls/invocation.hpp"
 #include "process/stack.hpp"
 #include "report/model.hpp"
 
 namespace glstatewatch {
-
-class CallPool;
 
 struct CallRecord {
   const Function* function = nullptr;
   const Stack* stack = nullptr;
 
   std::uint32_t references = 0;
-  CallPool* pool = nullptr;
+  CallRecord** free_list = nullptr;  // Its pool's.
   CallRecord* next_free = nullptr;
   std::array<std::uintptr_t, 22> words{};  // The start of its CallFrame. No call that matters needs more.
 
   // The call with its arguments spelled out, and its stack.
   [[nodiscard, gnu::cold]] report::Call describe() const;
-};
-
-// Reuses records, so that a long region allocates nothing. For one thread.
-class CallPool {
- public:
-  CallRecord& take() {
-    if (free_ != nullptr) return *std::exchange(free_, free_->next_free);
-    CallRecord& record = records_.emplace_back();
-    record.pool = this;
-    return record;
-  }
-  void give_back(CallRecord& record) { record.next_free = std::exchange(free_, &record); }
-
- private:
-  std::deque<CallRecord> records_;
-  CallRecord* free_ = nullptr;
 };
 
 // A shared_ptr without its atomic operations.
@@ -57,7 +39,8 @@ class CallRef {
     return *this;
   }
   ~CallRef() {
-    if (record_ != nullptr && --record_->references == 0) record_->pool->give_back(*record_);
+    if (record_ != nullptr && --record_->references == 0)
+      record_->next_free = std::exchange(*record_->free_list, record_);
   }
 
   explicit operator bool() const { return record_ != nullptr; }
@@ -70,6 +53,34 @@ class CallRef {
 
  private:
   CallRecord* record_ = nullptr;
+};
+
+// Reuses records, so that a long region allocates nothing. For one thread.
+class CallPool {
+ public:
+  // Past the arguments it copies some of the caller's own stack, which is harmless.
+  [[gnu::no_sanitize_address]] CallRef remember(const Invocation& call, const Stack& stack) {
+    CallRecord& record = take();
+    record.function = &call.function;
+    record.stack = &stack;
+    if (call.behaviour.few_arguments) {
+      __builtin_memcpy(&record.words, &call.frame.words, 6 * sizeof(std::uintptr_t));
+    } else {
+      __builtin_memcpy(&record.words, &call.frame.words, sizeof record.words);
+    }
+    return CallRef(&record);
+  }
+
+ private:
+  CallRecord& take() {
+    if (free_ != nullptr) return *std::exchange(free_, free_->next_free);
+    CallRecord& record = records_.emplace_back();
+    record.free_list = &free_;
+    return record;
+  }
+
+  std::deque<CallRecord> records_;
+  CallRecord* free_ = nullptr;
 };
 
 }  // namespace glstatewatch

@@ -6,7 +6,6 @@
 #include <span>
 #include <string_view>
 
-#include "call_counts.h"
 #include "table.hpp"
 
 namespace glstatewatch {
@@ -17,8 +16,6 @@ using table::ObjectType;
 using table::Owner;
 using table::SettingNumber;
 using table::Word;
-
-inline constexpr std::size_t kBehaviourCount = GLSTATEWATCH_BEHAVIOURS;
 
 // A call's arguments, where the stub left them: six integer registers, eight vector registers, room for the
 // result, the return address, and then those that were passed on the stack.
@@ -48,7 +45,13 @@ enum class Action : std::uint8_t {
   direct,  // The value steers the call.
 };
 
-constexpr bool is_write(Action action) { return action <= Action::disturb; }
+constexpr bool is_write(Action action) {
+  return action == Action::write || action == Action::write_some || action == Action::disturb;
+}
+
+constexpr bool is_consumption(Action action) {
+  return action == Action::consume || action == Action::consume_always;
+}
 
 constexpr bool is_save(Action action) { return action == Action::save || action == Action::save_whole; }
 
@@ -94,7 +97,6 @@ enum class Role : std::uint8_t {
   push_marker,
   pop_group,
   pop_marker,
-  // The rest are always armed.
   generate,
   generate_for_target,
   generate_lists,
@@ -111,7 +113,6 @@ enum class Role : std::uint8_t {
   region_begin,
   region_end,
   swap,
-  // The rest are the window system's.
   get_proc_address,
   create_context,
   create_context_for_type,
@@ -121,6 +122,8 @@ enum class Role : std::uint8_t {
   make_current_on_one,
   release_thread,
 };
+
+constexpr bool calls_lists(Role role) { return role == Role::call_list || role == Role::call_lists; }
 
 extern const std::span<const Effect> kEffects;
 inline std::span<const Effect> effects_in(Slice slice) { return kEffects.subspan(slice.first, slice.count); }

@@ -2,7 +2,7 @@
 
 namespace glstatewatch {
 
-Slice search_keyed_effects(const Call& call) {
+Slice search_keyed_effects(const Invocation& call) {
   const auto found =
       std::ranges::equal_range(effects_in(call.behaviour.keyed), call.number(call.behaviour.key_slot), {},
                                [](const Effect& effect) { return effect.tests[0].value; });
@@ -10,8 +10,8 @@ Slice search_keyed_effects(const Call& call) {
           static_cast<std::uint32_t>(found.size())};
 }
 
-std::optional<table::Place> object_of(const Effect& effect, const Call& call, const table::Driver& driver,
-                                      table::Units& units) {
+std::optional<table::Place> object_of(const Effect& effect, const Invocation& call,
+                                      const table::Driver& driver, table::Units& units) {
   const Owner owner = table::kSettings[effect.setting].owner;
   if (effect.object == ObjectFrom::bound) return table::Place{0, bound_object(driver, owner), 0};
   const std::uint32_t argument = call.number(effect.object_slot);

@@ -5,11 +5,12 @@
 #include <optional>
 
 #include "access.hpp"
-#include "runs/call.hpp"
+#include "calls/invocation.hpp"
+#include "support/flat_index.hpp"
 
 namespace glstatewatch {
 
-inline bool applies(const Effect& effect, const Call& call, const table::Driver& driver) {
+inline bool applies(const Effect& effect, const Invocation& call, const table::Driver& driver) {
   if (driver.placements[effect.setting].end == 0) return false;
   for (const Test& test : effect.tests) {
     if (test.slot == kNoSlot) break;
@@ -22,24 +23,38 @@ inline bool applies(const Effect& effect, const Call& call, const table::Driver&
   return true;
 }
 
-Slice search_keyed_effects(const Call& call);
+Slice search_keyed_effects(const Invocation& call);
 
-// Calls `visit` for each write and save that the call makes.
-template <class Visit>
-void for_each_effect(const Call& call, const table::Driver& driver, Visit visit) {
-  if (call.behaviour.keyed.count != 0) {
-    const std::uint64_t wanted =
-        (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_slot);
-    KeyedEffects& known = call.thread.keyed_effects[mix(0, wanted) % call.thread.keyed_effects.size()];
-    if (known.behaviour_and_key != wanted) known = {wanted, search_keyed_effects(call)};
-    for (const Effect& effect : effects_in(known.effects)) {
-      if (applies(effect, call, driver)) visit(effect);
+// Remembers searches among a behaviour's keyed effects, which would take several cache misses again.
+class EffectFinder {
+ public:
+  // Calls `visit` for each write and save that the call makes.
+  template <class Visit>
+  void for_each(const Invocation& call, const table::Driver& driver, Visit visit) {
+    for (const Slice slice :
+         {call.behaviour.keyed.count == 0 ? Slice{} : keyed(call), call.behaviour.unkeyed}) {
+      for (const Effect& effect : effects_in(slice)) {
+        if (applies(effect, call, driver)) visit(effect);
+      }
     }
   }
-  for (const Effect& effect : effects_in(call.behaviour.unkeyed)) {
-    if (applies(effect, call, driver)) visit(effect);
+
+ private:
+  struct Search {
+    std::uint64_t behaviour_and_key = UINT64_MAX;
+    Slice effects{};
+  };
+
+  Slice keyed(const Invocation& call) {
+    const std::uint64_t wanted =
+        (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_slot);
+    Search& known = searches_[mix(0, wanted) % searches_.size()];
+    if (known.behaviour_and_key != wanted) known = {wanted, search_keyed_effects(call)};
+    return known.effects;
   }
-}
+
+  std::array<Search, 64> searches_;
+};
 
 struct Indices {
   std::uint32_t first = 0;
@@ -53,7 +68,7 @@ inline Indices all_indices(const table::Driver& driver, SettingNumber setting) {
 }
 
 // Indices that the context lacks are left out.
-inline Indices indices_of(const Effect& effect, const Call& call, const table::Driver& driver,
+inline Indices indices_of(const Effect& effect, const Invocation& call, const table::Driver& driver,
                           table::Units& units) {
   const Indices all = all_indices(driver, effect.setting);
   std::uint64_t first = 0;
@@ -78,7 +93,7 @@ inline Indices indices_of(const Effect& effect, const Call& call, const table::D
 }
 
 // The object that holds the state. Empty if the arguments name none.
-std::optional<table::Place> object_of(const Effect& effect, const Call& call, const table::Driver& driver,
-                                      table::Units& units);
+std::optional<table::Place> object_of(const Effect& effect, const Invocation& call,
+                                      const table::Driver& driver, table::Units& units);
 
 }  // namespace glstatewatch

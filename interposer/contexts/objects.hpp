@@ -1,104 +1,82 @@
-// Who created each object.
+// The live objects of a share group or a context, and who created each.
 #pragma once
 
-#include <array>
 #include <atomic>
-#include <bitset>
 #include <cstdint>
 #include <mutex>
 #include <optional>
-#include <string_view>
 #include <unordered_map>
 #include <utility>
 
-#include "analyses/growth.hpp"
-#include "calls/catalog.hpp"
+#include "contexts/object_types.hpp"
 #include "process/modules.hpp"
+#include "support/attachments.hpp"
 
 namespace glstatewatch {
 
-// An object that is in no table was made where no hook saw it, and is the host's.
+// Tells an object from all others that the process ever has, though GL reuses names.
+struct ObjectKey {
+  std::uint64_t name = 0;
+  std::uint64_t generation = 0;  // 0 if it was made where no hook saw it.
+  std::uint32_t table = 0;       // Of its share group, or of its context if it is a container.
+  ObjectType type = ObjectType::none;
+
+  bool operator==(const ObjectKey&) const = default;
+};
+
 struct Origin {
   const Module* creator = nullptr;
-  GrowthSite* site = nullptr;  // Set if it was created inside a region.
-  std::uint64_t run = 0;       // The serial number of that run.
+  std::uint64_t run = 0;  // The serial number of the run that created it; 0 outside regions.
+};
+
+struct ObjectFacts {
+  ObjectKey key;
+  std::optional<Origin> origin;  // Without one, it is the host's.
+};
+
+struct Object : ObjectFacts {
+  Attachments<Object, 4> attachments;
 };
 
 class ObjectTable {
  public:
-  ObjectTable() = default;
-  ObjectTable(const ObjectTable&) = delete;
-  ObjectTable& operator=(const ObjectTable&) = delete;
-  ~ObjectTable() {
-    for (const auto& [key, origin] : origins_) count(origin, -1);
+  // A new object, to be added once its data is attached.
+  Object make(ObjectType type, std::uint64_t name, const Origin& origin) {
+    return {{{name, ++generations_, id_, type}, origin}, {}};
   }
 
-  void add(ObjectType type, std::uint64_t name, const Origin& origin) {
+  void add(Object object) {
     const std::scoped_lock lock(mutex_);
-    count(std::exchange(origins_[key(type, name)], origin), -1);
-    count(origin, 1);
+    objects_.insert_or_assign(position(object.key.type, object.key.name), std::move(object));
   }
 
-  std::optional<Origin> find(ObjectType type, std::uint64_t name) {
+  ObjectFacts find(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    const auto found = origins_.find(key(type, name));
-    return found == origins_.end() ? std::nullopt : std::optional(found->second);
+    const auto found = objects_.find(position(type, name));
+    return found == objects_.end() ? unseen(type, name) : found->second;
   }
 
-  std::optional<Origin> remove(ObjectType type, std::uint64_t name) {
+  ObjectFacts remove(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    const auto node = origins_.extract(key(type, name));
-    if (node.empty()) return std::nullopt;
-    count(node.mapped(), -1);
-    return node.mapped();
+    const auto node = objects_.extract(position(type, name));
+    return node.empty() ? unseen(type, name) : node.mapped();
   }
 
  private:
-  static std::uint64_t key(ObjectType type, std::uint64_t name) {
+  static std::uint64_t position(ObjectType type, std::uint64_t name) {
     return (name << 5U) | static_cast<unsigned>(type);
   }
-  static void count(const Origin& origin, int change) {
-    if (origin.site != nullptr) origin.site->count(change);
+
+  [[nodiscard]] ObjectFacts unseen(ObjectType type, std::uint64_t name) const {
+    return {{name, 0, id_, type}, std::nullopt};
   }
 
+  static inline constinit std::atomic<std::uint32_t> tables = 0;
+
+  const std::uint32_t id_ = ++tables;
+  std::atomic<std::uint64_t> generations_ = 0;
   std::mutex mutex_;
-  std::unordered_map<std::uint64_t, Origin> origins_;
+  std::unordered_map<std::uint64_t, Object> objects_;
 };
-
-// What a group of contexts has in common.
-struct ShareGroup {
-  ObjectTable objects;
-  std::atomic<std::uint32_t> links = 0;  // Counts what makes knowledge of a program stale.
-
-  // Until a call sets one draw buffer or viewport, all are alike. Shared, since a display list may hold it.
-  std::atomic<bool> indices_may_differ = false;
-
-  std::mutex lists_mutex;
-  std::bitset<table::kAllSettings> set_by_lists;       // By any display list.
-  std::unordered_map<std::uint32_t, bool> list_opens;  // Lists that end with a glBegin open, or close one.
-  std::atomic<bool> has_unbalanced_lists = false;
-};
-
-inline std::string_view name_of(ObjectType type) {
-  constexpr std::array<std::string_view, 18> kNames = {"",
-                                                       "",
-                                                       "buffer",
-                                                       "texture",
-                                                       "renderbuffer",
-                                                       "sampler",
-                                                       "program",
-                                                       "shader",
-                                                       "sync",
-                                                       "display_list",
-                                                       "assembly_program",
-                                                       "memory_object",
-                                                       "semaphore",
-                                                       "vertex_array",
-                                                       "framebuffer",
-                                                       "query",
-                                                       "transform_feedback",
-                                                       "program_pipeline"};
-  return kNames[static_cast<std::size_t>(type)];
-}
 
 }  // namespace glstatewatch

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "calls/window_system.hpp"
 #include "contexts/context.hpp"
 
 namespace glstatewatch {
@@ -13,8 +14,6 @@ namespace glstatewatch {
 // A context that is destroyed while it is current lives on through its thread's pointer.
 class ContextRegistry {
  public:
-  using Handle = std::uintptr_t;
-
   void created(bool egl, Handle display, Handle context, Handle shares_with);
   void destroyed(Handle context);
   void terminated(Handle display);

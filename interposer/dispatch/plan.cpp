@@ -1,85 +1,56 @@
 #include "dispatch/plan.hpp"
 
-#include "analyses/reading/gates.hpp"
+#include <memory>
+#include <vector>
 
 namespace glstatewatch {
 namespace {
 
-template <class Bytes>
-void either(const Bytes& one, const Bytes& other, Bytes& both) {
-  static_assert(sizeof(Bytes) % 16 == 0);
-  using Chunk = std::uint8_t __attribute__((vector_size(16), aligned(1), may_alias));
-  const auto* first = reinterpret_cast<const Chunk*>(one.data());
-  const auto* second = reinterpret_cast<const Chunk*>(other.data());
-#pragma GCC unroll 32
-  for (std::size_t i = 0; i < sizeof(Bytes) / 16; ++i)
-    reinterpret_cast<Chunk*>(both.data())[i] = first[i] | second[i];
+constexpr std::size_t kMostPlans = 512;
+
+struct Plans {
+  FlatIndex index;
+  std::vector<std::unique_ptr<Plan>> all;
+};
+
+void enter(Plan& plan, StepSet step, const Needs& needs) {
+  plan.filter.add(needs.filter);
+  for (std::size_t number = 0; number < kBehaviourCount; ++number) {
+    const std::uint8_t flag = needs.filter.flags[number];
+    if (flag == CallFilter::kByKey) plan.askers[number].by_key |= step;
+    if ((flag != 0 && flag != CallFilter::kByKey) || needs.if_hooked[number] ||
+        needs.all_but_known_host_calls)
+      plan.askers[number].always |= step;
+  }
+  for (std::size_t key = 0; key < plan.keys.size(); ++key)
+    plan.keys[key] |= needs.filter.keys[key] != 0 ? step : 0;
 }
 
-void combine(const Arming& one, const Arming& other, Arming& both) {
-  either(one.keys, other.keys, both.keys);
-  either(one.armed, other.armed, both.armed);
-}
-
-void arm_for(const LiveLeak& leak, Arming& arming) {
-  const SettingNumber number = leak.setting;
-  const table::Setting& setting = table::kSettings[number];
-  for (const Effect& effect : effects_in(kEffectsOfSetting[number])) {
-    const bool idle =
-        (effect.action == Action::consume && leak.dormant) || (is_save(effect.action) && leak.saved);
-    if (!idle) arming.add(effect);
+[[gnu::cold, gnu::noinline]] const Plan& derive(Thread& thread, Plans& plans, std::uint64_t key) {
+  if (plans.all.size() == kMostPlans) plans = {};
+  plans.index.insert(key, static_cast<std::uint32_t>(plans.all.size()));
+  Plan& plan = *plans.all.emplace_back(std::make_unique<Plan>());
+  plan.key = key;
+  plan.inside_begin = thread.context ? &thread.context->began : kNothingArmed.inside_begin;
+  bool tests_for_host = false;
+  Steps::ask(thread, [&](StepSet step, const Needs& needs) {
+    enter(plan, step, needs);
+    tests_for_host = tests_for_host || needs.all_but_known_host_calls;
+  });
+  if (tests_for_host) {
+    plan.behind_host_test = plan;  // NOLINT(cppcoreguidelines-slicing)
+    plan.for_host = &plan.behind_host_test;
+    plan.filter.flags.fill(CallFilter::kUnlessHost);
   }
-  if (setting.attribute_bits != 0) arming.add(Role::push_attributes);
-  if (setting.client_attribute_bits != 0) arming.add(Role::push_client_attributes);
-  if (!leak.dormant) return;
-  for (const Role role :
-       {Role::pop_attributes, Role::pop_client_attributes, Role::call_list, Role::call_lists})
-    arming.add(role);
-  if (depends_on_uniforms(number)) {
-    arming.add(Role::assign_unit);
-    arming.add(Role::link_program);
-  }
-  for (const SettingNumber gate : gates_of(number)) {
-    for (const Effect& effect : effects_in(kEffectsOfSetting[gate])) {
-      if (is_write(effect.action)) arming.add(effect);
-    }
-  }
+  return plan;
 }
 
 }  // namespace
 
-void rearm(Context& context) {
-  // A program leaks the same way frame after frame, so the last answer is usually right again.
-  std::uint64_t signature = 0;
-  for (const LiveLeak& leak : context.live_leaks) {
-    signature = mix(signature + 1, (leak.setting << 2U) | (leak.dormant ? 2U : 0U) | (leak.saved ? 1U : 0U));
-  }
-  auto& [known_for, wanted] = context.armings_for_leaks[signature % context.armings_for_leaks.size()];
-  if (std::exchange(known_for, signature) != signature) {
-    wanted = {};
-    for (const LiveLeak& leak : context.live_leaks) arm_for(leak, wanted);
-  }
-  context.for_live_leaks = &wanted;
-  context.leak_signature = signature;
-  combine(context.base_arming, wanted, context.outside_regions);
-  if (!context.errors.empty()) context.outside_regions.add(Role::get_error);
-  if (context.share->has_unbalanced_lists) {
-    context.outside_regions.add(Role::call_list);
-    context.outside_regions.add(Role::call_lists);
-  }
-}
-
-void rearm_from_the_base(Context& context) {
-  combine(always_armed(!context.has_set_one_index), context.untouched_defaults.arming(), context.base_arming);
-  for (std::size_t number = 0; number < kBehaviourCount && context.watches_rendering; ++number) {
-    if (kBehaviours[number].renders) context.base_arming.armed[number] |= Arming::kBySite;
-  }
-  rearm(context);
-}
-
-void rearm_inside_regions(Context& context) {
-  combine(armed_in_regions(), *context.for_live_leaks, context.inside_regions);
-  context.inside_regions_signature = context.leak_signature;
+const Plan& plan_for(Thread& thread, std::uint64_t key) {
+  Plans& plans = thread.context ? data_of<Plans>(*thread.context) : data_of<Plans>(thread);
+  const std::uint32_t position = plans.index.find(key);
+  return position != FlatIndex::kAbsent ? *plans.all[position] : derive(thread, plans, key);
 }
 
 }  // namespace glstatewatch

@@ -1,16 +1,60 @@
-// Works out which calls a context needs hooked.
+// Which calls are hooked and which steps get each, derived from what the steps ask for.
 #pragma once
 
-#include "contexts/context.hpp"
+#include "dispatch/steps.hpp"
 
 namespace glstatewatch {
 
-// After a change to its live leaks or to the errors that it holds.
-void rearm(Context& context);
+// The stubs read it as the thread's Arming.
+struct Plan : Arming {
+  struct Askers {
+    StepSet always = 0;
+    StepSet by_key = 0;
+  };
 
-// After a change to its untouched defaults, or its first indexed setter.
-[[gnu::cold]] void rearm_from_the_base(Context& context);
+  [[nodiscard]] StepSet askers_of(const Invocation& call) const {
+    const Askers& these = askers[call.behaviour_number];
+    return these.by_key == 0 ? these.always : these.always | (these.by_key & keys[call.number(0) & 0xFFU]);
+  }
 
-void rearm_inside_regions(Context& context);
+  std::uint64_t key = 0;
+  std::array<Askers, kBehaviourCount> askers{};
+  std::array<StepSet, 256> keys{};
+  Arming behind_host_test;
+};
+
+// A program goes through the same few plans frame after frame, so they are kept with the context.
+const Plan& plan_for(Thread& thread, std::uint64_t key);
+
+// For the length of one hook.
+class Planner {
+ public:
+  Planner(Thread& thread, const Arming* armed_with) : thread_(thread) {
+    plan_ =
+        armed_with == &kEverythingArmed ? &plan_for(thread, key_now()) : static_cast<const Plan*>(armed_with);
+    key_ = plan_->key;
+  }
+
+  // Valid until a step has run, since that may end its context.
+  [[nodiscard]] const Plan& plan() const { return *plan_; }
+
+  [[gnu::always_inline]] const Plan& plan_again() {
+    const std::uint64_t key = key_now();
+    if (std::exchange(key_, key) != key) plan_ = &plan_for(thread_, key);
+    return *plan_;
+  }
+
+ private:
+  [[nodiscard, gnu::always_inline]] std::uint64_t key_now() const {
+    const unsigned runs = (thread_.depth != 0 ? 1U : 0U) | (thread_.innermost != nullptr ? 2U : 0U) |
+                          (thread_.run != nullptr ? 4U : 0U);
+    const std::uint64_t context = thread_.context ? thread_.context->id : 0;
+    return Steps::needs_key(thread_) + ((context << 3U) | runs);
+  }
+
+  Thread& thread_;
+  const Plan* plan_;
+  std::uint64_t key_;
+};
 
 }  // namespace glstatewatch

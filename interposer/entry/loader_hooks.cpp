@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <string_view>
 
-#include "entry/routes.hpp"
+#include "calls/routes.hpp"
 #include "platform/definitions.hpp"
 #include "process/modules.hpp"
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "support/attachments.hpp"
+
 namespace glstatewatch {
 
 class Tally {
@@ -17,17 +19,12 @@ class Tally {
 };
 
 struct FindingEntry;
-struct FindingCounter;
 
 struct alignas(64) RegionCounter {
   std::string name;
   Tally runs;
   Tally skipped;
-
-  // For the counting thread alone.
-  bool bypasses_hooks = false;
-  bool seeks_error_blame = false;
-  FindingCounter* error = nullptr;
+  Attachments<RegionCounter, 4> attachments;  // For the counting thread alone.
 };
 
 struct alignas(64) FindingCounter {

@@ -57,7 +57,7 @@ void Journal::add_context(report::ContextInfo context) {
     file_.emplace(choose_report_path(forked_journal != nullptr));
     for (FindingEntry& entry : findings_) {
       suppressions_.apply(entry.finding);
-      announce(entry.finding);
+      tell_of(entry.finding);
     }
   }
   auto& contexts = report_.processes.front().contexts;
@@ -119,7 +119,7 @@ FindingCounter& Journal::add_finding(report::Finding finding, const Module* unle
   return counter;
 }
 
-void Journal::announce(const report::Finding& finding) {
+void Journal::tell_of(const report::Finding& finding) {
   if (finding.suppressed) return;
   const std::string line = report::one_line(finding);
   if (is_error(finding.kind) || options().fail_on == report::FailOn::warning) {
@@ -140,7 +140,7 @@ void Journal::publish(FindingEntry& entry) {
     if (!write_failed_ || may_rewrite_now()) rewrite();
     if (write_failed_) file_->mark_truncated();
   }
-  announce(entry.finding);
+  tell_of(entry.finding);
 }
 
 void Journal::add_blame(FindingCounter& counter, report::Call set_by) {
@@ -194,34 +194,6 @@ Tally& Journal::add_caller(const Module* module, const std::string& function) {
   return std::get<Tally>(caller);
 }
 
-Growth& Journal::growth_of(const RegionCounter& region, std::string_view type) {
-  const std::scoped_lock lock(mutex);
-  Growth& growth = growths_[{region.name, std::string(type)}];
-  growth.region = region.name;
-  growth.type = type;
-  return growth;
-}
-
-GrowthSite& Journal::site_of(Growth& growth, report::Call call) {
-  // The caller alone may be a helper that all creations go through.
-  std::string key;
-  for (std::size_t i = 0; i < std::min<std::size_t>(call.stack.size(), 3); ++i) {
-    key += call.stack[i].module + std::to_string(call.stack[i].offset);
-  }
-  const std::scoped_lock lock(mutex);
-  GrowthSite& site = growth.sites[key];
-  if (site.growth == nullptr) {
-    site.growth = &growth;
-    site.call = std::move(call);
-  }
-  return site;
-}
-
-void Journal::note_growth(Growth& growth) {
-  const std::scoped_lock lock(mutex);
-  if (growth.live > growth.highest) growth.note_new_high(runs_of(growth.region), frames);
-}
-
 void Journal::add_note(const std::string& sentence) {
   constexpr std::size_t kMostNotes = 200;
   if (notes_.size() >= kMostNotes || !notes_.insert(sentence).second) return;
@@ -260,8 +232,7 @@ bool Journal::finish(Ending ending) {
   finished_ = true;
   const report::Report whole = to_report();
   for (const report::Finding& finding : whole.findings) {
-    if (finding.kind == report::Kind::object_leak)
-      announce(finding);  // Until now it could have levelled off.
+    if (finding.kind == report::Kind::object_leak) tell_of(finding);  // Until now it could have levelled off.
   }
   for (const std::string& line : suppressions_.unused()) log(Level::info, line);
   for (const std::string& line : report::summary(whole, options().fail_on)) log(Level::info, line);

@@ -14,7 +14,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "analyses/growth.hpp"
 #include "findings/counters.hpp"
 #include "process/modules.hpp"
 #include "report/model.hpp"
@@ -29,7 +28,17 @@ struct FindingEntry {
   const Module* unless_engine = nullptr;  // No finding, unless this library turns out to be an engine.
 };
 
-// Every method takes the lock. Threads count in their own counters, which the journal sums.
+// A finding that later runs may withdraw, so it is asked for each time that the report is written.
+class Provisional {
+ public:
+  virtual ~Provisional() = default;
+
+  // Called under the journal's lock.
+  [[nodiscard]] virtual std::optional<report::Finding> finding() const = 0;
+};
+
+// Methods take the lock, unless they say otherwise. Threads count in their own counters, which the journal
+// sums.
 class Journal {
  public:
   // Nothing is written or printed before the first context.
@@ -46,9 +55,10 @@ class Journal {
   void reveal_findings_about(const Module& engine);
 
   Tally& add_caller(const Module* module, const std::string& function);
-  Growth& growth_of(const RegionCounter& region, std::string_view type);
-  GrowthSite& site_of(Growth& growth, report::Call call);
-  void note_growth(Growth& growth);
+
+  // The caller holds the lock.
+  void add_provisional(const Provisional& source) { provisional_.push_back(&source); }
+  [[nodiscard]] std::uint64_t runs_of(const std::string& region) const;
 
   // Said once.
   [[gnu::cold]] void note(const std::string& sentence);
@@ -64,16 +74,16 @@ class Journal {
   std::mutex mutex;
   std::atomic<std::uint64_t> frames = 0;
   std::atomic<bool> has_regions = false;
+  Attachments<Journal, 4> attachments;  // Under the lock.
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void announce(const report::Finding& finding);
+  void tell_of(const report::Finding& finding);
   void publish(FindingEntry& entry);
   [[nodiscard]] bool may_rewrite_now() const;
   void rewrite(bool leave_room = true);
   void add_note(const std::string& sentence);
-  [[nodiscard]] std::uint64_t runs_of(const std::string& region) const;
   [[nodiscard]] std::uint64_t signature() const;
   [[nodiscard]] report::Report to_report();
 
@@ -96,14 +106,13 @@ class Journal {
   std::deque<FindingCounter> finding_counters_;
   FindingCounter overflow_;
   std::deque<std::tuple<const Module*, std::string, Tally>> callers_;
-  std::map<std::pair<std::string, std::string>, Growth> growths_;
+  std::vector<const Provisional*> provisional_;
   std::set<std::string> notes_;
   std::set<std::pair<std::string, report::Kind>> announced_warnings_;
 };
 
 Journal& journal();
 
-// A forked child starts empty, and reports in a file of its own.
 void start_new_journal();
 
 }  // namespace glstatewatch

@@ -66,8 +66,8 @@ report::Report Journal::to_report() {
       finding.live = live && !finding.used_by && (process.stopped || !process.complete);
     }
   }
-  for (const auto& [key, growth] : growths_) {
-    if (auto finding = growth.finding(runs_of(growth.region))) {
+  for (const Provisional* source : provisional_) {
+    if (auto finding = source->finding()) {
       suppressions_.apply(*finding);
       whole.findings.push_back(std::move(*finding));
     }

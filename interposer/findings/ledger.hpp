@@ -50,19 +50,6 @@ class Ledger {
 
   Tally& caller(const StackFrame& frame);
 
-  template <class Describe>
-  GrowthSite& site(const RegionCounter& region, std::string_view type, const Stack& stack,
-                   Describe describe) {
-    std::uint64_t key =
-        mix(reinterpret_cast<std::uintptr_t>(&region), reinterpret_cast<std::uintptr_t>(type.data()));
-    for (std::size_t i = 0; i < std::min<std::size_t>(stack.frames.size(), 3); ++i) {
-      key = mix(mix(key, reinterpret_cast<std::uintptr_t>(stack.frames[i].module)), stack.frames[i].offset);
-    }
-    GrowthSite*& site = sites_[key];
-    if (site == nullptr) site = &journal_.site_of(journal_.growth_of(region, type), describe());
-    return *site;
-  }
-
  private:
   template <class Describe>
   [[gnu::cold, gnu::noinline]] FindingCounter& find_or_add(const FindingKey& key, Describe describe,
@@ -94,7 +81,6 @@ class Ledger {
   std::unordered_map<std::string, RegionCounter*, Hash, std::equal_to<>> regions_;
   std::unordered_map<FindingKey, FindingCounter*, Hash> findings_;
   std::map<std::pair<const Module*, std::string>, Tally*> callers_;
-  std::unordered_map<std::uint64_t, GrowthSite*> sites_;
 };
 
 }  // namespace glstatewatch

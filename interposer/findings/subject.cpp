@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "recording/object_lifetimes.hpp"
+#include "contexts/labels.hpp"
 #include "report/text.hpp"
 #include "rows.hpp"
 #include "token_names.hpp"

@@ -1,9 +1,15 @@
 // Puts a row's values into a finding.
 #pragma once
 
-#include "runs/call.hpp"
+#include "contexts/context.hpp"
+#include "findings/ledger.hpp"
 
 namespace glstatewatch {
+
+// A row's bit in the masks that have one for each row of a setting.
+inline unsigned bit_of(const table::Row& row) {
+  return 1U << (number_of(row) - table::kSettings[row.setting].first_row);
+}
 
 // One row at one place. The index may be kEveryIndex.
 struct Subject {
@@ -18,9 +24,8 @@ struct Subject {
            (setting().owner != Owner::transform_feedback || place.object != 0);
   }
 
-  [[nodiscard]] FindingKey key(const Run& run, report::Kind kind, const Module* setter) const {
-    return {run.region, setter, nullptr, kind, false, static_cast<std::uint32_t>(number_of(row)),
-            place.index};
+  [[nodiscard]] FindingKey key(const RegionCounter* region, report::Kind kind, const Module* setter) const {
+    return {region, setter, nullptr, kind, false, static_cast<std::uint32_t>(number_of(row)), place.index};
   }
 };
 

@@ -1,44 +1,57 @@
-// Which functions leave their stub for the hook. platform/x86_64/stubs.S reads this.
+// What the stubs read to decide whether a call leaves them for the hook. dispatch/ fills it in.
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
+#include <span>
 
-#include "calls/catalog.hpp"
+#include "call_counts.h"
+#include "platform/link.hpp"
 #include "platform/stub_layout.h"
-#include "process/stack.hpp"
 
 namespace glstatewatch {
 
-struct Arming {
+// Functions that the shim need not tell apart share a behaviour, and with it a flag here.
+inline constexpr std::size_t kBehaviourCount = GLSTATEWATCH_BEHAVIOURS;
+
+// A set of calls. The flags are such that the union of two sets is their bitwise or.
+struct CallFilter {
   static constexpr std::uint8_t kByKey = 1;       // Only if `keys` has the low byte of the first argument.
-  static constexpr std::uint8_t kUnlessHost = 2;  // See HostCalls.
+  static constexpr std::uint8_t kUnlessHost = 2;  // See HostStacks.
   static constexpr std::uint8_t kAlways = 3;
-  static constexpr std::uint8_t kBySite = 4;  // Unless the return address is a known render site.
-
-  bool inside_begin = false;  // The stubs of glBegin and glEnd set this themselves.
-  std::array<std::uint8_t, 256> keys{};
-  std::array<std::uint8_t, (kBehaviourCount + 15) / 16 * 16> armed{};
-
-  // Arms the calls that may have this effect.
-  void add(const Effect& effect);
-  void add(Role role);
+  static constexpr std::uint8_t kBySite = 4;  // Unless the return address is a passed site.
 
   // What the stub decides. `key` is the first argument.
   [[nodiscard]] bool catches(std::uint16_t behaviour, std::uint32_t key) const {
-    return armed[behaviour] == kByKey ? keys[key & 0xFFU] != 0 : armed[behaviour] != 0;
+    return flags[behaviour] == kByKey ? keys[key & 0xFFU] != 0 : flags[behaviour] != 0;
   }
+
+  void add(const CallFilter& other) {
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] |= other.keys[i];
+    for (std::size_t i = 0; i < flags.size(); ++i) flags[i] |= other.flags[i];
+  }
+
+  std::array<std::uint8_t, 256> keys{};
+  std::array<std::uint8_t, kBehaviourCount> flags{};
 };
 
-extern "C" constinit thread_local Arming* glstatewatch_arming;
+struct Arming {
+  bool* inside_begin = nullptr;      // The stubs of glBegin and glEnd set it when they pass the call.
+  const Arming* for_host = nullptr;  // What decides after kUnlessHost has recognised the stack.
+  CallFilter filter;
+};
+
+extern "C" constinit thread_local const Arming* glstatewatch_arming;
 
 // While a hook runs, so that the shim's own calls and the driver's pass through.
-extern constinit Arming nothing_armed;
-extern constinit Arming everything_armed;
-extern constinit Arming armed_unless_host;
+extern constinit const Arming kNothingArmed;
 
-// The stacks that have no selected code on them, which the stubs recognise by themselves.
-struct HostCalls {
+// Until the thread's next hook works out what is needed.
+extern constinit const Arming kEverythingArmed;
+
+// The stacks that are known to be the host's, which the stubs recognise by themselves.
+struct HostStacks {
   struct Links {
     const Link* begin = &kNoLink;
     const Link* end = nullptr;
@@ -46,21 +59,21 @@ struct HostCalls {
 
   static constexpr Link kNoLink{};
 
-  void add(const Stack& stack) {
-    const Link& first = stack.links.front();
+  void add(std::span<const Link> links) {
+    const Link& first = links.front();
     stacks[(reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value) % stacks.size()] = {
-        &first, &first + stack.links.size()};
+        &first, &first + links.size()};
   }
 
-  Arming* arming = nullptr;
-  std::uint32_t unloadings_seen = unloadings;  // After another, an address may be selected code's.
-  std::array<Links, GLSTATEWATCH_HOST_STACKS> stacks;
+  std::uint32_t unloadings_seen = unloadings;  // After another, an address may be an SDK's.
+  alignas(16) std::array<Links, GLSTATEWATCH_HOST_STACKS> stacks;
 };
 
-extern "C" constinit thread_local HostCalls* glstatewatch_host_calls;
+// Must be set before kUnlessHost is used.
+extern "C" constinit thread_local HostStacks* glstatewatch_host_stacks;
 
-// `for_indices` adds the calls that set one draw buffer or viewport.
-const Arming& always_armed(bool for_indices);
-const Arming& armed_in_regions();
+// Lets calls that return to `site` pass kBySite. False if they already did.
+bool pass_site(std::uintptr_t site);
+void forget_passed_sites();
 
 }  // namespace glstatewatch

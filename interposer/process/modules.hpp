@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/link.hpp"
 #include "process/symbols.hpp"
 
 namespace glstatewatch {
@@ -53,10 +54,6 @@ const Mapping* mapping_at(std::uintptr_t address);
 const Module* module_at(const void* address);
 
 std::vector<std::string> names_of_loaded_libraries();
-
-// Counts calls of dlclose, after which what is known about an address may be wrong.
-extern __attribute__((visibility("hidden"))) std::atomic<std::uint32_t> unloadings __asm__(
-    "glstatewatch_unloadings");
 
 // For fork.
 std::mutex& modules_mutex();

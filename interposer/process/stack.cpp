@@ -88,7 +88,7 @@ std::optional<Symbol> StackFrame::symbol() const {
 }
 
 Stack unwind_from(const std::uintptr_t* return_slot) {
-  Stack stack{links_from(return_slot), {}, false};
+  Stack stack{links_from(return_slot), {}, false, {}};
   std::uintptr_t inner_function = 0;
   for (const Link& link : stack.links) {
     if (!stack.frames.empty()) stack.frames.back().entered_by = link;

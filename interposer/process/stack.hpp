@@ -5,16 +5,9 @@
 #include <vector>
 
 #include "process/modules.hpp"
+#include "support/attachments.hpp"
 
 namespace glstatewatch {
-
-// A return address, and the place on the stack that holds it.
-struct Link {
-  const std::uintptr_t* slot = nullptr;
-  std::uintptr_t value = 0;
-
-  bool operator==(const Link&) const = default;
-};
 
 struct StackFrame {
   const Module* module = nullptr;
@@ -29,6 +22,7 @@ struct Stack {
   std::vector<Link> links;
   std::vector<StackFrame> frames;  // The caller of GL comes first, and is always there.
   bool cut_short = false;          // The last frame has no unwind information.
+  Attachments<Stack, 4> attachments;
 
   [[nodiscard]] const Module* caller() const { return frames.front().module; }
 };

@@ -10,15 +10,14 @@
 
 namespace glstatewatch {
 
-// For one thread. `Noted` is a Stack with room for what its user has worked out about it.
-template <class Noted>
+// For one thread.
 class StackCache {
  public:
-  Noted& find(const std::uintptr_t* return_slot) {
+  Stack& find(const std::uintptr_t* return_slot) {
     Recent& recent = recent_for(return_slot);
     if (recent.begin == recent.end || recent.begin->slot != return_slot ||
         first_stale(recent.begin, recent.end) != recent.end) {
-      Noted& found = search(return_slot);
+      Stack& found = search(return_slot);
       recent = {found.links.data(), found.links.data() + found.links.size(), &found};
     }
     return *recent.stack;
@@ -29,8 +28,6 @@ class StackCache {
     __builtin_prefetch(recent.begin);
     __builtin_prefetch(recent.end);
   }
-
-  [[nodiscard]] bool is_fresh() const { return unloadings.load(std::memory_order_relaxed) == unloadings_; }
 
   // Forgets the stacks if a library was unloaded, or frees them if they are many and none is in use.
   // Returns whether it did.
@@ -53,7 +50,7 @@ class StackCache {
   struct Recent {
     const Link* begin = nullptr;
     const Link* end = nullptr;
-    Noted* stack = nullptr;
+    Stack* stack = nullptr;
   };
 
   Recent& recent_for(const std::uintptr_t* return_slot) {
@@ -66,10 +63,10 @@ class StackCache {
   }
 
   // A stack is filed under its links up to the first in which it differed from one already known.
-  [[gnu::noinline]] Noted& search(const std::uintptr_t* return_slot) {
+  [[gnu::noinline]] Stack& search(const std::uintptr_t* return_slot) {
     std::uint64_t key = extend(0, return_slot);
     for (std::uint32_t position = 0; (position = index_.find(key)) != FlatIndex::kAbsent;) {
-      Noted& known = *stacks_[position];
+      Stack& known = *stacks_[position];
       const Link* const end = known.links.data() + known.links.size();
       const Link* const stale = first_stale(known.links.data(), end);
       if (stale == end) return known;
@@ -82,17 +79,16 @@ class StackCache {
     return mix(mix(key, reinterpret_cast<std::uintptr_t>(slot)), *slot);
   }
 
-  Noted& add(std::uint64_t key, const std::uintptr_t* return_slot) {
-    auto stack = std::make_unique<Noted>();
-    static_cast<Stack&>(*stack) = unwind_from(return_slot);
+  Stack& add(std::uint64_t key, const std::uintptr_t* return_slot) {
+    auto stack = std::make_unique<Stack>(unwind_from(return_slot));
     index_.insert(key, static_cast<std::uint32_t>(stacks_.size()));
     return *stacks_.emplace_back(std::move(stack));
   }
 
-  std::array<Recent, 256> recent_{};
-  FlatIndex index_;
-  std::vector<std::unique_ptr<Noted>> stacks_;
   std::uint32_t unloadings_ = 0;
+  std::vector<std::unique_ptr<Stack>> stacks_;
+  FlatIndex index_;
+  std::array<Recent, 256> recent_{};
 };
 
 }  // namespace glstatewatch

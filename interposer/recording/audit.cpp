@@ -2,19 +2,33 @@
 
 #include <bit>
 
-#include "recording/ownership.hpp"
+#include "recording/errors.hpp"
 #include "rows.hpp"
 #include "spans.hpp"
+#include "support/options.hpp"
 
 namespace glstatewatch {
 namespace {
 
-// With no hook there is no editor, so an object that any library made may be its own.
-bool is_hosts(Context& context, const Run& run, Owner owner, GLuint name) {
-  if (owner == Owner::context || name == 0) return true;
+// Whether the region has changed state by calls that no hook saw.
+struct Bypassing {
+  bool seen = false;
+};
+
+bool is_audited(const RegionCounter& region) {
+  // Prime, so that it falls in step with no pattern of the program's.
+  constexpr std::uint64_t kInterval = 4093;
+  const std::uint64_t runs = region.runs.get();
+  return runs < 8 || (runs < kInterval ? std::has_single_bit(runs) : runs % kInterval == 0);
+}
+
+// Empty if it may be the SDK's. With no hook there is no editor, so that goes for all that a library made.
+std::optional<ObjectKey> hosts_object(const Run& run, Owner owner, GLuint name) {
+  if (owner == Owner::context || name == 0) return ObjectKey{};
   const ObjectType type = type_of(owner);
-  const Ownership whose = ownership_of(context.objects(type).find(type, name), nullptr, run);
-  return !whose.sdks_own && whose.unless_engine == nullptr;
+  const ObjectFacts object = run.home->objects(type).find(type, name);
+  const Ownership whose = ownership_of(object.origin, nullptr, run.opened_from);
+  return whose.sdks_own || whose.unless_engine != nullptr ? std::nullopt : std::optional(object.key);
 }
 
 bool truly_differs(const table::Setting& setting, const Word* one, const Word* other) {
@@ -29,9 +43,11 @@ bool enter(Run& run, SettingNumber number, table::Place place, const Word* befor
   Record* record = run.log.find(number, place);
   if (record != nullptr && record->gone) return false;
   if (record == nullptr || !record->read) {
-    if (!truly_differs(setting, before, now) || !is_hosts(*run.home, run, setting.owner, place.object))
-      return false;
+    if (!truly_differs(setting, before, now)) return false;
+    const std::optional<ObjectKey> object = hosts_object(run, setting.owner, place.object);
+    if (!object) return false;
     record = &run.log.record(run.home->gl(), number, place);
+    run.log.identify(*record, *object);
     const Word* all_before = before - ((place.index - record->place.index) * setting.words);
     std::copy_n(all_before, record->count * setting.words, run.log.before(*record));
     std::copy_n(all_before, record->count * setting.words, run.log.latest(*record));
@@ -53,11 +69,15 @@ bool enter(Run& run, SettingNumber number, table::Place place, const Word* befor
 
 }  // namespace
 
-bool is_audited(const RegionCounter& region) {
-  // Prime, so that it falls in step with no pattern of the program's.
-  constexpr std::uint64_t kInterval = 4093;
-  const std::uint64_t runs = region.runs.get();
-  return runs < 8 || (runs < kInterval ? std::has_single_bit(runs) : runs % kInterval == 0);
+void Audits::on(const RunBegan& event) {
+  Run& run = event.run;
+  const Capture capture = options().capture;
+  const bool audited = capture == Capture::full || is_audited(*run.region);
+  if (audited) run.checks_each_call = true;
+  if (capture == Capture::touched || !(audited || data_of<Bypassing>(*run.region).seen)) return;
+  run.baseline = table::capture(run.home->driver, glstate::Selection::everything());
+  discard_own_errors(*run.home);
+  if (run.baseline.valid()) run.log.keep_each_index(run.home->gl());
 }
 
 void audit(Run& run) {
@@ -80,7 +100,7 @@ void audit(Run& run) {
                             &now.words[offset]);
         }
       });
-  if (!bypassed || std::exchange(run.region->bypasses_hooks, true)) return;
+  if (!bypassed || std::exchange(data_of<Bypassing>(*run.region).seen, true)) return;
   journal().note("region \"" + run.region->name +
                  "\" changes state by calls that bypass the shim, as an RTLD_DEEPBIND plugin's do; "
                  "such changes have no set_by, and only a full capture finds them");

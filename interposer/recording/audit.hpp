@@ -1,12 +1,14 @@
 // Full captures, which catch the changes that no hook saw.
 #pragma once
 
-#include "runs/thread.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
 
-// Whether this run of the region is one that --capture auto checks in full.
-bool is_audited(const RegionCounter& region);
+struct Audits {
+  // Takes the baseline, if this run is one that is checked in full.
+  static void on(const RunBegan& event);
+};
 
 // Enters in the run's log, without blame, what differs from its baseline and from what the log knows.
 void audit(Run& run);

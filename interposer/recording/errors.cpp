@@ -2,15 +2,42 @@
 
 #include <algorithm>
 
-#include "dispatch/plan.hpp"
-
 namespace glstatewatch {
 namespace {
 
 // There are no more kinds, and some drivers never stop reporting a lost context.
 constexpr int kMostErrors = 8;
 
+void hand_back_error(Call& call) {
+  Context& context = call.context();
+  if (context.errors.empty() || context.inside_begin()) return;
+  collect_errors(call.thread);
+  const PendingError error = context.errors.front();
+  context.errors.erase(context.errors.begin());
+  for (const auto& run : call.thread.open_runs()) {
+    if (run->home.get() == &context && (run->error == error.code || context.errors.empty()))
+      run->error = GL_NO_ERROR;
+  }
+  call.answer(error.code);
+  announce(ErrorTaken{call, error});
+}
+
 }  // namespace
+
+void ErrorKeeper::ask(Thread& thread, Needs& needs) {
+  if (checks_each_call(thread)) needs.add_every_gl_call();
+  if (!thread.context->errors.empty()) needs.add({Role::get_error});
+}
+
+void ErrorKeeper::on(const BeforeCall& event) {
+  Call& call = event.call;
+  if (checks_each_call(call.thread)) {
+    collect_errors(call.thread);
+    // Between glBegin and glEnd there is no asking, so no single call can be blamed.
+    call.thread.run->last_call = call.context().inside_begin() ? CallRef() : call.record();
+  }
+  if (call.behaviour.role == Role::get_error) hand_back_error(call);
+}
 
 bool collect_errors(Thread& thread) {
   Context& context = *thread.context;
@@ -19,11 +46,12 @@ bool collect_errors(Thread& thread) {
     const GLenum error = context.gl().gl.GetError();
     if (error == GL_NO_ERROR) return i != 0;
     context.lost = context.lost || error == GL_CONTEXT_LOST;
-    const bool dropped =
-        context.has_one_error_flag ? !context.errors.empty() : std::ranges::count(context.errors, error) != 0;
-    if (!dropped) context.errors.push_back(error);
-    rearm(context);
-    if (Run* run = thread.run; run != nullptr && run->error == GL_NO_ERROR) {
+    const bool dropped = context.has_one_error_flag
+                             ? !context.errors.empty()
+                             : std::ranges::count(context.errors, error, &PendingError::code) != 0;
+    Run* run = thread.run;
+    if (!dropped) context.errors.push_back({error, thread.party(), run != nullptr ? run->serial : 0});
+    if (run != nullptr && run->error == GL_NO_ERROR) {
       run->error = error;
       run->error_call = run->last_call;
     }
@@ -34,20 +62,6 @@ bool collect_errors(Thread& thread) {
 void discard_own_errors(const Context& context) {
   for (int i = 0; i < kMostErrors && context.gl().gl.GetError() != GL_NO_ERROR; ++i) {
   }
-}
-
-void hand_back_error(Call& call) {
-  Context& context = *call.thread.context;
-  if (context.errors.empty() || context.inside_begin()) return;
-  collect_errors(call.thread);
-  const GLenum error = context.errors.front();
-  context.errors.erase(context.errors.begin());
-  for (const auto& run : call.thread.open_runs()) {
-    if (run->home.get() == &context && (run->error == error || context.errors.empty()))
-      run->error = GL_NO_ERROR;
-  }
-  rearm(context);
-  call.answer(error);
 }
 
 }  // namespace glstatewatch

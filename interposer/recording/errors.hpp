@@ -1,9 +1,21 @@
 // glGetError consumes the error, so the shim keeps what it takes and hands it to the program.
 #pragma once
 
-#include "runs/call.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
+
+struct ErrorKeeper {
+  static std::uint64_t needs_key(Thread& thread) {
+    return (thread.context->errors.empty() ? 0U : 1U) | (checks_each_call(thread) ? 2U : 0U);
+  }
+  static void ask(Thread& thread, Needs& needs);
+  static void on(const BeforeCall& event);
+
+  static bool checks_each_call(const Thread& thread) {
+    return thread.run != nullptr && thread.run->checks_each_call;
+  }
+};
 
 // Takes the driver's pending errors, and charges them to the run that is open. Returns whether there were
 // any.
@@ -11,8 +23,5 @@ bool collect_errors(Thread& thread);
 
 // Drops whatever the shim's own calls have raised since.
 void discard_own_errors(const Context& context);
-
-// Answers the program's glGetError, if the shim holds an error.
-void hand_back_error(Call& call);
 
 }  // namespace glstatewatch

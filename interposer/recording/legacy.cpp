@@ -1,6 +1,5 @@
 #include "recording/legacy.hpp"
 
-#include "dispatch/plan.hpp"
 #include "recording/errors.hpp"
 #include "recording/tracker.hpp"
 
@@ -8,6 +7,11 @@ namespace glstatewatch {
 namespace {
 
 constexpr GLenum kLastPrimitiveMode = GL_PATCHES;
+
+struct InRun {
+  std::array<std::vector<std::uint32_t>, 2> pushes;  // The masks of open attribute pushes: server, client.
+  bool primed_for_begin = false;
+};
 
 template <class Predicate, class Visit>
 void for_each_setting(Predicate wanted, Visit visit) {
@@ -21,8 +25,8 @@ bool executes(const Context& context) { return !context.list || context.list->ex
 // Nothing can be read until the matching end, so all that the run has done so far is read now.
 void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   Run* run = call.thread.run;
-  if (run == nullptr || !call.thread.context->readable()) return;
-  if (whole_context || !std::exchange(run->primed_for_begin, true)) {
+  if (run == nullptr || !call.context().readable()) return;
+  if (whole_context || !std::exchange(data_of<InRun>(*run).primed_for_begin, true)) {
     Tracker tracker(call, *run, units);
     for_each_setting(
         [&](const table::Setting& each, std::size_t) {
@@ -32,7 +36,7 @@ void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   }
   units.put_back();
   collect_errors(call.thread);
-  run->log.settle_all(call.thread.context->gl());
+  run->log.settle_all(call.context().gl());
 }
 
 // After settling, which would otherwise find this call to have changed nothing.
@@ -42,15 +46,15 @@ void touch_flag(Call& call, table::Units& units, SettingNumber setting) {
 }
 
 void set_inside_begin(Call& call, table::Units& units, bool opens) {
-  Context& context = *call.thread.context;
+  Context& context = call.context();
   if (context.list) context.list->note(opens);
   if (!executes(context)) return;
   touch_flag(call, units, inside_begin_setting());
-  context.outside_regions.inside_begin = opens;
+  context.began = opens;
 }
 
 void new_list(Call& call, table::Units& units) {
-  Context& context = *call.thread.context;
+  Context& context = call.context();
   const GLenum mode = call.number(1);
   if (!context.readable() || call.number(0) == 0 || (mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE))
     return;
@@ -73,10 +77,10 @@ void end_list(Context& context) {
 // The names that glCallLists takes, as far as their type is a plain integer.
 std::vector<GLuint> called_lists(const Call& call) {
   if (call.behaviour.role == Role::call_list) return {call.number(0)};
-  const Context& context = *call.thread.context;
+  const Context& context = call.context();
   const GLuint base = context.inside_begin() ? 0 : context.gl().integer(GL_LIST_BASE);
   std::vector<GLuint> names;
-  for (GLsizei i = 0; i < static_cast<GLsizei>(call.number(0)) && call.frame.words[2] != 0; ++i) {
+  for (GLsizei i = 0; i < static_cast<GLsizei>(call.number(0)) && call.word(2) != 0; ++i) {
     const GLenum type = call.number(1);
     if (type == GL_UNSIGNED_BYTE) names.push_back(base + call.pointer<const GLubyte>(2)[i]);
     if (type == GL_UNSIGNED_SHORT) names.push_back(base + call.pointer<const GLushort>(2)[i]);
@@ -86,7 +90,7 @@ std::vector<GLuint> called_lists(const Call& call) {
 }
 
 void call_lists(Call& call, table::Units& units) {
-  Context& context = *call.thread.context;
+  Context& context = call.context();
   ShareGroup& share = *context.share;
   std::optional<bool> opens;
   std::bitset<table::kAllSettings> written;
@@ -117,24 +121,23 @@ std::uint32_t bits_of(const table::Setting& setting, bool client) {
 
 void push(Call& call, bool client) {
   Run* run = call.thread.run;
-  if (run == nullptr || (!client && !executes(*call.thread.context))) return;
-  run->pushes[client ? 1 : 0].push_back(call.number(0));
+  if (run == nullptr || (!client && !executes(call.context()))) return;
+  data_of<InRun>(*run).pushes[client ? 1 : 0].push_back(call.number(0));
   run->ever_pushed[client ? 1 : 0] |= call.number(0);
 }
 
 // A pop of the run's own push can change only what the run has changed since.
 void pop(Call& call, table::Units& units, bool client) {
-  Context& context = *call.thread.context;
+  Context& context = call.context();
   Run* run = call.thread.run;
   if (run == nullptr || (!client && !executes(context))) return;
   Tracker tracker(call, *run, units);
-  std::vector<std::uint32_t>& masks = run->pushes[client ? 1 : 0];
+  std::vector<std::uint32_t>& masks = data_of<InRun>(*run).pushes[client ? 1 : 0];
   Record* depth =
       run->log.find(table::setting_of(client ? Id::client_attrib_stack_depth : Id::attrib_stack_depth), {});
   // A push may have failed, or have come from a list.
   const bool own = depth != nullptr && depth->read && !masks.empty() &&
                    *run->log.latest(*depth) == *run->log.before(*depth) + masks.size();
-  run->checked_for_inheritance.reset();
   if (own) {
     tracker.disturb_known(
         [&](const Record& record) { return (bits_of(record.about(), client) & masks.back()) != 0; });
@@ -146,7 +149,7 @@ void pop(Call& call, table::Units& units, bool client) {
 }
 
 void begin_conditional(Call& call) {
-  Context& context = *call.thread.context;
+  Context& context = call.context();
   const GLenum mode = call.number(1);
   const bool known_mode = mode >= GL_QUERY_WAIT && mode <= GL_QUERY_BY_REGION_NO_WAIT_INVERTED;
   if (context.conditional_query == 0 && known_mode && !context.inside_begin() &&
@@ -155,17 +158,16 @@ void begin_conditional(Call& call) {
   }
 }
 
-}  // namespace
-
+// Notes what a call that is being compiled will write when the list is called.
 void note_compiled(Call& call) {
-  const Context& context = *call.thread.context;
+  const Context& context = call.context();
   const std::scoped_lock lock(context.share->lists_mutex);
   std::bitset<table::kAllSettings>& written = context.share->set_by_lists;
   const auto note = [&](const Effect& effect) {
     if (is_write(effect.action) && table::kSettings[effect.setting].owner != Owner::vertex_array)
       written.set(effect.setting);
   };
-  for_each_effect(call, context.gl(), note);
+  data_of<EffectFinder>(call.thread).for_each(call, context.gl(), note);
   // The matrix mode may be another when the list is called.
   for (const Effect& effect : effects_in(call.behaviour.unkeyed)) {
     if (effect.tests[0].slot == kMatrixModeSlot) note(effect);
@@ -176,8 +178,32 @@ void note_compiled(Call& call) {
   }
 }
 
-void follow_legacy_call(Call& call, table::Units& units) {
-  Context& context = *call.thread.context;
+}  // namespace
+
+void Legacy::ask(Thread& thread, Needs& needs) {
+  const Context& context = *thread.context;
+  if (context.list) needs.add_every_gl_call();
+  needs.add({Role::new_list, Role::end_list, Role::begin_conditional, Role::end_conditional});
+  needs.add_if_hooked({Role::begin, Role::end});
+  if (thread.run != nullptr || context.share->has_unbalanced_lists)
+    needs.add({Role::call_list, Role::call_lists});
+  if (thread.run == nullptr) return;
+  needs.add({Role::begin, Role::end, Role::push_attributes, Role::pop_attributes,
+             Role::push_client_attributes, Role::pop_client_attributes});
+}
+
+void Legacy::on(const RunBegan& event) {
+  if (!event.run.home->gl().compatibility) return;
+  auto& state = data_of<InRun>(event.run);
+  for (auto& masks : state.pushes) masks.clear();
+  state.primed_for_begin = false;
+}
+
+void Legacy::on(const BeforeCall& event) {
+  Call& call = event.call;
+  Context& context = call.context();
+  if (context.list) note_compiled(call);
+  table::Units units(context.gl());
   const Role role = call.behaviour.role;
   if (role == Role::begin_conditional && executes(context)) begin_conditional(call);
   if (role == Role::end_conditional && executes(context)) context.conditional_query = 0;
@@ -192,8 +218,7 @@ void follow_legacy_call(Call& call, table::Units& units) {
     case Role::new_list:
       return new_list(call, units);
     case Role::end_list:
-      end_list(context);
-      return rearm(context);
+      return end_list(context);
     case Role::call_list:
     case Role::call_lists:
       return call_lists(call, units);

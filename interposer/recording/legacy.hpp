@@ -1,14 +1,19 @@
 // Calls whose effects the table cannot list: glBegin, display lists, attribute stacks, conditional rendering.
 #pragma once
 
-#include "access.hpp"
-#include "runs/call.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
 
-void follow_legacy_call(Call& call, table::Units& units);
-
-// Notes what a call that is being compiled will write when the list is called.
-void note_compiled(Call& call);
+struct Legacy {
+  static std::uint64_t needs_key(Thread& thread) {
+    const Context& context = *thread.context;
+    return (context.list ? 1U : 0U) |
+           (context.share->has_unbalanced_lists.load(std::memory_order_relaxed) ? 2U : 0U);
+  }
+  static void ask(Thread& thread, Needs& needs);
+  static void on(const BeforeCall& event);
+  static void on(const RunBegan& event);
+};
 
 }  // namespace glstatewatch

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "contexts/labels.hpp"
 #include "recording/tracker.hpp"
 
 namespace glstatewatch {
@@ -12,32 +13,28 @@ constexpr std::uint32_t kMostListsAtOnce = 65536;
 
 void created(Call& call, ObjectType type, std::uint64_t name) {
   if (name == 0) return;
-  Thread& thread = call.thread;
-  if (type == ObjectType::program) ++thread.context->share->links;  // Its name may have been another's.
-  Origin origin{call.stack().caller(), nullptr, 0};
-  if (Run* run = thread.innermost) {
-    origin.site = &thread.ledger->site(*run->region, name_of(type), call.stack(),
-                                       [&] { return call.record()->describe(); });
-    origin.run = run->serial;
-    if (std::ranges::find(run->growths, origin.site->growth) == run->growths.end())
-      run->growths.push_back(origin.site->growth);
-  }
-  if (origin.site == nullptr && origin.creator != nullptr && !origin.creator->is_executable)
-    libraries_create_objects = true;
-  thread.context->objects(type).add(type, name, origin);
+  Context& context = call.context();
+  if (type == ObjectType::program) ++context.share->links;  // Its name may have been another's.
+  const Run* run = call.thread.innermost;
+  Object object =
+      context.objects(type).make(type, name, {call.stack().caller(), run != nullptr ? run->serial : 0});
+  announce(ObjectMade{call, object});
+  context.objects(type).add(std::move(object));
+}
+
+bool is_known(Context& context, ObjectType type, std::uint64_t name) {
+  return context.objects(type).find(type, name).origin.has_value();
 }
 
 // A call that fails leaves the array as it was, with names that may be in use.
-void generate(Call& call, std::size_t count_slot) {
+void generated(Call& call, std::size_t count_position) {
   const ObjectType type = call.behaviour.object_type;
-  const auto count = static_cast<GLsizei>(call.number(count_slot));
-  const GLuint* names = call.pointer<const GLuint>(count_slot + 1);
-  call.forward();
-  const table::Driver& driver = call.thread.context->gl();
+  const auto count = static_cast<GLsizei>(call.number(count_position));
+  const GLuint* names = call.pointer<const GLuint>(count_position + 1);
   const bool may_have_failed = call.behaviour.role == Role::generate_for_target;
   for (GLsizei i = 0; i < count && names != nullptr; ++i) {
     if (!may_have_failed ||
-        (exists(driver, type, names[i]) && !call.thread.context->objects(type).find(type, names[i]))) {
+        (exists(call.context().gl(), type, names[i]) && !is_known(call.context(), type, names[i]))) {
       created(call, type, names[i]);
     }
   }
@@ -57,12 +54,12 @@ bool holds(const table::Setting& setting, const Word* words, std::span<const GLu
 }
 
 // Deleting an object unbinds it. One that the run itself created can be bound only where the run has been.
-void touch_bindings(Call& call, table::Units& units, ObjectType type, std::span<const GLuint> names,
-                    bool all_from_this_run) {
-  const table::Driver& driver = call.thread.context->gl();
+void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, bool all_from_this_run) {
+  const table::Driver& driver = call.context().gl();
+  table::Units units(driver);
   Tracker tracker(call, *call.thread.run, units);
   tracker.disturb_known([&](const Record& record) { return may_hold(record.about(), type); });
-  if (!call.thread.context->readable()) return;
+  if (!call.context().readable()) return;
   for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
     const table::Setting& setting = table::kSettings[number];
     const table::Placement& placement = driver.placements[number];
@@ -96,47 +93,46 @@ bool is_undeleted(const table::Driver& driver, ObjectType type, std::uint64_t na
   return flagged == GL_FALSE;
 }
 
-void note_deletion(Call& call, ObjectType type, std::uint64_t name, const std::optional<Origin>& origin) {
+void note_deletion(Call& call, const ObjectFacts& object) {
+  announce(ObjectDeleted{call, object});
   Run* run = call.thread.innermost;
-  const Context& context = *call.thread.context;
-  const bool reaches_host =
-      run != nullptr &&
-      (type >= ObjectType::vertex_array ? run->home.get() == &context : run->home->share == context.share);
-  if (!reaches_host) return;
-  const Ownership whose = ownership_of(origin, call.stack().caller(), *run);
-  if (whose.sdks_own || (!origin && !is_undeleted(context.gl(), type, name))) return;
+  const Context& context = call.context();
+  const ObjectKey& key = object.key;
+  if (run == nullptr || &run->home->objects(key.type) != &call.context().objects(key.type)) return;
+  const Ownership whose = ownership_of(object.origin, call.stack().caller(), run->opened_from);
+  if (whose.sdks_own || (!object.origin && !is_undeleted(context.gl(), key.type, key.name))) return;
   // Repeats of one finding add nothing within a run.
-  if (std::ranges::any_of(run->deletions,
-                          [&](const Deletion& old) { return old.type == type && old.name == name; }))
-    return;
-  run->deletions.push_back({type, name, label_of(context.gl(), type, name), call.record(),
-                            whose.unless_engine, whose.made_by_editor});
+  if (std::ranges::count(run->deletions, key, &Deletion::object) != 0) return;
+  run->deletions.push_back({key, label_of(context.gl(), key.type, key.name), call.record(), whose});
+}
+
+std::optional<ObjectFacts>& doomed_program(Context& context) {
+  return data_of<ObjectLifetimes::DoomedProgram>(context).object;
 }
 
 // Returns whether the object was created in the run that is open.
 bool deleted(Call& call, ObjectType type, std::uint64_t name) {
-  Context& context = *call.thread.context;
-  if (name == 0) return true;
-  if (type == ObjectType::program && context.doomed_program && context.doomed_program->first == name)
-    return true;
-  const std::optional<Origin> origin = context.objects(type).remove(type, name);
-  note_deletion(call, type, name, origin);
+  Context& context = call.context();
+  std::optional<ObjectFacts>& doomed = doomed_program(context);
+  if (name == 0 || (type == ObjectType::program && doomed && doomed->key.name == name)) return true;
+  ObjectFacts object = context.objects(type).remove(type, name);
+  note_deletion(call, object);
   if (type == ObjectType::program) {
     ++context.share->links;
     // A region that deletes it has been told so already.
     if (context.gl().integer(GL_CURRENT_PROGRAM) == name && call.thread.innermost == nullptr) {
-      context.doomed_program = {static_cast<GLuint>(name), origin.value_or(Origin{})};
+      doomed = {object.key, object.origin.value_or(Origin{})};
     }
   }
   for (const auto& run : call.thread.open_runs()) {
     for (Record& record : run->log.records()) {
-      if (record.place.object == name && type_of(record.about().owner) == type) record.gone = true;
+      if (record.object == object.key) record.gone = true;
     }
   }
-  return origin && call.thread.run != nullptr && origin->run == call.thread.run->serial;
+  return object.origin && call.thread.run != nullptr && object.origin->run == call.thread.run->serial;
 }
 
-void delete_many(Call& call, table::Units& units) {
+void delete_many(Call& call) {
   const ObjectType type = call.behaviour.object_type;
   const auto count = static_cast<GLsizei>(call.number(0));
   const GLuint* given = call.pointer<const GLuint>(1);
@@ -147,108 +143,100 @@ void delete_many(Call& call, table::Units& units) {
   std::vector<GLuint> names(given, given + count);
   std::erase(names, 0);
   std::ranges::sort(names);
-  touch_bindings(call, units, type, names, all_from_this_run);
+  touch_bindings(call, type, names, all_from_this_run);
 }
 
 // A program that is flagged for deletion dies when another is made current.
-void use_program(Call& call) {
-  Context& context = *call.thread.context;
-  if (!context.doomed_program || context.list) return;
-  const auto [doomed, origin] = *context.doomed_program;
-  const table::Driver& driver = context.gl();
-  if (driver.integer(GL_CURRENT_PROGRAM) != doomed) return context.doomed_program.reset();
-  call.forward();
-  if (exists(driver, ObjectType::program, doomed)) return;
-  note_deletion(call, ObjectType::program, doomed, origin);
-  context.doomed_program.reset();
+Follow use_program(Context& context) {
+  std::optional<ObjectFacts>& doomed = doomed_program(context);
+  if (!doomed || context.list) return Follow::no;
+  if (context.gl().integer(GL_CURRENT_PROGRAM) != doomed->key.name) doomed.reset();
+  return Follow{doomed.has_value()};
 }
 
-GLenum label_identifier(ObjectType type) {
-  constexpr std::array<GLenum, 18> kIdentifiers = {0,
-                                                   0,
-                                                   GL_BUFFER,
-                                                   GL_TEXTURE,
-                                                   GL_RENDERBUFFER,
-                                                   GL_SAMPLER,
-                                                   GL_PROGRAM,
-                                                   GL_SHADER,
-                                                   0,
-                                                   GL_DISPLAY_LIST,
-                                                   0,
-                                                   0,
-                                                   0,
-                                                   GL_VERTEX_ARRAY,
-                                                   GL_FRAMEBUFFER,
-                                                   GL_QUERY,
-                                                   GL_TRANSFORM_FEEDBACK,
-                                                   GL_PROGRAM_PIPELINE};
-  return kIdentifiers[static_cast<std::size_t>(type)];
+void used_program(Call& call) {
+  std::optional<ObjectFacts>& doomed = doomed_program(call.context());
+  if (!exists(call.context().gl(), ObjectType::program, doomed->key.name))
+    note_deletion(call, *std::exchange(doomed, std::nullopt));
+}
+
+// Outside the core profile, binding an unused name creates an object.
+void bind(Call& call) {
+  Context& context = call.context();
+  const ObjectType type = call.behaviour.object_type;
+  const GLuint name = call.number(1);
+  if (name != 0 && !context.list && !exists(context.gl(), type, name) && !is_known(context, type, name))
+    created(call, type, name);
+}
+
+std::uint64_t name_in(std::uintptr_t word, ObjectType type) {
+  return type == ObjectType::sync ? word : static_cast<GLuint>(word);
 }
 
 }  // namespace
 
-void follow_bind(Call& call) {
-  Context& context = *call.thread.context;
-  const ObjectType type = call.behaviour.object_type;
-  const GLuint name = call.number(1);
-  if (name == 0 || (!context.gl().es && !context.gl().compatibility) || context.list) return;
-  if (!exists(context.gl(), type, name) && !context.objects(type).find(type, name)) created(call, type, name);
+void ObjectLifetimes::ask(Thread& thread, Needs& needs) {
+  needs.add({Role::generate, Role::generate_for_target, Role::generate_lists, Role::create, Role::delete_many,
+             Role::delete_one, Role::delete_handle, Role::delete_lists, Role::link_program});
+  if (thread.innermost == nullptr) return;
+  const table::Driver& driver = thread.context->gl();
+  if (driver.es || driver.compatibility) needs.add({Role::bind});
+  if (doomed_program(*thread.context)) needs.add({Role::use_program});
 }
 
-void follow_objects(Call& call, table::Units& units) {
-  if (call.thread.context->inside_begin()) return;
+Follow ObjectLifetimes::on(const BeforeCall& event) {
+  Call& call = event.call;
+  Context& context = call.context();
+  if (context.inside_begin()) return Follow::no;
   const ObjectType type = call.behaviour.object_type;
-  const auto name_in = [type](std::uintptr_t word) {
-    return type == ObjectType::sync ? word : static_cast<GLuint>(word);
-  };
+  switch (call.behaviour.role) {
+    case Role::link_program:
+      ++context.share->links;
+      break;
+    case Role::delete_many:
+      delete_many(call);
+      break;
+    case Role::delete_one:
+      deleted(call, type, name_in(call.word(0), type));
+      break;
+    case Role::delete_handle:
+      deleted(call, exists(context.gl(), type, call.number(0)) ? type : ObjectType::shader, call.number(0));
+      break;
+    case Role::delete_lists:
+      if (static_cast<GLsizei>(call.number(1)) < 0) break;
+      for (GLuint i = 0; i < std::min(call.number(1), kMostListsAtOnce); ++i)
+        deleted(call, type, call.number(0) + i);
+      break;
+    case Role::bind:
+      bind(call);
+      break;
+    case Role::use_program:
+      return use_program(context);
+    default:
+      return Follow::yes;
+  }
+  return Follow::no;
+}
+
+void ObjectLifetimes::on(const AfterCall& event) {
+  Call& call = event.call;
+  const ObjectType type = call.behaviour.object_type;
   switch (call.behaviour.role) {
     case Role::generate:
-      return generate(call, 0);
+      return generated(call, 0);
     case Role::generate_for_target:
-      return generate(call, 1);
+      return generated(call, 1);
     case Role::create:
-      return created(call, type, name_in(call.forward()));
+      return created(call, type, name_in(call.result(), type));
     case Role::generate_lists:
-      if (const auto first = static_cast<GLuint>(call.forward()); first != 0) {
+      if (const auto first = static_cast<GLuint>(call.result()); first != 0) {
         for (GLuint i = 0; i < std::min(call.number(0), kMostListsAtOnce); ++i)
           created(call, type, first + i);
       }
       return;
-    case Role::delete_many:
-      return delete_many(call, units);
-    case Role::delete_one:
-      deleted(call, type, name_in(call.frame.words[0]));
-      return;
-    case Role::delete_handle:
-      deleted(call, exists(call.thread.context->gl(), type, call.number(0)) ? type : ObjectType::shader,
-              call.number(0));
-      return;
-    case Role::delete_lists:
-      if (static_cast<GLsizei>(call.number(1)) < 0) return;
-      for (GLuint i = 0; i < std::min(call.number(1), kMostListsAtOnce); ++i)
-        deleted(call, type, call.number(0) + i);
-      return;
-    case Role::bind:
-      return follow_bind(call);
-    case Role::use_program:
-      return use_program(call);
     default:
-      return;
+      return used_program(call);
   }
-}
-
-std::string label_of(const table::Driver& driver, ObjectType type, std::uint64_t name) {
-  const GLenum identifier = label_identifier(type);
-  const bool has_labels =
-      driver.gl.GetObjectLabel != nullptr && (identifier != 0 || type == ObjectType::sync);
-  if (!has_labels || name == 0 || !exists(driver, type, name)) return {};
-  std::array<char, 1024> label{};
-  if (type == ObjectType::sync) {
-    driver.gl.GetObjectPtrLabel(reinterpret_cast<const void*>(name), label.size(), nullptr, label.data());
-  } else {
-    driver.gl.GetObjectLabel(identifier, static_cast<GLuint>(name), label.size(), nullptr, label.data());
-  }
-  return label.data();
 }
 
 }  // namespace glstatewatch

@@ -1,18 +1,22 @@
 // Follows the creation and deletion of objects.
 #pragma once
 
-#include "access.hpp"
-#include "runs/call.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
 
-// For the roles from `generate` to `delete_lists`, and for `bind` and `use_program` inside a region.
-void follow_objects(Call& call, table::Units& units);
+struct ObjectLifetimes {
+  // Deleted, but alive while it is current.
+  struct DoomedProgram {
+    std::optional<ObjectFacts> object;
+  };
 
-// Outside the core profile, binding an unused name creates an object.
-void follow_bind(Call& call);
-
-// What glObjectLabel gave the object, if anything.
-std::string label_of(const table::Driver& driver, ObjectType type, std::uint64_t name);
+  static std::uint64_t needs_key(Thread& thread) {
+    return data_of<DoomedProgram>(*thread.context).object ? 1 : 0;
+  }
+  static void ask(Thread& thread, Needs& needs);
+  static Follow on(const BeforeCall& event);
+  static void on(const AfterCall& event);
+};
 
 }  // namespace glstatewatch

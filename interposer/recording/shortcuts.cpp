@@ -1,19 +1,31 @@
 #include "recording/shortcuts.hpp"
 
-#include "analyses/reading/gates.hpp"
 #include "calls/reach.hpp"
-#include "recording/object_lifetimes.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
 namespace {
 
+struct Shortcut {
+  std::uint64_t key = UINT64_MAX;
+  table::Reader read = nullptr;  // Null where there is none.
+  SettingNumber setting = 0;
+  std::uint16_t rows = 0;
+  std::uint16_t units = 0;  // 0 unless the setting is per texture unit.
+  Action action = Action::write;
+  bool fans_out = false;
+};
+
+struct Shortcuts {
+  struct alignas(64) Pair {
+    std::array<Shortcut, 2> pair;
+  };
+  std::array<Pair, 128> pairs;
+};
+
 bool needs_more_than_its_effects(const Behaviour& behaviour) {
-  const auto inherits = [](const Effect& effect) { return table::kSettings[effect.setting].inheritable; };
-  if (behaviour.sets_one_of_many || behaviour.renders ||
-      std::ranges::any_of(effects_in(behaviour.consumed), inherits))
-    return true;
-  if (behaviour.role == Role::bind) return behaviour.object_type == ObjectType::framebuffer;
-  return behaviour.role != Role::none && behaviour.role != Role::use_program;
+  return behaviour.sets_one_of_many ||
+         (behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer);
 }
 
 [[gnu::cold, gnu::noinline]] Shortcut find_shortcut(const Call& call, const table::Driver& driver,
@@ -46,7 +58,7 @@ bool needs_more_than_its_effects(const Behaviour& behaviour) {
           only->rows,
           per_unit ? driver.placements[only->setting].end : std::uint16_t{0},
           only->action,
-          is_gate(only->setting),
+
           setting.spread == table::Spread::fan_out};
 }
 
@@ -59,15 +71,12 @@ bool needs_more_than_its_effects(const Behaviour& behaviour) {
   const std::uint64_t key = (std::uint64_t{call.behaviour_number} << 32U) |
                             (behaviour.key_slot == kNoSlot ? 0 : call.number(behaviour.key_slot));
   call.thread.stacks.prefetch(call.frame.return_slot());
-  auto& [first, second] = context.shortcuts[mix(0, key) % context.shortcuts.size()].pair;
+  auto& pairs = data_of<Shortcuts>(context).pairs;
+  auto& [first, second] = pairs[mix(0, key) % pairs.size()].pair;
   if (first.key != key && second.key != key) second = std::exchange(first, find_shortcut(call, driver, key));
   const Shortcut& shortcut = first.key == key ? first : second;
-  if (shortcut.read == nullptr || !context.readable() || context.doomed_program ||
-      (shortcut.fans_out && run.log.keeps_each_index()) ||
-      context.for_live_leaks->catches(call.behaviour_number, call.number(0)) ||
-      context.untouched_defaults.arming().catches(call.behaviour_number, call.number(0))) {
+  if (shortcut.read == nullptr || !context.readable() || (shortcut.fans_out && run.log.keeps_each_index()))
     return false;
-  }
   if (shortcut.action == Action::save_whole) {
     run.log.save_rows(shortcut.setting, shortcut.rows);
     return true;
@@ -80,11 +89,10 @@ bool needs_more_than_its_effects(const Behaviour& behaviour) {
     mark.saved |= shortcut.rows;
     return true;
   }
-  if (shortcut.is_gate) run.checked_for_inheritance.reset();
+  announce(SettingTouched{call, run, shortcut.setting});
   run.log.catch_up(record, [&](Word* out) { shortcut.read(driver, {unit}, out); });
   run.note_touch(record, mark, call.record(), Action::write, true);
   run.log.mark_unsettled(record);
-  if (behaviour.role == Role::bind) follow_bind(call);
   return true;
 }
 

@@ -6,7 +6,7 @@
 
 namespace glstatewatch {
 
-// Returns whether it has done all that the call needs. Not for a thread that `sees_every_call`.
+// Returns whether it has recorded the call.
 bool take_shortcut(Call& call, Run& run);
 
 }  // namespace glstatewatch

@@ -1,17 +1,19 @@
-// Follows which context is current on a thread.
+// Follows the GLX and EGL calls that create, switch and destroy contexts.
 #pragma once
 
-#include "runs/call.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
 
-using GetProcAddress = void (*(*)(const char*))();
+struct Switching {
+  static constexpr bool kWithoutContext = true;
 
-// Reads what the open regions did in the context that is being left.
-void before_switch(Call& call, const Current& wanted);
-
-// After a make-current call that succeeded.
-void after_switch(Call& call, const Current& wanted, GetProcAddress loader);
+  static std::uint64_t needs_key(Thread& thread) { return thread.unreported_context ? 1 : 0; }
+  static void ask(Thread& thread, Needs& needs);
+  static void on(const CallArrives& event);
+  static Follow on(const BeforeCall& event);
+  static void on(const AfterCall& event);
+};
 
 // Makes current again what was when the run began. False if the window system refuses.
 [[gnu::cold]] bool switch_back(Thread& thread, const Run& run);

@@ -1,21 +1,16 @@
 #include "recording/tracker.hpp"
 
-#include "analyses/reading/gates.hpp"
+#include "runs/events.hpp"
 
 namespace glstatewatch {
-namespace {
 
 using table::Spread;
-
-bool is_shared(Owner owner) { return owner >= Owner::texture; }
-
-}  // namespace
 
 void Tracker::track_effects() {
   // In the SDK's own context, only the objects that it shares with the host's matter.
   const bool visiting = run_.home.get() != &context_;
   const bool inside_begin = context_.inside_begin();
-  for_each_effect(call_, driver_, [&](const Effect& effect) {
+  data_of<EffectFinder>(call_.thread).for_each(call_, driver_, [&](const Effect& effect) {
     if (effect.action == Action::save_whole)
       return visiting ? void() : run_.log.save_rows(effect.setting, effect.rows);
     const table::Setting& setting = table::kSettings[effect.setting];
@@ -38,28 +33,28 @@ void Tracker::track_effects() {
   });
 }
 
-const Ownership& Tracker::ownership(Owner owner, GLuint name) {
-  const ObjectType type = type_of(owner);
-  if (known_.type != type || known_.name != name) {
-    const auto origin = name == 0 ? std::nullopt : context_.objects(type).find(type, name);
-    const bool needs_editor = origin && origin->site == nullptr;
-    known_ = {type, name, ownership_of(origin, needs_editor ? call_.stack().caller() : nullptr, run_)};
+void Tracker::look_up(Owner owner, GLuint name) {
+  if (owner == Owner::context || name == 0) {
+    object_ = {};
+    whose_ = {};
+  } else if (const ObjectType type = type_of(owner); object_.type != type || object_.name != name) {
+    const auto [key, origin] = context_.objects(type).find(type, name);
+    const bool needs_editor = origin && origin->run == 0;
+    object_ = key;
+    whose_ = ownership_of(origin, needs_editor ? call_.stack().caller() : nullptr, run_.opened_from);
   }
-  return known_.ownership;
 }
 
 void Tracker::touch(SettingNumber setting, Indices indices, table::Place object, Action action) {
   const table::Setting& about = table::kSettings[setting];
-  const Ownership whose = about.owner == Owner::context ? Ownership{} : ownership(about.owner, object.object);
-  if (whose.sdks_own) return;
-  if (is_gate(setting)) run_.checked_for_inheritance.reset();
+  look_up(about.owner, object.object);
+  if (whose_.sdks_own) return;
+  announce(SettingTouched{call_, run_, setting});
   const bool fans_out = about.spread == Spread::fan_out;
   for (object.index = indices.first; object.index < indices.end; ++object.index) {
     Record& record = run_.log.record(driver_, setting, object);
-    if (!record.read || whose.unless_engine == nullptr) {
-      record.unless_engine = whose.unless_engine;
-      record.made_by_editor = whose.made_by_editor;
-    }
+    run_.log.identify(record, object_);
+    if (!record.read || whose_.unless_engine == nullptr) record.whose = whose_;
     touch(record, record.count > 1 ? indices : Indices{record.place.index, record.place.index + 1}, action);
     if (fans_out) break;
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "calls/reach.hpp"
-#include "recording/ownership.hpp"
+#include "runs/call.hpp"
 
 namespace glstatewatch {
 
@@ -12,7 +12,7 @@ class Tracker {
   Tracker(Call& call, Run& run, table::Units& units)
       : call_(call),
         run_(run),
-        context_(*call.thread.context),
+        context_(call.context()),
         driver_(context_.gl()),
         units_(units),
         readable_(context_.readable()) {}
@@ -40,7 +40,7 @@ class Tracker {
  private:
   void touch(Record& record, Indices indices, Action action);
   void save(const Effect& effect, Indices indices, table::Place object);
-  const Ownership& ownership(Owner owner, GLuint name);
+  void look_up(Owner owner, GLuint name);
 
   Call& call_;
   Run& run_;
@@ -49,11 +49,9 @@ class Tracker {
   table::Units& units_;
   bool readable_;
 
-  struct KnownOwnership {
-    ObjectType type = ObjectType::none;
-    GLuint name = 0;
-    Ownership ownership;
-  } known_;
+  // Of the object that was last looked up.
+  ObjectKey object_;
+  Ownership whose_;
 };
 
 }  // namespace glstatewatch

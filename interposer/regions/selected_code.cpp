@@ -1,80 +1,28 @@
 #include "regions/selected_code.hpp"
 
-#include <algorithm>
-#include <set>
-
-#include "dispatch/lifetime.hpp"
-#include "regions/patterns.hpp"
 #include "regions/run_stack.hpp"
-#include "report/text.hpp"
-#include "support/options.hpp"
+#include "regions/selection.hpp"
 
 namespace glstatewatch {
 namespace {
 
-// What the patterns of one option were tried on.
-struct Sightings {
-  std::set<std::string> matched;
-  std::set<std::string> names;
-
-  template <class Matches>
-  bool try_all(const std::vector<std::string>& patterns, const std::string& name, Matches matches) {
-    constexpr std::size_t kMostNames = 10'000;
-    if (names.size() < kMostNames) names.insert(name);
-    bool any = false;
-    for (const std::string& pattern : patterns) {
-      if (!matches(pattern)) continue;
-      matched.insert(pattern);
-      any = true;
-    }
-    return any;
-  }
+struct OfStack {
+  bool examined = false;
+  const StackFrame* selected = nullptr;  // The outermost frame that matches.
+  RegionCounter* region = nullptr;
 };
 
-struct Seen {
-  Sightings libraries;
-  Sightings functions;
-  Sightings groups;
+struct OfThread {
+  OfThread() { glstatewatch_host_stacks = &host_stacks; }
+
+  Link entered_by;  // Where the selected code of the open run returns to the host.
+  HostStacks host_stacks;
 };
 
-Seen& seen() {
-  static Seen& all = *new Seen;
-  return all;
-}
-
-std::string function_name(const StackFrame& frame) {
-  const auto symbol = frame.symbol();
-  return symbol && symbol->covers ? plain_function_name(symbol->name) : "";
-}
-
-bool is_selected(const StackFrame& frame) {
-  const Module* module = frame.module;
-  if (module == nullptr) return false;
-  const std::string function = options().functions.empty() ? "" : function_name(frame);
-  const std::scoped_lock lock(patterns_mutex());
-  const bool by_library =
-      !module->is_executable &&
-      seen().libraries.try_all(options().libraries, module->name, [&](const std::string& pattern) {
-        return glob_matches(pattern, module->name) ||
-               glob_matches(pattern, module->path.substr(module->path.rfind('/') + 1)) ||
-               (pattern.find('/') != std::string::npos &&
-                glob_matches(pattern.starts_with('/')
-                                 ? pattern
-                                 : "*/" + pattern.substr(pattern.starts_with("./") ? 2 : 0),
-                             module->path));
-      });
-  const bool by_function =
-      !function.empty() &&
-      seen().functions.try_all(options().functions, function, [&](const std::string& pattern) {
-        return function_matches(pattern, function);
-      });
-  return by_library || by_function;
-}
-
-[[gnu::noinline]] void examine(KnownStack& stack) {
-  stack.examined = true;
+[[gnu::noinline]] void examine(const Stack& stack, OfStack& known) {
+  known.examined = true;
   for (const StackFrame& frame : stack.frames) {
-    if (is_selected(frame)) stack.selected = &frame;
+    if (is_selected(frame)) known.selected = &frame;
   }
   if (!stack.cut_short) return;
   const Module* module = stack.frames.back().module;
@@ -82,72 +30,69 @@ bool is_selected(const StackFrame& frame) {
                  " calls GL but has no unwind tables, so --library and --function cannot see what called it");
 }
 
-void begin(Call& call, KnownStack& stack) {
-  Thread& thread = call.thread;
-  if (stack.region == nullptr) {
-    const std::string function = function_name(*stack.selected);
-    stack.region = region_named(thread, function.empty() ? stack.selected->module->name : function);
-  }
-  judge_pending_run_at_thread_exit();
-  thread.selected_run = begin_run(call, stack.region, Opener::selected_code);
+bool is_innermost(const Thread& thread, const Run* run) {
+  return run != nullptr && thread.open_runs().back().get() == run;
 }
 
-void note_unmatched(std::string_view option, const std::vector<std::string>& patterns,
-                    const Sightings& sightings, std::string_view what, std::string_view advice) {
-  for (const std::string& pattern : patterns) {
-    if (sightings.matched.contains(pattern)) continue;
-    const std::string nearest = report::joined(nearest_names(pattern, sightings.names), ", ");
-    journal().note(std::string(option) + " '" + pattern + "' matched no " + std::string(what) +
-                   (nearest.empty() ? "" : "; the nearest are " + nearest) + std::string(advice));
+// Thread-local destructors run while the context can still be read, also in `exit`.
+struct JudgeAtThreadExit {
+  JudgeAtThreadExit() = default;
+  JudgeAtThreadExit(const JudgeAtThreadExit&) = delete;
+  JudgeAtThreadExit& operator=(const JudgeAtThreadExit&) = delete;
+  ~JudgeAtThreadExit() {
+    Thread* thread = current_thread;
+    const Run* run = thread == nullptr ? nullptr : thread->innermost_opened_by(Opener::selected_code);
+    if (run != nullptr && is_innermost(*thread, run)) unwatched([&] { end_run(*thread, *run); });
   }
+};
+
+void begin(Call& call, OfStack& known) {
+  thread_local const JudgeAtThreadExit at_exit;
+  const Module& module = *known.selected->module;
+  if (known.region == nullptr) {
+    const std::string function = function_name(*known.selected);
+    known.region = region_named(call.thread, function.empty() ? module.name : function);
+  }
+  begin_run(call, known.region, Opener::selected_code, &module.path);
 }
 
 }  // namespace
 
-std::mutex& patterns_mutex() {
-  static constinit std::mutex mutex;
-  return mutex;
+void SelectedCode::ask(Thread& thread, Needs& needs) {
+  if (!options().selects_code()) return;
+  needs.all_but_known_host_calls = learns_nothing_from_host(thread);
+  if (!needs.all_but_known_host_calls) needs.add_every_call();
 }
 
-void follow_selected_code(Call& call) {
+void SelectedCode::on(const CallArrives& event) {
+  Call& call = event.call;
   Thread& thread = call.thread;
-  KnownStack& stack = call.stack();
-  if (!stack.examined) examine(stack);
-  if (stack.selected != nullptr) {
+  Stack& stack = call.stack();
+  auto& known = data_of<OfStack>(stack);
+  auto& own = data_of<OfThread>(thread);
+  if (!known.examined) examine(stack, known);
+  const Run* run = thread.innermost_opened_by(Opener::selected_code);
+  if (known.selected != nullptr) {
+    call.party = Party::sdk;
     // A context that only the SDK ever uses is its own.
     const bool may_begin =
         thread.context && thread.context->used_by_host && call.behaviour.role != Role::region_end;
-    if (thread.selected_run == nullptr && may_begin) begin(call, stack);
-    if (thread.selected_run != nullptr) thread.selected_run->entered_by = stack.selected->entered_by;
+    if (run == nullptr && may_begin) begin(call, known);
+    own.entered_by = known.selected->entered_by;
     return;
   }
-  thread.host_calls->add(stack);
-  if (const Run* run = thread.selected_run) {
-    // A tail call returns straight to the host, through the slot by which the SDK was entered.
-    if (stack.links.front() == run->entered_by) return;
-    // A marker that the SDK left open holds the run open.
-    if (thread.runs[thread.depth - 1].get() == run) end_run(thread, *run);
-  }
+  own.host_stacks.add(stack.links);
+  // A tail call returns straight to the host, through the slot by which the SDK was entered.
+  if (run != nullptr && stack.links.front() == own.entered_by) return;
+  // A marker that the SDK left open holds the run open.
+  if (is_innermost(thread, run)) end_run(thread, *run);
   if (thread.context && call.behaviour.is_gl) thread.context->used_by_host = thread.host_made_current = true;
 }
 
-bool note_group(const std::string& label) {
-  const std::scoped_lock lock(patterns_mutex());
-  return seen().groups.try_all(options().groups, label,
-                               [&](const std::string& pattern) { return glob_matches(pattern, label); });
+void SelectedCode::on(const StacksForgotten& event) {
+  if (options().selects_code()) std::construct_at(&data_of<OfThread>(event.thread).host_stacks);
 }
 
-void note_unmatched_patterns() {
-  Seen all;
-  {
-    const std::scoped_lock lock(patterns_mutex());
-    all = seen();
-  }
-  for (std::string& name : names_of_loaded_libraries()) all.libraries.names.insert(std::move(name));
-  note_unmatched("--library", options().libraries, all.libraries, "library that called GL", "");
-  note_unmatched("--function", options().functions, all.functions, "function that called GL",
-                 ". A function that is inlined or stripped cannot be found");
-  note_unmatched("--group", options().groups, all.groups, "debug group", "");
-}
+void SelectedCode::on(const ReportClosing& /*event*/) { note_unmatched_patterns(); }
 
 }  // namespace glstatewatch

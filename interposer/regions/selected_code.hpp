@@ -1,22 +1,25 @@
-// Regions with no markers: the code that --library and --function select, and the labels that --group does.
+// Regions with no markers: a run begins at the first call from the code that --library or --function selects,
+// and ends before the host's next call.
 #pragma once
 
-#include <string>
-
-#include "runs/call.hpp"
+#include "findings/upkeep.hpp"
+#include "runs/events.hpp"
+#include "support/options.hpp"
 
 namespace glstatewatch {
 
-// Begins a run at the first call from selected code, and ends it before the host's next call.
-void follow_selected_code(Call& call);
+struct SelectedCode {
+  static constexpr bool kWithoutContext = true;
 
-// Whether --group selects this label.
-bool note_group(const std::string& label);
+  static std::uint64_t needs_key(Thread& thread) { return learns_nothing_from_host(thread) ? 1 : 0; }
+  static void ask(Thread& thread, Needs& needs);
+  static void on(const CallArrives& event);
+  static void on(const StacksForgotten& event);
+  static void on(const ReportClosing& event);
 
-// Names each pattern that matched nothing, with what came nearest.
-void note_unmatched_patterns();
-
-// For fork.
-std::mutex& patterns_mutex();
+  static bool learns_nothing_from_host(const Thread& thread) {
+    return thread.depth == 0 && thread.context && thread.context->used_by_host && thread.host_made_current;
+  }
+};
 
 }  // namespace glstatewatch

@@ -50,6 +50,12 @@ Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, tab
   return record;
 }
 
+void TouchLog::identify(Record& record, const ObjectKey& object) {
+  if (std::exchange(record.object, object) == object || !record.read) return;
+  record.read = record.gone = record.unsettled = false;
+  std::ranges::fill(marks(record), Mark{});
+}
+
 void TouchLog::allocate(Record& record, std::uint16_t count) {
   record.count = count;
   record.first_mark = static_cast<std::uint32_t>(marks_.size());
@@ -153,11 +159,11 @@ void TouchLog::absorb(const table::Driver& driver, TouchLog& inner) {
     if (!theirs.read || theirs.gone) continue;
     const table::Setting& setting = theirs.about();
     Record& mine = record(driver, theirs.setting, theirs.place);
+    identify(mine, theirs.object);
     if (std::exchange(mine.read, true)) {
       observe(mine, inner.before(theirs));
     } else {
-      mine.unless_engine = theirs.unless_engine;
-      mine.made_by_editor = theirs.made_by_editor;
+      mine.whose = theirs.whose;
       std::copy(inner.before(theirs), inner.latest(theirs), before(mine));
     }
     for (std::size_t at = 0; at < mine.count; ++at) {

@@ -8,6 +8,7 @@
 
 #include "access.hpp"
 #include "calls/call_record.hpp"
+#include "contexts/ownership.hpp"
 #include "support/flat_index.hpp"
 
 namespace glstatewatch {
@@ -17,10 +18,9 @@ struct Mark {
   CallRef pending;               // May have changed the value since it was last read.
   CallRef blamed;                // Last changed it.
   CallRef writer;                // Last set it, changed or not.
-  std::uint64_t written_at = 0;  // By Context::leaks_so_far.
+  std::uint64_t written_at = 0;  // By Context::epoch.
   Action pending_action = Action::disturb;
   bool written = false;
-  bool inherited = false;
   std::uint16_t saved = 0;
   std::uint16_t unsaved = 0;  // Not saved when first written.
   std::uint16_t excused = 0;  // Changed by an inner region, which has reported it.
@@ -37,10 +37,12 @@ struct Record {
   bool listed = false;
   bool gone = false;  // Its object was deleted.
 
-  const Module* unless_engine = nullptr;
-  bool made_by_editor = false;
   std::uint32_t first_word = 0;
   std::uint32_t first_mark = 0;
+
+  // Of the object that holds the setting, once the record is read.
+  ObjectKey object;
+  Ownership whose;
 
   [[nodiscard]] const table::Setting& about() const { return table::kSettings[setting]; }
 };
@@ -50,6 +52,9 @@ class TouchLog {
  public:
   Record& record(const table::Driver& driver, SettingNumber setting, table::Place place);
   [[nodiscard]] Record* find(SettingNumber setting, table::Place place);
+
+  // Says which object the record is of. If the name was another object's, the record starts over.
+  void identify(Record& record, const ObjectKey& object);
 
   std::span<Record> records() { return records_; }
   std::span<Mark> marks(const Record& record) { return {&marks_[record.first_mark], record.count}; }

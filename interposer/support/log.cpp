@@ -25,6 +25,12 @@ class ErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
   void flush_() override {}
 };
 
+spdlog::level::level_enum spdlog_level(Level level) {
+  if (level == Level::debug) return spdlog::level::debug;
+  if (level == Level::info) return spdlog::level::info;
+  return level == Level::warning ? spdlog::level::warn : spdlog::level::err;
+}
+
 }  // namespace
 
 void log(Level level, std::string_view line) {
@@ -34,7 +40,7 @@ void log(Level level, std::string_view line) {
     made->set_level(spdlog::level::from_str(options().log_level));
     return made;
   }();
-  logger.log(static_cast<spdlog::level::level_enum>(level), spdlog::string_view_t(line.data(), line.size()));
+  logger.log(spdlog_level(level), spdlog::string_view_t(line.data(), line.size()));
 }
 
 }  // namespace glstatewatch

@@ -6,7 +6,7 @@
 
 namespace glstatewatch {
 
-enum class Level : std::uint8_t { debug = 1, info, warning, error };
+enum class Level : std::uint8_t { debug, info, warning, error };
 
 void log(Level level, std::string_view line);
 

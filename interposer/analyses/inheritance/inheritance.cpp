@@ -2,66 +2,27 @@
 
 #include <algorithm>
 
-#include "analyses/reading/gates.hpp"
-#include "dispatch/plan.hpp"
-#include "findings/subject.hpp"
 #include "rows.hpp"
 
 namespace glstatewatch {
 namespace {
 
-Inheritable::Candidate candidate_for(const Effect& effect, const table::Driver& driver) {
-  const table::Setting& setting = table::kSettings[effect.setting];
-  const auto enables = setting.enabled_by.view();
-  const bool one_enable = effect.action == Action::consume && enables.size() == 1;
-  Inheritable::Candidate candidate{
-      &effect,
-      nullptr,
-      {},
-      effect.setting,
-      one_enable ? enables[0] : effect.setting,
-      effect.action == Action::consume ? setting.condition : table::Condition::always,
-      setting.owner == Owner::vertex_array,
-      0};
-  const bool simple = setting.owner == Owner::context && setting.words <= candidate.initial.size() &&
-                      (setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out);
-  const auto put = [&](const table::Row& row) {
-    return put_default(driver, row, 0, candidate.initial.data());
-  };
-  if (simple && std::ranges::all_of(setting.rows(), put)) candidate.read = setting.read;
-  return candidate;
-}
-
-Inheritable& inheritable_by(const Call& call, Context& context) {
-  std::optional<Inheritable>& known = context.inheritable[call.behaviour_number];
-  if (known) return *known;
-  known.emplace();
-  // What a list draws, and under which state, is not known.
-  if (call.behaviour.role == Role::call_list || call.behaviour.role == Role::call_lists) return *known;
-  for (const Effect& effect : effects_in(call.behaviour.consumed)) {
-    const table::Setting& setting = table::kSettings[effect.setting];
-    if (context.gl().placements[effect.setting].end == 0 || !setting.inheritable || setting.paired ||
-        setting.owner > Owner::vertex_array || setting.condition == table::Condition::doubtful) {
-      continue;
-    }
-    known->candidates.push_back(candidate_for(effect, context.gl()));
-    known->depends_on_arguments |=
-        effect.tests[0].slot != kNoSlot || setting.condition == table::Condition::pixels_given;
-  }
-  return *known;
-}
-
 class Search {
  public:
   Search(Call& call, Run& run, table::Units& units)
-      : call_(call), run_(run), context_(*call.thread.context), driver_(context_.gl()), gates_(call, units) {}
+      : call_(call),
+        run_(run),
+        searched_(data_of<Inheritance::Searched>(run)),
+        context_(call.context()),
+        driver_(context_.gl()),
+        gates_(call, units) {}
 
-  bool rules_out_family_of(const Inheritable::Candidate& candidate) {
+  bool rules_out_family_of(const Candidate& candidate) {
     return candidate.in_vertex_array ? !hosts_vertex_array()
                                      : is_read_by_sampling(candidate.condition) && gates_.samples_nothing();
   }
 
-  bool rules_out(const Inheritable::Candidate& candidate) {
+  bool rules_out(const Candidate& candidate) {
     return gates_.reads_no_index(candidate.condition, candidate.setting);
   }
 
@@ -86,13 +47,23 @@ class Search {
       if (gated &&
           !(gates_.is_enabled(number, place.index) && gates_.condition_holds(number, place) == Answer::yes))
         continue;
-      if (single && setting.owner == Owner::context) run_.not_inherited.set(number);
+      if (single && setting.owner == Owner::context) searched_.settings.set(number);
       const Mark* mark = run_.log.find_mark(number, place);
-      if (mark == nullptr || !(mark->written || mark->inherited)) compare_with_default(number, place);
+      if ((mark == nullptr || !mark->written) && !is_reported(number, place))
+        compare_with_default(number, place);
     }
   }
 
  private:
+  static std::uint64_t key_of(SettingNumber number, std::uint32_t index, GLuint object) {
+    return (std::uint64_t{object} << 32U) | ((index & 0xFFFFU) << 16U) | number;
+  }
+
+  [[nodiscard]] bool is_reported(SettingNumber number, table::Place place) const {
+    return searched_.reported.find(key_of(number, place.index, place.object)) != FlatIndex::kAbsent ||
+           searched_.reported.find(key_of(number, kEveryIndex, place.object)) != FlatIndex::kAbsent;
+  }
+
   // One that the region chose is its own business.
   bool hosts_vertex_array() {
     if (!vertex_array_) {
@@ -117,22 +88,21 @@ class Search {
     const table::Setting& setting = table::kSettings[number];
     alignas(8) std::array<Word, table::kMostWords> words;
     std::copy_n(gates_.value_of(number, place.index), setting.words, words.begin());
-    Record& record = run_.log.record(driver_, number, place);
     // The region may have changed it without setting it, as a multi-bind or a pop does.
-    const std::size_t at = place.index - record.place.index;
-    if (record.read &&
-        !table::same_words(words.data(), run_.log.before(record) + (at * setting.words), setting.words))
-      return;
+    if (const Record* record = run_.log.find(number, place); record != nullptr && record->read) {
+      const Word* before = run_.log.before(*record) + ((place.index - record->place.index) * setting.words);
+      if (!table::same_words(words.data(), before, setting.words)) return;
+    }
     bool alike = setting.spread == table::Spread::fan_out;
-    for (std::uint32_t index = 0; alike && record.count > 1 && index < record.count; ++index) {
+    const std::uint32_t count = run_.log.keeps_each_index() ? driver_.placements[number].end : 0;
+    for (std::uint32_t index = 0; alike && index < count; ++index) {
       alike = table::same_words(words.data(), gates_.value_of(number, index), setting.words);
     }
-    for (Mark& mark : alike ? run_.log.marks(record) : run_.log.marks(record).subspan(at, 1))
-      mark.inherited = true;
+    searched_.reported.insert(key_of(number, alike ? kEveryIndex : place.index, place.object), 0);
     for (const table::Row& row : setting.rows()) {
       if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
       const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
-      call_.thread.ledger->count(subject.key(run_, report::Kind::inherited, nullptr),
+      call_.thread.ledger->count(subject.key(run_.region, report::Kind::inherited, nullptr),
                                  [&](report::Finding& finding) {
                                    describe(finding, context_, true, subject, words.data(), nullptr);
                                    finding.used_by = call_.record()->describe();
@@ -142,6 +112,7 @@ class Search {
 
   Call& call_;
   Run& run_;
+  Inheritance::Searched& searched_;
   Context& context_;
   const table::Driver& driver_;
   Gates gates_;
@@ -149,62 +120,89 @@ class Search {
   bool hosts_vertex_array_ = false;
 };
 
-// Candidates of one family are ruled out together.
-int family_of(const Inheritable::Candidate& candidate) {
-  if (candidate.in_vertex_array) return 2;
-  return is_read_by_sampling(candidate.condition) ? 1 : 0;
+const Needs& calls_that_can_inherit() {
+  static const Needs kNeeds = [] {
+    Needs needs;
+    needs.add_where(can_inherit);
+    return needs;
+  }();
+  return kNeeds;
 }
 
-void leave_out_untouched(Inheritable& inheritable, const Context& context) {
-  const UntouchedDefaults& untouched = context.untouched_defaults;
-  if (std::exchange(inheritable.version, untouched.version()) == untouched.version()) return;
-  inheritable.touched = inheritable.candidates;
-  // No enable that gates other state is on by default.
-  std::erase_if(inheritable.touched,
-                [&](const auto& each) { return untouched.has(each.setting) || untouched.has(each.enable); });
-  auto& touched = inheritable.touched;
-  std::ranges::sort(touched, {}, [](const auto& each) { return std::pair(family_of(each), each.effect); });
-  for (std::size_t at = touched.size(); at-- > 1;) {
-    if (family_of(touched[at]) == family_of(touched[at - 1]))
-      touched[at - 1].family_follows = touched[at].family_follows + 1;
-  }
-}
-
-}  // namespace
-
-void find_inherited(Call& call, Run& run, table::Units& units) {
-  if (run.checked_for_inheritance[call.behaviour_number]) return;
-  Context& context = *call.thread.context;
-  Inheritable& inheritable = inheritable_by(call, context);
-  run.checked_for_inheritance[call.behaviour_number] = !inheritable.depends_on_arguments;
-  leave_out_untouched(inheritable, context);
+void find_inherited(Call& call, Run& run, Candidates& known) {
+  auto& searched = data_of<Inheritance::Searched>(run);
+  const table::Driver& driver = call.context().gl();
+  const Inheritable& inheritable = known.of(call.behaviour_number, driver);
+  searched.calls[call.behaviour_number] = !inheritable.depends_on_arguments;
+  searched.any_call = true;
+  table::Units units(driver);
   Search search(call, run, units);
   // An audit relies on no hook.
   const auto& candidates = run.baseline.valid() ? inheritable.candidates : inheritable.touched;
   for (std::size_t at = 0; at < candidates.size(); ++at) {
-    const Inheritable::Candidate& candidate = candidates[at];
+    const Candidate& candidate = candidates[at];
     if (search.rules_out_family_of(candidate)) {
       at += candidate.family_follows;
       continue;
     }
-    if (run.not_inherited[candidate.setting]) continue;
+    if (searched.settings[candidate.setting]) continue;
     const bool per_buffer = search.differs_by_draw_buffer(candidate.setting);
     const Mark* mark =
         candidate.read == nullptr || per_buffer ? nullptr : run.log.find_mark(candidate.setting, {});
     if (mark != nullptr && mark->written) continue;
     if (candidate.read != nullptr && !per_buffer) {
       alignas(8) std::array<Word, 4> words{};
-      candidate.read(context.gl(), {}, words.data());
+      candidate.read(driver, {}, words.data());
       if (words == candidate.initial) {
-        context.untouched_defaults.add(candidate.setting);
+        known.untouched.add(candidate.setting);
         continue;
       }
-      context.untouched_defaults.remove(candidate.setting);
+      known.untouched.remove(candidate.setting);
     }
-    if (!search.rules_out(candidate) && applies(*candidate.effect, call, context.gl()))
+    if (!search.rules_out(candidate) && applies(*candidate.effect, call, driver))
       search.look_at(*candidate.effect);
   }
-  if (inheritable.version != context.untouched_defaults.version()) rearm_from_the_base(context);
+}
+
+bool may_change_gates(Role role) {
+  return role == Role::assign_unit || role == Role::link_program || role == Role::pop_attributes ||
+         role == Role::pop_client_attributes;
+}
+
+}  // namespace
+
+void Inheritance::ask(Thread& thread, Needs& needs) {
+  if (thread.run != nullptr) {
+    needs.add(calls_that_can_inherit());
+    if (const std::uint16_t draw = data_of<Searched>(*thread.run).last_draw) needs.filter.flags[draw] = 0;
+    needs.add_where([](const Behaviour& each) { return may_change_gates(each.role); });
+  }
+  needs.add(data_of<Candidates>(*thread.context).untouched.needs());
+}
+
+[[gnu::noinline]] void Inheritance::on(const BeforeCall& event) {
+  Call& call = event.call;
+  const std::uint16_t behaviour = call.behaviour_number;
+  auto& known = data_of<Candidates>(call.context());
+  if (Run* run = call.thread.run) {
+    auto& searched = data_of<Searched>(*run);
+    if (!searched.calls[behaviour] && !run->isolated && run->home->readable() &&
+        calls_that_can_inherit().filter.flags[behaviour] != 0) {
+      find_inherited(call, *run, known);
+    }
+    if (call.behaviour.renders && searched.calls[behaviour]) searched.last_draw = behaviour;
+    if (may_change_gates(call.behaviour.role)) searched.forget_calls();
+  }
+  // After the search, which may have just listed what this call sets.
+  known.untouched.note_call(behaviour, call.number(0));
+}
+
+void Inheritance::on(const RunBegan& event) {
+  auto& searched = data_of<Searched>(event.run);
+  searched.forget_calls();
+  searched.settings.reset();
+  searched.reported.clear();
+  if (event.outer != nullptr) data_of<Searched>(*event.outer).forget_calls();
 }
 
 }  // namespace glstatewatch

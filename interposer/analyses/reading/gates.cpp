@@ -4,7 +4,7 @@
 #include <array>
 #include <bitset>
 
-#include "contexts/program_inputs.hpp"
+#include "analyses/reading/program_inputs.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -37,7 +37,9 @@ void add_gates(SettingNumber number, std::vector<SettingNumber>& gates) {
   if (setting.owner == Owner::framebuffer || setting.owner == Owner::read_framebuffer)
     add({Id::draw_framebuffer_binding, Id::read_framebuffer_binding});
   if (setting.owner == Owner::transform_feedback) add({Id::transform_feedback_binding});
-  if (setting.condition <= Condition::doubtful || setting.condition == Condition::pixels_given) return;
+  if (setting.condition == Condition::always || setting.condition == Condition::doubtful ||
+      setting.condition == Condition::pixels_given)
+    return;
   add({Id::current_program, Id::program_pipeline_binding, Id::fragment_program_arb});
   if (setting.condition == Condition::current_colour)
     add({Id::lighting, Id::color_material, Id::color_array});
@@ -83,7 +85,8 @@ bool is_gate(SettingNumber setting) { return gate_lists().any[setting]; }
 
 bool depends_on_uniforms(SettingNumber setting) {
   const Condition condition = table::kSettings[setting].condition;
-  return condition >= Condition::sampled_target && condition <= Condition::uniform_block;
+  return condition == Condition::sampled_target || condition == Condition::sampled_unit ||
+         condition == Condition::sampled_object || condition == Condition::uniform_block;
 }
 
 const Word* Gates::value_of(SettingNumber setting, std::uint32_t index) {
@@ -186,7 +189,7 @@ Answer Gates::condition_holds(SettingNumber setting, table::Place place) {
                     true);
     case Condition::pixels_given:
       return answer(
-          call_.behaviour.pixels_slot == kNoSlot || call_.frame.words[call_.behaviour.pixels_slot] != 0 ||
+          call_.behaviour.pixels_slot == kNoSlot || call_.word(call_.behaviour.pixels_slot) != 0 ||
               (driver_.has(Id::pixel_unpack_buffer_binding) && is_on(Id::pixel_unpack_buffer_binding)),
           false);
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "calls/reach.hpp"
+#include "runs/call.hpp"
 
 namespace glstatewatch {
 
@@ -28,7 +29,7 @@ inline bool is_read_by_sampling(table::Condition condition) {
 class Gates {
  public:
   Gates(const Call& call, table::Units& units)
-      : call_(call), context_(*call.thread.context), driver_(context_.gl()), units_(units) {}
+      : call_(call), context_(call.context()), driver_(context_.gl()), units_(units) {}
 
   // The enables alone, which are quick to ask. `index` may be kEveryIndex.
   bool is_enabled(SettingNumber setting, std::uint32_t index);

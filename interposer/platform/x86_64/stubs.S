@@ -1,11 +1,8 @@
 /* Every GL, GLX and EGL function, for x86-64. A stub jumps straight on to the real function unless the
- * thread has armed it. platform/arming.hpp and entry/routes.hpp describe the data. */
+ * thread has armed it. platform/arming.hpp and calls/routes.hpp describe the data. */
 #include "call_counts.h"
 #include "platform/stub_layout.h"
 
-#define INSIDE_BEGIN 0
-#define KEYS 1
-#define ARMED 257
 #define BY_KEY 1
 #define UNLESS_HOST 2
 #define BY_SITE 4
@@ -16,13 +13,13 @@
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
 .ifc \kind, plain
-  cmpb $0, ARMED + \behaviour(%rax)
+  cmpb $0, GLSTATEWATCH_FLAGS + \behaviour(%rax)
   jne 1f
   jmp *glstatewatch_routes + 8 * \route(%rip)
 .endif
 1:
   movl $(\behaviour << 16 | \route), %r11d
-  movzbl ARMED + \behaviour(%rax), %r10d
+  movzbl GLSTATEWATCH_FLAGS + \behaviour(%rax), %r10d
   jmp \kind
 .org 2b + GLSTATEWATCH_UNRESOLVED, 0xCC
 /* An exported stub's route leads here until the real function is known. */
@@ -58,11 +55,11 @@ glstatewatch_stubs:
 .endr
 
 /* These go on from a stub, with the arming in rax, the behaviour and route in r11, and the flag in r10. */
-.macro UNLESS_RENDER_SITE elsewhere
+.macro UNLESS_PASSED_SITE elsewhere
   movq %rax, -8(%rsp)
   movl (%rsp), %eax
-  andl $(GLSTATEWATCH_RENDER_SITES - 1), %eax
-  leaq glstatewatch_render_sites(%rip), %r10
+  andl $(GLSTATEWATCH_SITES - 1), %eax
+  leaq glstatewatch_passed_sites(%rip), %r10
   movq (%r10, %rax, 8), %r10
   movq -8(%rsp), %rax
   cmpq %r10, (%rsp)
@@ -73,26 +70,28 @@ begin:
   jz 1f
   cmpl $BY_SITE, %r10d
   jne hook
-  UNLESS_RENDER_SITE hook
+  UNLESS_PASSED_SITE hook
 1:
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
   cmpl $LAST_PRIMITIVE_MODE, %edi
-  setbe INSIDE_BEGIN(%rax)
+  setbe (%rax)
   jmp forward
 end:
   testl %r10d, %r10d
   jnz hook
-  movb $0, INSIDE_BEGIN(%rax)
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
+  movb $0, (%rax)
   jmp forward
 plain:
   cmpl $BY_SITE, %r10d
   jne by_key
-  UNLESS_RENDER_SITE hook
+  UNLESS_PASSED_SITE hook
   jmp forward
 by_key:
   cmpl $BY_KEY, %r10d
   jne armed
   movzbl %dil, %r10d
-  cmpb $0, KEYS(%rax, %r10)
+  cmpb $0, GLSTATEWATCH_KEYS(%rax, %r10)
   jne hook
 forward:
   leaq glstatewatch_routes(%rip), %rax
@@ -106,17 +105,17 @@ armed:
   jne hook
   movq %rcx, -8(%rsp)
   movq %rdx, -16(%rsp)
-  movq glstatewatch_host_calls@gottpoff(%rip), %rax
+  movq glstatewatch_host_stacks@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
   movl glstatewatch_unloadings(%rip), %ecx
-  cmpl %ecx, 8(%rax)
+  cmpl %ecx, (%rax)
   jne 2f
   movl %esp, %ecx
   xorl (%rsp), %ecx
   andl $(GLSTATEWATCH_HOST_STACKS - 1), %ecx
   shll $4, %ecx
-  movq 16(%rax, %rcx), %r10
-  movq 24(%rax, %rcx), %rdx
+  movq GLSTATEWATCH_STACKS(%rax, %rcx), %r10
+  movq GLSTATEWATCH_STACKS + 8(%rax, %rcx), %rdx
   cmpq %rsp, (%r10)
   jne 2f
 1:
@@ -129,10 +128,12 @@ armed:
   jne 1b
   movq -8(%rsp), %rcx
   movq -16(%rsp), %rdx
-  movq (%rax), %rax
+  movq glstatewatch_arming@gottpoff(%rip), %rax
+  movq %fs:(%rax), %rax
+  movq GLSTATEWATCH_FOR_HOST(%rax), %rax
   movl %r11d, %r10d
   shrl $16, %r10d
-  movzbl ARMED(%rax, %r10), %r10d
+  movzbl GLSTATEWATCH_FLAGS(%rax, %r10), %r10d
   testl %r10d, %r10d
   jnz plain
   movzwl %r11w, %r11d

@@ -1,6 +1,7 @@
-#include "analyses/healing.hpp"
+#include "analyses/healing/isolation.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "rows.hpp"
 #include "spans.hpp"
@@ -12,38 +13,22 @@ using glstate::Group;
 using glstate::Selection;
 using glstate::Snapshot;
 
+struct State {
+  Snapshot context;
+  Snapshot default_vertex_array;
+};
+
+struct HostState : State {};
+
+// What each SDK last left.
+struct SdkStates {
+  std::map<std::string, State> by_sdk;
+};
+
 void write(const Snapshot& snapshot) {
   if (!snapshot.valid()) return;
   write_spans(*snapshot.driver, snapshot.selection, snapshot.words.data(), snapshot.objects,
               table::Writing::what_differs, nullptr);
-}
-
-// A name that the run deleted may belong to a new object by now.
-void forget_deleted_names(const Run& run, const table::Setting& setting, Word* words) {
-  for (const table::Row& row : setting.rows()) {
-    const auto is_named = [&](const Deletion& deletion) {
-      const ObjectType attached = words[0] == GL_TEXTURE ? ObjectType::texture : ObjectType::renderbuffer;
-      return deletion.type == (row.refers_to == ObjectType::attachment ? attached : row.refers_to) &&
-             deletion.name == words[row.offset];
-    };
-    if (row.type == glstate::Type::object_name && std::ranges::any_of(run.deletions, is_named))
-      words[row.offset] = 0;
-  }
-}
-
-void restore_record(Run& run, const Record& record) {
-  const table::Driver& driver = run.home->gl();
-  const table::Setting& setting = record.about();
-  const table::ObjectScope scope(driver, setting.owner, record.place.object, record.place.target);
-  if (scope.problem() != glstate::Problem::none) return;
-  table::Units units(driver);
-  units.select(setting.spread, record.place.index);
-  for (std::uint32_t at = 0; at < record.count; ++at) {
-    alignas(8) std::array<Word, table::kMostWords> wanted;
-    std::copy_n(run.log.before(record) + (at * setting.words), setting.words, wanted.begin());
-    forget_deleted_names(run, setting, wanted.data());
-    put_back(driver, record.setting, scope.place(record.place.index + at), wanted.data());
-  }
 }
 
 // The SDK draws where the host does.
@@ -116,52 +101,37 @@ void rebase(Run& run, const Snapshot& host) {
       });
 }
 
+template <class Make>
+State state_from(const Context& context, Make make) {
+  return {make(context.driver, isolated_state()), of_default_vertex_array(context, make)};
+}
+
 }  // namespace
 
-void close_what_is_open(Context& context) {
-  if (context.inside_begin()) context.gl().gl.End();
-  context.outside_regions.inside_begin = false;
-  if (std::exchange(context.list, {})) context.gl().gl.EndList();
-}
-
-void restore_from_log(Run& run) {
-  std::vector<Record*> records;
-  for (Record& record : run.log.records()) {
-    if (record.read && !record.gone && record.unless_engine == nullptr) records.push_back(&record);
-  }
-  std::ranges::sort(records, {},
-                    [](const Record* record) { return std::pair(record->about().phase, record->setting); });
-  for (Record* record : records) {
-    restore_record(run, *record);
-    run.log.mark_unsettled(*record);
-  }
-}
-
-void enter_isolation(Run& run, const std::string& sdk) {
+void enter_isolation(Run& run) {
   Context& context = *run.home;
-  run.isolated_as = &sdk;
-  run.host_state = table::capture(context.driver, isolated_state());
-  run.host_default_vertex_array = of_default_vertex_array(context, table::capture);
-  const auto [state, is_new] = context.isolated.try_emplace(sdk);
-  if (is_new)
-    state->second = {table::defaults(context.driver, isolated_state()),
-                     of_default_vertex_array(context, table::defaults)};
-  write(state->second.default_vertex_array);
-  write(sparing_doomed_objects(state->second.context, run.host_state));
+  State& host = data_of<HostState>(run);
+  host = state_from(context, table::capture);
+  const auto [sdk, is_new] = data_of<SdkStates>(context).by_sdk.try_emplace(*run.sdk);
+  if (is_new) sdk->second = state_from(context, table::defaults);
+  write(sdk->second.default_vertex_array);
+  write(sparing_doomed_objects(sdk->second.context, host.context));
 }
 
 void compare_with_host(Run& run) {
-  rebase(run, run.host_state);
-  rebase(run, run.host_default_vertex_array);
+  const State& host = data_of<HostState>(run);
+  rebase(run, host.context);
+  rebase(run, host.default_vertex_array);
 }
 
-void leave_isolation(Run& run) {
-  Context& context = *run.home;
-  context.isolated[*run.isolated_as] = {table::capture(context.driver, isolated_state()),
-                                        of_default_vertex_array(context, table::capture)};
-  restore_from_log(run);
-  write(run.host_state);
-  write(run.host_default_vertex_array);
+void keep_sdk_state(Run& run) {
+  data_of<SdkStates>(*run.home).by_sdk[*run.sdk] = state_from(*run.home, table::capture);
+}
+
+void bring_back_host_state(Run& run) {
+  const State& host = data_of<HostState>(run);
+  write(host.context);
+  write(host.default_vertex_array);
 }
 
 }  // namespace glstatewatch

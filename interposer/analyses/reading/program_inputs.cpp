@@ -1,4 +1,4 @@
-#include "contexts/program_inputs.hpp"
+#include "analyses/reading/program_inputs.hpp"
 
 #include <string>
 
@@ -6,6 +6,11 @@
 
 namespace glstatewatch {
 namespace {
+
+struct KnownPrograms {
+  std::unordered_map<GLuint, ProgramInputs> inputs;
+  std::uint32_t links_seen = 0;
+};
 
 // GL_INT_SAMPLER_2D_ARRAY and GL_SAMPLER_2D_ARRAY_SHADOW both sample GL_TEXTURE_BINDING_2D_ARRAY.
 std::optional<Id> binding_sampled_by(std::string_view type) {
@@ -57,9 +62,10 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
 }  // namespace
 
 const ProgramInputs& inputs_of(Context& context, GLuint program) {
-  if (const std::uint32_t links = context.share->links; std::exchange(context.links_seen, links) != links)
-    context.programs.clear();
-  const auto [entry, is_new] = context.programs.try_emplace(program);
+  auto& known = data_of<KnownPrograms>(context);
+  if (const std::uint32_t links = context.share->links; std::exchange(known.links_seen, links) != links)
+    known.inputs.clear();
+  const auto [entry, is_new] = known.inputs.try_emplace(program);
   if (is_new) entry->second = inspect(context.gl(), program);
   return entry->second;
 }

@@ -1,4 +1,4 @@
-#include "entry/routes.hpp"
+#include "calls/routes.hpp"
 
 #include <dlfcn.h>
 #include <link.h>

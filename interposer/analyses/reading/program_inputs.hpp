@@ -7,6 +7,17 @@
 
 namespace glstatewatch {
 
+struct ProgramInputs {
+  struct Sampler {
+    GLint location;
+    SettingNumber binding;
+  };
+  bool known = false;
+  bool uses_built_ins = false;
+  GLint blocks = 0;
+  std::vector<Sampler> samplers;
+};
+
 // Asks the driver once for each link.
 const ProgramInputs& inputs_of(Context& context, GLuint program);
 

@@ -1,0 +1,39 @@
+#include "calls/needs.hpp"
+
+#include <map>
+#include <vector>
+
+namespace glstatewatch {
+namespace {
+
+template <class Visit>
+void for_each_behaviour(std::initializer_list<Role> roles, Visit visit) {
+  static const auto& kOfRole = *[] {
+    auto* lists = new std::map<Role, std::vector<std::size_t>>;
+    for (std::size_t number = 0; number < kBehaviourCount; ++number)
+      (*lists)[kBehaviours[number].role].push_back(number);
+    return lists;
+  }();
+  for (const Role role : roles) {
+    for (const std::size_t number : kOfRole.at(role)) visit(number);
+  }
+}
+
+}  // namespace
+
+void Needs::add(const Effect& effect) {
+  const Test& first = effect.tests[0];
+  const bool by_key = first.slot == 0 && !first.bits;
+  if (by_key) filter.keys[first.value & 0xFFU] = 1;
+  filter.flags[effect.behaviour] |= by_key ? CallFilter::kByKey : CallFilter::kAlways;
+}
+
+void Needs::add(std::initializer_list<Role> roles) {
+  for_each_behaviour(roles, [&](std::size_t number) { filter.flags[number] = CallFilter::kAlways; });
+}
+
+void Needs::add_if_hooked(std::initializer_list<Role> roles) {
+  for_each_behaviour(roles, [&](std::size_t number) { if_hooked.set(number); });
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,45 @@
+// The one ordered list of all that the shim does. Each event goes to the steps in this order.
+#pragma once
+
+#include "analyses/callers.hpp"
+#include "analyses/deletions.hpp"
+#include "analyses/growth.hpp"
+#include "analyses/harm/harm.hpp"
+#include "analyses/healing/healing.hpp"
+#include "analyses/inheritance/inheritance.hpp"
+#include "analyses/latent.hpp"
+#include "analyses/leaks.hpp"
+#include "analyses/left_current.hpp"
+#include "analyses/pending_errors.hpp"
+#include "analyses/unbalanced.hpp"
+#include "dispatch/step_list.hpp"
+#include "recording/audit.hpp"
+#include "recording/engines.hpp"
+#include "recording/errors.hpp"
+#include "recording/frames.hpp"
+#include "recording/legacy.hpp"
+#include "recording/look_ups.hpp"
+#include "recording/object_lifetimes.hpp"
+#include "recording/recorder.hpp"
+#include "recording/switching.hpp"
+#include "regions/groups.hpp"
+#include "regions/markers.hpp"
+#include "regions/selected_code.hpp"
+
+namespace glstatewatch {
+
+using Steps = StepList<
+    // Which context is current, and which run a call belongs to.
+    Switching, SelectedCode, Markers, Groups,
+    // Before the baseline is taken, since isolation changes the state that a run begins with.
+    Healing, Audits,
+    // These look at the state as a call finds it, before the recorder marks what the call writes.
+    ErrorKeeper, Harm, Inheritance,
+    // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
+    Recorder, Engines, ObjectLifetimes, Legacy,
+    // In any order.
+    Callers, Deletions, Growth, Latent, Leaks, LeftCurrent, LookUps, PendingErrors, Unbalanced,
+    // It may end the process.
+    Frames>;
+
+}  // namespace glstatewatch

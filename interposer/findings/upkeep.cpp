@@ -1,0 +1,103 @@
+#include "findings/upkeep.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+#include "support/announce.hpp"
+#include "support/options.hpp"
+
+namespace glstatewatch {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kRefreshInterval = std::chrono::milliseconds(250);
+
+constinit std::atomic<bool> refresher_running = false;
+constinit std::atomic<bool> uses_gl = false;
+
+Clock::time_point deadline() {
+  static const Clock::time_point kStart = Clock::now();
+  if (options().timeout == 0) return Clock::time_point::max();
+  return kStart +
+         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options().timeout));
+}
+
+// It ends when there is nothing to do, so that it never keeps a process alive.
+void refresh_until_idle() {
+  for (bool busy = true; busy || options().timeout != 0;) {
+    std::this_thread::sleep_until(std::min(Clock::now() + kRefreshInterval, deadline()));
+    if (Clock::now() >= deadline()) stop_process();
+    busy = journal().refresh();
+  }
+  refresher_running = false;
+  // A count may have changed just as it was found idle.
+  std::this_thread::sleep_for(kRefreshInterval);
+  journal().refresh();
+}
+
+[[gnu::noinline]] void start_refresher() {
+  if (!uses_gl || refresher_running.exchange(true)) return;
+  // The program's signals are for its own threads.
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  pthread_t thread{};
+  if (pthread_create(
+          &thread, nullptr, [](void*) -> void* { return unwatched(refresh_until_idle), nullptr; }, nullptr) ==
+      0) {
+    pthread_setname_np(thread, "glstatewatch");
+    pthread_detach(thread);
+  }
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+}
+
+}  // namespace
+
+void start_clock() { deadline(); }
+
+void note_context(Context& context) {
+  if (std::exchange(context.noted_in, &journal()) == &journal()) return;
+  journal().add_context(context.info);
+  uses_gl = true;
+  keep_report_fresh();
+}
+
+void keep_report_fresh() {
+  if (!refresher_running.load(std::memory_order_relaxed)) start_refresher();
+}
+
+bool finish_report(Journal::Ending ending) {
+  if (!uses_gl) return false;
+  announce(ReportClosing{});
+  return journal().finish(ending);
+}
+
+void start_report_of_child() {
+  refresher_running = uses_gl = false;
+  start_new_journal();
+}
+
+void stop_process() {
+  const bool fails = finish_report(Journal::Ending::stopped);
+  // Another thread may hold the stream for good.
+  if (ftrylockfile(stdout) == 0) std::fflush(stdout);
+  _exit(fails ? options().exit_code.value_or(0) : 0);
+}
+
+void give_up(const char* cause) noexcept {
+  try {
+    journal().truncate(std::string("a thread is no longer watched after an internal error: ") + cause);
+  } catch (const std::exception&) {
+    return;  // With no memory left, nothing can be said.
+  }
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,85 @@
+#include "recording/recorder.hpp"
+
+#include "recording/audit.hpp"
+#include "recording/errors.hpp"
+#include "recording/shortcuts.hpp"
+#include "recording/tracker.hpp"
+
+namespace glstatewatch {
+namespace {
+
+void note_indexed_setter(Thread& thread, Context& context) {
+  if (std::exchange(data_of<Recorder::Indexing>(context).seen, true)) return;
+  context.share->indices_may_differ = true;
+  for (const auto& run : thread.open_runs()) {
+    if (run->home.get() == &context) run->log.keep_each_index(context.gl());
+  }
+}
+
+[[gnu::noinline]] void record(Call& call) {
+  Thread& thread = call.thread;
+  Context& context = call.context();
+  if (call.behaviour.sets_one_of_many) note_indexed_setter(thread, context);
+  Run* run = thread.run != nullptr ? thread.run : thread.innermost;
+  if (run == nullptr || run->home->share != context.share) return;
+  table::Units units(context.gl());
+  Tracker tracker(call, *run, units);
+  // The next framebuffer may have no stencil buffer, under which the references read as 0.
+  if (run == thread.run && call.behaviour.role == Role::bind &&
+      call.behaviour.object_type == ObjectType::framebuffer && context.readable()) {
+    tracker.prime(table::setting_of(Id::stencil_ref));
+    tracker.prime(table::setting_of(Id::stencil_back_ref));
+  }
+  tracker.track_effects();
+}
+
+}  // namespace
+
+void Recorder::ask(Thread& thread, Needs& needs) {
+  const bool in_run = thread.innermost != nullptr;
+  const bool awaits_index = !data_of<Indexing>(*thread.context).seen;
+  needs.add_where([&](const Behaviour& each) {
+    return (in_run && each.keyed.count + each.unkeyed.count != 0) || (awaits_index && each.sets_one_of_many);
+  });
+}
+
+void Recorder::on(const BeforeCall& event) {
+  Run* run = event.call.thread.run;
+  if (run == nullptr || !take_shortcut(event.call, *run)) record(event.call);
+}
+
+void Recorder::on(const RunBegan& event) {
+  const Context& context = *event.run.home;
+  if (context.share->indices_may_differ.load(std::memory_order_relaxed))
+    event.run.log.keep_each_index(context.gl());
+}
+
+void settle_open_flags(Run& run) {
+  const Context& context = *run.home;
+  table::Units units(context.gl());
+  const auto settle = [&](SettingNumber flag) {
+    if (Record* record = run.log.find(flag, {})) run.log.settle(context.gl(), units, *record);
+  };
+  settle(inside_begin_setting());
+  if (!context.inside_begin()) settle(table::setting_of(Id::list_index));
+}
+
+bool read_final_state(Thread& thread, Run& run) {
+  Context& context = *run.home;
+  if (thread.context != run.home) {
+    if (thread.context && thread.context->share == context.share && thread.context->readable())
+      run.log.settle_all(thread.context->gl());
+    return false;
+  }
+  if (!context.readable()) settle_open_flags(run);
+  collect_errors(thread);
+  if (!context.readable()) return false;
+  run.log.settle_all(context.gl());
+  if (run.baseline.valid()) {
+    audit(run);
+    discard_own_errors(context);
+  }
+  return true;
+}
+
+}  // namespace glstatewatch

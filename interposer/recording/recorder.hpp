@@ -1,0 +1,26 @@
+// Fills the open run's log: reads each setting before its first write, and again after its last.
+#pragma once
+
+#include "runs/events.hpp"
+
+namespace glstatewatch {
+
+struct Recorder {
+  static std::uint64_t needs_key(Thread& thread) { return data_of<Indexing>(*thread.context).seen ? 1 : 0; }
+  static void ask(Thread& thread, Needs& needs);
+  static void on(const BeforeCall& event);
+  static void on(const RunBegan& event);
+
+  // Whether a call has set a single draw buffer or viewport.
+  struct Indexing {
+    bool seen = false;
+  };
+};
+
+// That a glBegin or a list is open can be read when nothing else can.
+void settle_open_flags(Run& run);
+
+// Returns whether the run's context is current, and could be read.
+bool read_final_state(Thread& thread, Run& run);
+
+}  // namespace glstatewatch

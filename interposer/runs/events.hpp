@@ -1,0 +1,126 @@
+// What a step can handle, with `static void on(const Event&)`. An event about a call carries its party.
+#pragma once
+
+#include "calls/needs.hpp"
+#include "findings/subject.hpp"
+#include "runs/call.hpp"
+#include "support/announce.hpp"
+
+namespace glstatewatch {
+
+// A step gets these three only for the calls that it asked for.
+
+// Runs begin and end here, so the party is not settled yet.
+struct CallArrives {
+  Call& call;
+};
+
+// Its handler may return Follow::yes, to get AfterCall.
+struct BeforeCall {
+  Call& call;
+};
+enum class Follow : bool { no, yes };
+
+struct AfterCall {
+  Call& call;
+};
+
+// A call is about to change a setting in a run, or may be.
+struct SettingTouched {
+  Call& call;
+  Run& run;
+  SettingNumber setting;
+};
+
+struct ObjectMade {
+  Call& call;
+  Object& object;
+};
+
+struct ObjectDeleted {
+  Call& call;
+  const ObjectFacts& object;
+};
+
+// The call is a glGetError.
+struct ErrorTaken {
+  Call& call;
+  const PendingError& error;
+};
+
+// The call is a buffer swap. Frames count from 1.
+struct FrameEnded {
+  Call& call;
+  std::uint64_t frame;
+};
+
+// The call is an end marker that has no begin.
+struct StrayEnd {
+  Call& call;
+};
+
+// The thread has a new current context, or none.
+struct ContextSwitched {
+  Thread& thread;
+};
+
+// These four come in this order for each run that is not skipped.
+
+struct RunBegan {
+  Thread& thread;
+  Run& run;
+  Run* outer;  // In the same context.
+};
+
+// Before the final state is read.
+struct RunEnding {
+  Thread& thread;
+  Run& run;
+};
+
+// The log is complete: the time to make findings.
+struct RunEnded {
+  Thread& thread;
+  Run& run;
+};
+
+struct RunJudged {
+  Thread& thread;
+  Run& run;
+};
+
+// A run, skipped or not, is closed without its own end.
+struct RunCutShort {
+  Thread& thread;
+  Run& run;
+};
+
+// A leaked value that stays in place. `words` are its setting's.
+struct LeakLeft {
+  Thread& thread;
+  Run& run;
+  FindingCounter& counter;
+  const Subject& subject;
+  const ObjectKey& object;
+  const Word* words;
+};
+
+// The process's first region is about to be counted.
+struct FirstRegion {};
+
+// Pointers to the thread's stacks must go.
+struct StacksForgotten {
+  Thread& thread;
+};
+
+// With its runs still open. Also for the thread that ends the process.
+struct ThreadEnding {
+  Thread& thread;
+};
+
+// In the child, which has a new journal: pointers into the old one must go.
+struct Forked {
+  Thread& thread;
+};
+
+}  // namespace glstatewatch

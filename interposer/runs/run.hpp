@@ -1,0 +1,95 @@
+// One pass through a region, as data.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "calls/window_system.hpp"
+#include "contexts/context.hpp"
+#include "contexts/ownership.hpp"
+#include "findings/counters.hpp"
+#include "glstate/snapshot.hpp"
+#include "runs/touch_log.hpp"
+
+namespace glstatewatch {
+
+enum class Opener : std::uint8_t { debug_group, debug_marker, marker, selected_code };
+
+// Of one of the host's objects.
+struct Deletion {
+  ObjectKey object;
+  std::string label;
+  CallRef call;
+  Ownership whose;
+};
+
+// Runs are reused, so that their buffers are. So is attached data, which its step resets when a run begins.
+struct Run {
+  // Whether it ended with another context or surface current than it began with.
+  [[nodiscard]] bool switched() const { return judges_context && last_switch && !left_on.same_as(began_on); }
+
+  // `like_first` says that a getter with no index has saved this index too.
+  void note_touch(const Record& record, Mark& mark, const CallRef& call, Action action,
+                  bool like_first) const {
+    if (action == Action::disturb && mark.pending && mark.pending_action == Action::write) return;
+    mark.pending = call;
+    mark.pending_action = action;
+    if (action == Action::disturb) return;
+    if (!mark.written) {
+      const table::Setting& setting = record.about();
+      const bool pushed =
+          ((setting.attribute_bits & ever_pushed[0]) | (setting.client_attribute_bits & ever_pushed[1])) != 0;
+      const unsigned saved = mark.saved | (like_first ? log.saved_rows(record.setting) : 0);
+      mark.unsaved = pushed || setting.paired ? 0 : home->gl().placements[record.setting].rows & ~saved;
+    }
+    if (action != Action::write) return;
+    mark.written = true;
+    mark.writer = call;
+    mark.written_at = home->epoch;
+  }
+
+  void clear() {
+    home.reset();
+    last_switch = last_call = error_call = {};
+    log.clear();
+    if (baseline.valid()) baseline = {};
+    deletions.clear();
+    checks_each_call = restores = isolated = switched_back = false;
+    error = GL_NO_ERROR;
+    ever_pushed = {};
+  }
+
+  RegionCounter* region = nullptr;
+  const std::string* sdk = nullptr;  // The same for the regions of one SDK, as far as that is known.
+  std::uint64_t serial = 0;
+  const void* opened_from = nullptr;
+  std::shared_ptr<Context> home;  // Null for a run that is skipped.
+  Opener opener = Opener::marker;
+
+  bool checks_each_call = false;  // For errors, to learn which call raised one.
+  bool restores = false;          // What it leaks will be put back.
+  bool isolated = false;          // It does not see the host's state.
+  bool ended_readable = false;    // Its context was current at its end, and could be read.
+  bool judges_context = true;
+  bool switched_back = false;
+  std::array<std::uint32_t, 2> ever_pushed{};  // Attribute masks: server, client.
+
+  Attachments<Run> attachments;
+
+  TouchLog log;
+  glstate::Snapshot baseline;  // For a full capture.
+  std::vector<Deletion> deletions;
+
+  Current began_on;
+  Current left_on;
+  CallRef last_switch;
+
+  CallRef last_call;
+  GLenum error = 0;
+  CallRef error_call;
+};
+
+}  // namespace glstatewatch
