@@ -12,6 +12,7 @@ add_subdirectory(report)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   message(FATAL_ERROR "The shim is for x86-64. -DGLSTATEWATCH_TOOLS=OFF builds the glstate library alone.")
 endif()
+set(cpu x86_64)
 enable_language(ASM)
 find_package(spdlog REQUIRED)
 
@@ -19,11 +20,12 @@ set(generated call_counts.h call_data.cpp stub_list.inc)
 list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/generated/")
 add_custom_command(OUTPUT ${generated} COMMAND ${generator} shim "${CMAKE_CURRENT_BINARY_DIR}/generated"
                    DEPENDS ${generator_sources} COMMENT "Generating the shim's stubs" VERBATIM)
-set_source_files_properties(platform/x86_64/stubs.S PROPERTIES OBJECT_DEPENDS "${generated}")
+set_source_files_properties(platform/${cpu}/stubs.S PROPERTIES OBJECT_DEPENDS "${generated}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(FILTER sources EXCLUDE REGEX "^report/")
-add_library(glstatewatch SHARED platform/x86_64/stubs.S ${sources} ${generated})
+list(FILTER sources EXCLUDE REGEX "^report/|^platform/.*/")
+file(GLOB cpu_sources CONFIGURE_DEPENDS platform/${cpu}/*.cpp)
+add_library(glstatewatch SHARED platform/${cpu}/stubs.S ${sources} ${cpu_sources} ${generated})
 set_target_properties(glstatewatch PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON

@@ -89,19 +89,21 @@ report::Frame describe_frame(const StackFrame& frame) {
 report::Call CallRecord::describe() const {
   constexpr std::size_t kMostFrames = 32;
   report::Call call{std::string(function->name()) + "(", {}};
-  const Parameter* previous = nullptr;
-  for (const Parameter& parameter : function->parameters()) {
-    const bool is_value =
-        previous != nullptr && previous->form == Form::token && &parameter == &function->parameters().back();
-    if (previous != nullptr) call.call += ", ";
-    if (parameter.slot >= words.size()) {
+  const std::span<const Parameter> parameters = function->parameters();
+  FloatPositions floats = 0;
+  std::uintptr_t previous = 0;
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    if (at != 0) call.call += ", ";
+    if (parameters[at].form == Form::float32 || parameters[at].form == Form::float64) floats |= 1U << at;
+    const std::optional<std::uintptr_t> word = arguments.argument(at, floats);
+    if (!word) {
       call.call += "...";
       break;
     }
-    call.call +=
-        argument_text(parameter, words[parameter.slot],
-                      is_value ? row_of_tokens(static_cast<std::uint32_t>(words[previous->slot])) : nullptr);
-    previous = &parameter;
+    const bool is_value = at != 0 && at + 1 == parameters.size() && parameters[at - 1].form == Form::token;
+    call.call += argument_text(parameters[at], *word,
+                               is_value ? row_of_tokens(static_cast<std::uint32_t>(previous)) : nullptr);
+    previous = *word;
   }
   call.call += ")";
   for (std::size_t i = 0; i < std::min(stack->frames.size(), kMostFrames); ++i)

@@ -1,7 +1,6 @@
 // A call, remembered in case it is to blame.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <utility>
@@ -19,7 +18,7 @@ struct CallRecord {
   std::uint32_t references = 0;
   CallRecord** free_list = nullptr;  // Its pool's.
   CallRecord* next_free = nullptr;
-  std::array<std::uintptr_t, 22> words{};  // The start of its CallFrame. No call that matters needs more.
+  SavedArguments arguments;
 
   // The call with its arguments spelled out, and its stack.
   [[nodiscard, gnu::cold]] report::Call describe() const;
@@ -58,16 +57,11 @@ class CallRef {
 // Reuses records, so that a long region allocates nothing. For one thread.
 class CallPool {
  public:
-  // Past the arguments it copies some of the caller's own stack, which is harmless.
-  [[gnu::no_sanitize_address]] CallRef remember(const Invocation& call, const Stack& stack) {
+  CallRef remember(const Invocation& call, const Stack& stack) {
     CallRecord& record = take();
     record.function = &call.function;
     record.stack = &stack;
-    if (call.behaviour.few_arguments) {
-      __builtin_memcpy(&record.words, &call.frame.words, 6 * sizeof(std::uintptr_t));
-    } else {
-      __builtin_memcpy(&record.words, &call.frame.words, sizeof record.words);
-    }
+    record.arguments.copy(call.frame, call.behaviour.few_arguments);
     return CallRef(&record);
   }
 

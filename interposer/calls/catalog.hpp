@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "platform/call_frame.hpp"
 #include "table.hpp"
 
 namespace glstatewatch {
@@ -17,17 +18,9 @@ using table::Owner;
 using table::SettingNumber;
 using table::Word;
 
-// A call's arguments, where the stub left them: six integer registers, eight vector registers, room for the
-// result, the return address, and then those that were passed on the stack.
-struct CallFrame {
-  std::array<std::uintptr_t, 40> words;
-
-  std::uintptr_t& result() { return words[14]; }
-  [[nodiscard]] const std::uintptr_t* return_slot() const { return &words[15]; }
-};
-
-inline constexpr std::uint8_t kNoSlot = 255;
-inline constexpr std::uint8_t kMatrixModeSlot = 254;  // Not an argument, but tested like one.
+// Arguments are named by their position, from 0.
+inline constexpr std::uint8_t kNoArgument = 255;
+inline constexpr std::uint8_t kMatrixMode = 254;  // Not an argument, but tested like one.
 
 struct Slice {
   std::uint32_t first;
@@ -60,7 +53,7 @@ enum class ObjectFrom : std::uint8_t { bound, object_name, target };
 
 struct Test {
   std::uint32_t value;
-  std::uint8_t slot;
+  std::uint8_t argument;
   bool bits;
 };
 
@@ -72,11 +65,11 @@ struct Effect {
   std::uint16_t index_base;
   Action action;
   IndexFrom index;
-  std::uint8_t index_slot;
-  std::uint8_t count_slot;
+  std::uint8_t index_argument;
+  std::uint8_t count_argument;
   ObjectFrom object;
-  std::uint8_t object_slot;
-  std::uint8_t unit_slot;
+  std::uint8_t object_argument;
+  std::uint8_t unit_argument;
 };
 
 enum class Role : std::uint8_t {
@@ -130,17 +123,18 @@ inline std::span<const Effect> effects_in(Slice slice) { return kEffects.subspan
 
 // Shared by the functions that the shim need not tell apart.
 struct alignas(32) Behaviour {
-  Slice keyed;  // Writes and saves, sorted by the value that their first test wants in `key_slot`.
+  Slice keyed;  // Writes and saves, sorted by the value that their first test wants in `key_argument`.
   Slice unkeyed;
   Slice consumed;
-  std::uint8_t key_slot;
-  std::uint8_t pixels_slot;
+  FloatPositions floats;  // Up to the last argument that an effect reads.
+  std::uint8_t key_argument;
+  std::uint8_t pixels_argument;
   Role role;
   ObjectType object_type;
   bool renders;
   bool is_gl;  // As opposed to GLX, EGL and the markers.
   bool egl;
-  bool few_arguments;     // All are in the integer registers.
+  bool few_arguments;     // At most kFewArguments, and no float.
   bool sets_one_of_many;  // A single draw buffer or viewport.
 };
 
@@ -161,7 +155,6 @@ enum class Form : std::uint8_t {
 };
 
 struct Parameter {
-  std::uint8_t slot;
   Form form;
   std::uint16_t token_group;
 };

@@ -13,11 +13,11 @@ namespace glstatewatch {
 inline bool applies(const Effect& effect, const Invocation& call, const table::Driver& driver) {
   if (driver.placements[effect.setting].end == 0) return false;
   for (const Test& test : effect.tests) {
-    if (test.slot == kNoSlot) break;
+    if (test.argument == kNoArgument) break;
     // Between glBegin and glEnd a matrix call is an error, and so is asking for the mode.
-    if (test.slot == kMatrixModeSlot && (!driver.compatibility || *driver.hooked.inside_begin)) return false;
+    if (test.argument == kMatrixMode && (!driver.compatibility || *driver.hooked.inside_begin)) return false;
     const std::uint32_t value =
-        test.slot == kMatrixModeSlot ? driver.integer(GL_MATRIX_MODE) : call.number(test.slot);
+        test.argument == kMatrixMode ? driver.integer(GL_MATRIX_MODE) : call.number(test.argument);
     if (test.bits ? (value & test.value) == 0 : value != test.value) return false;
   }
   return true;
@@ -47,7 +47,7 @@ class EffectFinder {
 
   Slice keyed(const Invocation& call) {
     const std::uint64_t wanted =
-        (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_slot);
+        (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_argument);
     Search& known = searches_[mix(0, wanted) % searches_.size()];
     if (known.behaviour_and_key != wanted) known = {wanted, search_keyed_effects(call)};
     return known.effects;
@@ -79,8 +79,8 @@ inline Indices indices_of(const Effect& effect, const Invocation& call, const ta
     case IndexFrom::first:
       break;
     case IndexFrom::argument:
-      first = call.number(effect.index_slot) - effect.index_base;
-      if (effect.count_slot != kNoSlot) count = call.number(effect.count_slot);
+      first = call.number(effect.index_argument) - effect.index_base;
+      if (effect.count_argument != kNoArgument) count = call.number(effect.count_argument);
       break;
     case IndexFrom::active_unit:
     case IndexFrom::client_unit:

@@ -1,13 +1,11 @@
 #include "calls/routes.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <algorithm>
 #include <string_view>
 
 #include "calls/catalog.hpp"
 #include "platform/definitions.hpp"
+#include "platform/loader.hpp"
 
 namespace glstatewatch {
 
@@ -18,17 +16,10 @@ namespace {
 // The library for which each route was taken, so that it gets the same one when it is loaded again.
 constinit std::array<std::atomic<std::size_t>, kRouteCount> providers{};
 
-const link_map* module_of(void* address) {
-  dl_find_object object{};
-  return _dl_find_object(address, &object) == 0 ? object.dlfo_link_map : nullptr;
-}
-
 // Never 0. Code that a driver generated is its own provider.
 std::size_t provider_of(void* real) {
-  const link_map* module = module_of(real);
-  return (module == nullptr ? reinterpret_cast<std::size_t>(real)
-                            : std::hash<std::string_view>()(module->l_name)) |
-         1U;
+  const std::optional<Loaded> file = loaded_at(real);
+  return (file ? std::hash<std::string_view>()(file->name) : reinterpret_cast<std::size_t>(real)) | 1U;
 }
 
 const Function* function_named(std::string_view name) {
@@ -70,7 +61,7 @@ void* stub_for(const char* name, void* real) {
 void forget_unloaded_exports() {
   for (std::size_t function = 0; function < kFunctionCount; ++function) {
     void* real = glstatewatch_routes[function].load(std::memory_order_relaxed);
-    if (!is_in_shim(real) && module_of(real) == nullptr)
+    if (!is_in_shim(real) && !loaded_at(real))
       glstatewatch_routes[function].store(stub_at(function) + GLSTATEWATCH_UNRESOLVED);
   }
 }

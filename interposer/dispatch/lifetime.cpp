@@ -8,6 +8,7 @@
 
 #include "contexts/registry.hpp"
 #include "findings/upkeep.hpp"
+#include "platform/system.hpp"
 #include "regions/run_stack.hpp"
 #include "regions/selection.hpp"
 #include "runs/events.hpp"
@@ -32,7 +33,7 @@ void end_thread(void* data) {
   });
 }
 
-void at_exit(int status, void* /*unused*/) {
+void at_exit(int status) {
   bool fails = false;
   unwatched([&] {
     if (current_thread != nullptr) close_runs(*current_thread);
@@ -75,7 +76,7 @@ void after_fork_in_child() {
 [[gnu::constructor]] void start() {
   unwatched([] {
     start_clock();
-    on_exit(at_exit, nullptr);
+    at_process_exit(at_exit);
   });
 }
 

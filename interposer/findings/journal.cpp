@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "findings/report_path.hpp"
+#include "platform/system.hpp"
 #include "platform/undisturbed.hpp"
 #include "report/limits.hpp"
 #include "report/wording.hpp"
@@ -22,13 +23,6 @@ namespace glstatewatch {
 namespace {
 
 constinit std::atomic<Journal*> forked_journal = nullptr;
-
-std::vector<std::string> command_line() {
-  std::vector<std::string> words;
-  const std::string text = report::read_file("/proc/self/cmdline");
-  for (std::size_t at = 0; at < text.size(); at += words.back().size() + 1) words.emplace_back(&text[at]);
-  return words;
-}
 
 }  // namespace
 
@@ -53,7 +47,7 @@ void Journal::add_context(report::ContextInfo context) {
     } catch (const std::runtime_error& problem) {
       log(Level::error, report::printable(problem.what()));
     }
-    if (access("/proc/self/cmdline", R_OK) == 0) report_.processes.front().command = command_line();
+    report_.processes.front().command = command_line();
     file_.emplace(choose_report_path(forked_journal != nullptr));
     for (FindingEntry& entry : findings_) {
       suppressions_.apply(entry.finding);

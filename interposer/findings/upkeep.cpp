@@ -1,14 +1,13 @@
 #include "findings/upkeep.hpp"
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <thread>
 
+#include "platform/system.hpp"
 #include "support/announce.hpp"
 #include "support/options.hpp"
 
@@ -43,20 +42,8 @@ void refresh_until_idle() {
 }
 
 [[gnu::noinline]] void start_refresher() {
-  if (!uses_gl || refresher_running.exchange(true)) return;
-  // The program's signals are for its own threads.
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  pthread_t thread{};
-  if (pthread_create(
-          &thread, nullptr, [](void*) -> void* { return unwatched(refresh_until_idle), nullptr; }, nullptr) ==
-      0) {
-    pthread_setname_np(thread, "glstatewatch");
-    pthread_detach(thread);
-  }
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  if (uses_gl && !refresher_running.exchange(true))
+    start_quiet_thread("glstatewatch", [] { unwatched(refresh_until_idle); });
 }
 
 }  // namespace

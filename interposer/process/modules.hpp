@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/link.hpp"
+#include "platform/loader.hpp"
 #include "process/symbols.hpp"
 
 namespace glstatewatch {
@@ -28,25 +28,12 @@ struct Module {
   // Reads the file's symbols on first use.
   [[nodiscard]] std::optional<Symbol> symbol_at(std::uint64_t offset) const;
 
-  mutable std::optional<SymbolTable> symbols;
-};
-
-struct Segment {
-  std::uintptr_t start;
-  std::uintptr_t end;
-  bool code;
-  bool constant;  // Written by the loader alone.
+  mutable std::optional<FileFunctions> functions;
 };
 
 // Where a module is loaded now.
-struct Mapping {
+struct Mapping : Image {
   const Module* module = nullptr;
-  std::uintptr_t bias = 0;
-  std::string loader_name;
-  std::vector<Segment> segments;
-
-  // Whether one segment, which has `quality` if that is given, holds all of the bytes.
-  [[nodiscard]] bool holds(std::uintptr_t start, std::size_t size, bool Segment::* quality = nullptr) const;
 };
 
 // Null for code outside any module. The result stays valid.

@@ -1,10 +1,11 @@
-// The functions in an ELF file, from .symtab and .dynsym.
+// Names the function at an offset in a file.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include "platform/elf_file.hpp"
 
 namespace glstatewatch {
 
@@ -14,25 +15,6 @@ struct Symbol {
   bool covers = false;  // Otherwise it is only the nearest before the offset.
 };
 
-class SymbolTable {
- public:
-  // Empty if the file cannot be read, or is no longer the one with this build id.
-  static SymbolTable read(const std::string& path, const std::string& build_id);
-
-  [[nodiscard]] std::optional<Symbol> at(std::uint64_t offset) const;
-
- private:
-  struct Entry {
-    std::uint64_t start;
-    std::uint64_t size;
-    std::size_t name;
-  };
-
-  std::vector<Entry> entries_;
-  std::string names_;
-};
-
-// In hexadecimal; empty if the notes hold none.
-std::string build_id_in(const char* notes, std::size_t size);
+std::optional<Symbol> symbol_in(const FileFunctions& functions, std::uint64_t offset);
 
 }  // namespace glstatewatch

@@ -170,7 +170,7 @@ void note_compiled(Call& call) {
   data_of<EffectFinder>(call.thread).for_each(call, context.gl(), note);
   // The matrix mode may be another when the list is called.
   for (const Effect& effect : effects_in(call.behaviour.unkeyed)) {
-    if (effect.tests[0].slot == kMatrixModeSlot) note(effect);
+    if (effect.tests[0].argument == kMatrixMode) note(effect);
   }
   if (call.behaviour.role == Role::pop_attributes) {
     for_each_setting([](const table::Setting& each, std::size_t) { return each.attribute_bits != 0; },

@@ -37,9 +37,9 @@ bool needs_more_than_its_effects(const Behaviour& behaviour) {
   for (const Slice slice : {keyed ? search_keyed_effects(call) : Slice{}, call.behaviour.unkeyed}) {
     for (const Effect& effect : effects_in(slice)) {
       if (driver.placements[effect.setting].end == 0) continue;
-      const bool tests_the_key_alone =
-          effect.tests[1].slot == kNoSlot && !effect.tests[0].bits &&
-          (effect.tests[0].slot == kNoSlot || effect.tests[0].slot == call.behaviour.key_slot);
+      const bool tests_the_key_alone = effect.tests[1].argument == kNoArgument && !effect.tests[0].bits &&
+                                       (effect.tests[0].argument == kNoArgument ||
+                                        effect.tests[0].argument == call.behaviour.key_argument);
       if (only != nullptr || !tests_the_key_alone) return none;
       only = &effect;
     }
@@ -69,7 +69,7 @@ bool needs_more_than_its_effects(const Behaviour& behaviour) {
   const table::Driver& driver = context.gl();
   const Behaviour& behaviour = call.behaviour;
   const std::uint64_t key = (std::uint64_t{call.behaviour_number} << 32U) |
-                            (behaviour.key_slot == kNoSlot ? 0 : call.number(behaviour.key_slot));
+                            (behaviour.key_argument == kNoArgument ? 0 : call.number(behaviour.key_argument));
   call.thread.stacks.prefetch(call.frame.return_slot());
   auto& pairs = data_of<Shortcuts>(context).pairs;
   auto& [first, second] = pairs[mix(0, key) % pairs.size()].pair;

@@ -9,24 +9,16 @@ from table.schema import INDEX, At, Bits, Mark, On, Owner, Spread, on
 from .layout import PlacedSetting, Table, getter
 from .registry import Registry
 
-NO_SLOT, MATRIX_MODE = 255, 254
-_FLOATS = ("GLfloat", "GLclampf", "GLdouble", "GLclampd", "float", "double")
+NO_ARGUMENT, MATRIX_MODE = 255, 254
 _PLAIN_GETTERS = "glGet(Boolean|Integer|Integer64|Float|Double|Pointer)v glIsEnabled"
 _INDEXED_GETTERS = "glGet(Boolean|Integer|Integer64|Float|Double)i_v glGetPointer(i_|Indexed)vEXT glIsEnabledi"
 _WHOLE = ("first", "all")
 _CONSUMING = ("consume", "consume_always")
 
 
-def slots(registry: Registry, function: str) -> list[int]:
-    """Where the stub leaves each argument; see CallFrame in interposer/calls/catalog.hpp."""
-    integers, floats, stack = iter(range(6)), iter(range(6, 14)), iter(range(16, 64))
-    return [slot if (slot := next(floats if parameter.type in _FLOATS else integers, None)) is not None
-            else next(stack) for parameter in registry.functions[function]]
-
-
 @dataclass(frozen=True, order=True)
 class Test:
-    slot: int = NO_SLOT
+    argument: int = NO_ARGUMENT
     value: int = 0
     bits: bool = False
 
@@ -38,12 +30,12 @@ class Effect:
     rows: int
     tests: tuple[Test, ...] = ()
     index: str = "first"
-    index_slot: int = NO_SLOT
+    index_argument: int = NO_ARGUMENT
     index_base: int = 0
-    count_slot: int = NO_SLOT
+    count_argument: int = NO_ARGUMENT
     object: str = "bound"
-    object_slot: int = NO_SLOT
-    unit_slot: int = NO_SLOT
+    object_argument: int = NO_ARGUMENT
+    unit_argument: int = NO_ARGUMENT
 
 
 def _usual_index(placed: PlacedSetting, action: str, at: At) -> str:
@@ -63,20 +55,20 @@ def _effects(registry: Registry, placed: PlacedSetting, action: str, pattern: On
     bases = {Mark.index: 0, Mark.unit: registry.value("GL_TEXTURE0"),
              Mark.attachment: registry.value("GL_COLOR_ATTACHMENT0")}
     effects = [start]
-    for argument, slot in zip(pattern.arguments, slots(registry, function)):
+    for position, argument in enumerate(pattern.arguments[:len(registry.functions[function])]):
         if isinstance(argument, (str, Bits)):
             tokens = argument if isinstance(argument, str) else argument.token
-            effects = [replace(each, tests=(*each.tests, Test(slot, registry.value(token), tokens is not argument)))
+            effects = [replace(each, tests=(*each.tests, Test(position, registry.value(token), tokens != argument)))
                        for each in effects for token in tokens.split()]
         elif argument in bases:
-            effects = [replace(each, index="argument", index_slot=slot, index_base=bases[argument])
+            effects = [replace(each, index="argument", index_argument=position, index_base=bases[argument])
                        for each in effects]
         elif argument is Mark.count:
-            effects = [replace(each, count_slot=slot) for each in effects]
+            effects = [replace(each, count_argument=position) for each in effects]
         elif argument is Mark.target_unit:
-            effects = [replace(each, unit_slot=slot) for each in effects]
+            effects = [replace(each, unit_argument=position) for each in effects]
         elif argument in (Mark.object_name, Mark.target):
-            effects = [replace(each, object=argument.name, object_slot=slot) for each in effects]
+            effects = [replace(each, object=argument.name, object_argument=position) for each in effects]
     return effects
 
 

@@ -41,7 +41,7 @@ Inheritable inheritable_by(const Behaviour& behaviour, const table::Driver& driv
     if (driver.placements[effect.setting].end == 0 || !is_inheritable(effect)) continue;
     inheritable.candidates.push_back(candidate_for(effect, driver));
     inheritable.depends_on_arguments |=
-        effect.tests[0].slot != kNoSlot ||
+        effect.tests[0].argument != kNoArgument ||
         table::kSettings[effect.setting].condition == table::Condition::pixels_given;
   }
   return inheritable;

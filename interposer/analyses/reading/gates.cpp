@@ -189,7 +189,8 @@ Answer Gates::condition_holds(SettingNumber setting, table::Place place) {
                     true);
     case Condition::pixels_given:
       return answer(
-          call_.behaviour.pixels_slot == kNoSlot || call_.word(call_.behaviour.pixels_slot) != 0 ||
+          call_.behaviour.pixels_argument == kNoArgument ||
+              call_.word(call_.behaviour.pixels_argument) != 0 ||
               (driver_.has(Id::pixel_unpack_buffer_binding) && is_on(Id::pixel_unpack_buffer_binding)),
           false);
   }

@@ -1,0 +1,39 @@
+#include "platform/system.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "report/files.hpp"
+
+namespace glstatewatch {
+
+std::vector<std::string> command_line() {
+  std::vector<std::string> words;
+  if (access("/proc/self/cmdline", R_OK) != 0) return words;
+  const std::string text = report::read_file("/proc/self/cmdline");
+  for (std::size_t at = 0; at < text.size(); at += words.back().size() + 1) words.emplace_back(&text[at]);
+  return words;
+}
+
+void at_process_exit(void (*handler)(int)) {
+  on_exit([](int status, void* given) { reinterpret_cast<void (*)(int)>(given)(status); },
+          reinterpret_cast<void*>(handler));
+}
+
+void start_quiet_thread(const char* name, void (*body)()) {
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  const auto start = [](void* given) -> void* { return reinterpret_cast<void (*)()>(given)(), nullptr; };
+  if (pthread_t thread{}; pthread_create(&thread, nullptr, start, reinterpret_cast<void*>(body)) == 0) {
+    pthread_setname_np(thread, name);
+    pthread_detach(thread);
+  }
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,21 @@
+// Walks the stack, and reads the calls on it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "platform/loader.hpp"
+
+namespace glstatewatch {
+
+// From the function that will return through `return_slot`, outward. Takes microseconds.
+std::vector<Link> links_from(const std::uintptr_t* return_slot);
+
+// The start of the function that holds the byte before `address`; 0 without unwind information.
+std::uintptr_t function_before(std::uintptr_t address);
+
+// The function that the instruction before a return address calls, or 0 if that is decided at run time.
+// Each CPU's folder defines it.
+std::uintptr_t callee_before(const Image& image, std::uintptr_t return_address);
+
+}  // namespace glstatewatch
