@@ -1,4 +1,6 @@
 // The output of `fix`.
+#include <fmt/core.h>
+
 #include <map>
 #include <set>
 
@@ -11,7 +13,6 @@ namespace {
 
 using report::Finding;
 using report::IndexRange;
-using report::Kind;
 
 const char* method_for(IndexRange range) {
   if (range == IndexRange::units) return "units";
@@ -35,7 +36,10 @@ class SelectionText {
 
   [[nodiscard]] std::string text() const {
     std::vector<std::string> terms;
-    for (const auto& [range, part] : parts_) {
+    for (const IndexRange range :
+         {IndexRange::none, IndexRange::units, IndexRange::attributes, IndexRange::binding_points}) {
+      if (!parts_.contains(range)) continue;
+      const Part& part = parts_.at(range);
       std::vector<std::string> ids;
       ids.reserve(part.id_by_setter.size());
       for (const auto& [setter, id] : part.id_by_setter) ids.push_back(id);
@@ -45,8 +49,9 @@ class SelectionText {
       }
       const std::uint64_t first = *part.indices.begin();
       const std::uint64_t count = *part.indices.rbegin() - first + 1;
-      terms.push_back("glstate::Selection(" + report::joined(ids, " |\n                       ") + ")." +
-                      method_for(range) + '(' + std::to_string(first) + ", " + std::to_string(count) + ')');
+      terms.push_back(fmt::format("glstate::Selection({}).{}({}, {})",
+                                  report::joined(ids, " |\n                       "), method_for(range),
+                                  first, count));
     }
     const std::string joined = report::joined(terms, " |\n    ");
     return (joined.find('\n') == std::string::npos ? " " : "\n    ") + joined;
@@ -62,46 +67,23 @@ class SelectionText {
   std::map<IndexRange, Part> parts_;
 };
 
-std::string advice_for(const Finding& finding) {
-  const std::string subject = report::subject_of(finding);
-  switch (finding.kind) {
-    case Kind::object_deleted:
-      return "the host's " + subject + " is deleted. Delete only what the region created, and only once.";
-    case Kind::object_leak:
-      return subject + " keep growing. Create them once, or delete them in the same run.";
-    case Kind::gl_error:
-      return report::value_text(finding.after) + " is left pending. Correct the call that raises it.";
-    case Kind::context:
-      return "another context or surface is left current. Make the host's current again before returning.";
-    case Kind::unbalanced:
-      return "the markers do not pair up. GLSTATEWATCH_SCOPE ends a region on every path.";
-    case Kind::inherited:
-      return subject + " is inherited from the host. Set it before it is used, and put it back after.";
-    case Kind::object_state:
-      return subject + " is changed. Use an object of the region's own, or put the value back by hand.";
-    case Kind::state:
-    case Kind::latent:
-      break;
-  }
-  return subject + " is not put back. Undo that in the region itself.";
-}
-
 struct Remedy {
   SelectionText guarded;
   SelectionText reset;
   std::set<std::string> comments;
 
   void add(const Finding& finding) {
-    const bool inherited = finding.kind == Kind::inherited;
-    const bool about_state = report::is_state_leak(finding.kind) || !report::is_error(finding.kind);
+    const report::KindInfo& kind = report::info_of(finding.kind);
+    const bool inherited = kind.mend == report::Mend::reset;
+    const bool about_state = kind.mend != report::Mend::by_hand;
     const std::optional<report::StateInfo> info = about_state ? report::state_info(finding) : std::nullopt;
     if (!info || !info->guardable || (inherited && !info->resettable)) {
-      comments.insert("// No guard can mend this: " + advice_for(finding) + '\n');
+      comments.insert("// No guard can mend this: " + report::worded(kind.remedy, finding) + '\n');
       return;
     }
     guarded.add(*info, finding.index);
     if (inherited) reset.add(*info, finding.index);
-    if (finding.kind == Kind::object_state) {
+    if (kind.leak && finding.object) {
       comments.insert("// " + report::subject_of(finding) +
                       " is guarded only if that object is bound here.\n");
     }
@@ -125,7 +107,7 @@ std::string as_guards(const report::Report& report) {
     text += "\n// Region " + report::in_quotes(region) + '\n';
     for (const std::string& comment : remedy.comments) text += comment;
     if (!remedy.guarded.empty()) {
-      const std::string name = ++guards == 1 ? "guard" : "guard_" + std::to_string(guards);
+      const std::string name = ++guards == 1 ? "guard" : fmt::format("guard_{}", guards);
       text += "glstate::Guard " + name + "(gl," + remedy.guarded.text() + ");\n";
     }
     if (!remedy.reset.empty()) text += "glstate::reset_to_defaults(gl," + remedy.reset.text() + ");\n";

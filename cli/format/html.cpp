@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <kainjow/mustache.hpp>
 
 #include "cli/format/formats.hpp"
@@ -50,7 +52,7 @@ void add_call(Data& calls, const std::string& role, const std::optional<report::
 Data block_data(const Block& block, std::size_t region_number) {
   const Finding& lead = block.lead();
   Data data;
-  data.set("region_number", std::to_string(region_number));
+  data.set("region_number", fmt::format("{}", region_number));
   data.set("label", label_of(lead));
   data.set("kind", std::string(report::name_of(lead.kind)));
   data.set("used", lead.used_by || lead.live ? "yes" : "no");
@@ -71,13 +73,13 @@ Data block_data(const Block& block, std::size_t region_number) {
 Data region_data(const RegionView& region, std::size_t number) {
   const char* otherwise = region.region.runs > 0 ? "passed" : "skipped";
   Data data;
-  data.set("number", std::to_string(number));
+  data.set("number", fmt::format("{}", number));
   data.set("name", report::printable(region.region.name));
   data.set("result", region.fails ? "failed" : otherwise);
-  data.set("runs", std::to_string(region.region.runs));
-  data.set("errors", std::to_string(region.errors));
-  data.set("warnings", std::to_string(region.warnings));
-  data.set("suppressed", std::to_string(region.suppressed));
+  data.set("runs", fmt::format("{}", region.region.runs));
+  data.set("errors", fmt::format("{}", region.errors));
+  data.set("warnings", fmt::format("{}", region.warnings));
+  data.set("suppressed", fmt::format("{}", region.suppressed));
   return data;
 }
 
@@ -85,8 +87,8 @@ Data process_data(const report::Process& process) {
   const char* otherwise = process.complete ? "exited" : "did not exit cleanly";
   Data data;
   data.set("command", report::shell_command(process.command));
-  data.set("details", "pid " + std::to_string(process.pid) + ", " + report::counted(process.frames, "frame") +
-                          ", " + (process.stopped ? "stopped" : otherwise));
+  data.set("details", fmt::format("pid {}, {}, {}", process.pid, report::counted(process.frames, "frame"),
+                                  process.stopped ? "stopped" : otherwise));
   data.set("contexts", list_of(process.contexts, [](const report::ContextInfo& context) {
              return Data(report::printable(context.version + " on " + context.renderer));
            }));
@@ -120,8 +122,8 @@ std::string as_html(const View& view) {
   page.set("regions", regions);
   page.set("has_blocks", Data(!view.blocks.empty()));
   page.set("blocks", blocks);
-  page.set("kinds", list_of(report::kKinds,
-                            [](report::Kind kind) { return Data(std::string(report::name_of(kind))); }));
+  page.set("kinds", list_of(report::all_kinds(),
+                            [](const report::KindInfo& kind) { return Data(std::string(kind.name)); }));
   page.set("has_processes", Data(!view.processes.empty()));
   page.set("processes", list_of(view.processes, process_data));
   return kainjow::mustache::mustache(kPageTemplate).render(page);

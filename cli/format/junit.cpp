@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <pugixml.hpp>
 #include <sstream>
 
@@ -30,7 +32,7 @@ void add_region(pugi::xml_node suite, const View& view, const RegionView& region
     if (block.fails && failing.empty()) headline = report::headline_of(block.lead());
     (block.fails ? failing : passing).push_back(plain_text(block, view.verbose));
   }
-  if (failing.size() > 1) headline += ", and " + std::to_string(failing.size() - 1) + " more";
+  if (failing.size() > 1) headline += fmt::format(", and {} more", failing.size() - 1);
   if (!failing.empty()) {
     add_result(test, "failure", headline).text() = report::joined(failing, "\n").c_str();
   } else if (region.region.runs == 0) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/format/formats.hpp"
@@ -15,7 +17,7 @@ std::string code(const std::string& text) {
   std::string result = "<code>";
   for (const char character : report::printable(text)) {
     if (character == '<' || character == '>' || character == '&') {
-      result += "&#" + std::to_string(character) + ';';
+      result += fmt::format("&#{:d};", character);
     } else {
       if (kMarkup.find(character) != std::string_view::npos) result += '\\';
       result += character;
@@ -43,7 +45,7 @@ std::string as_many_as_fit(const std::vector<std::string>& items, const View& vi
     text += item;
     --left_out;
   }
-  return left_out == 0 ? text : text + '\n' + std::to_string(left_out) + " more; `--verbose` prints all.\n";
+  return left_out == 0 ? text : fmt::format("{}\n{} more; `--verbose` prints all.\n", text, left_out);
 }
 
 std::string region_table(const View& view) {
@@ -53,12 +55,9 @@ std::string region_table(const View& view) {
     for (const RegionView& region : view.regions) {
       if (region.fails != failing) continue;
       const char* otherwise = region.region.runs > 0 ? "passed" : "skipped";
-      rows.push_back("| " +
-                     report::joined({code(region.region.name), failing ? "**failed**" : otherwise,
-                                     std::to_string(region.region.runs), std::to_string(region.errors),
-                                     std::to_string(region.warnings), std::to_string(region.suppressed)},
-                                    " | ") +
-                     " |\n");
+      rows.push_back(fmt::format("| {} | {} | {} | {} | {} | {} |\n", code(region.region.name),
+                                 failing ? "**failed**" : otherwise, region.region.runs, region.errors,
+                                 region.warnings, region.suppressed));
     }
   }
   return "\n| Region | Result | Runs | Errors | Warnings | Suppressed |\n|---|---|--:|--:|--:|--:|\n" +

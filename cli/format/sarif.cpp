@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -18,7 +20,7 @@ std::string percent_encoded(const std::string& path) {
     if (kPlain.find(character) != std::string_view::npos) {
       uri += character;
     } else {
-      uri += '%' + report::hexadecimal(static_cast<unsigned char>(character), 2);
+      uri += fmt::format("%{:02x}", static_cast<unsigned char>(character));
     }
   }
   return uri;
@@ -85,14 +87,14 @@ std::string description_of(const Finding& finding) {
 Json result_of(const Finding& finding) {
   Json result;
   result["ruleId"] = report::name_of(finding.kind);
-  result["ruleIndex"] = static_cast<int>(finding.kind);
+  result["ruleIndex"] = report::position_of(finding.kind);
   result["level"] = report::severity_of(finding.kind);
   result["message"] = message(description_of(finding));
   result["locations"].push_back(location_of(report::blamed_call(finding)));
   result["partialFingerprints"]["glstatewatchId/v1"] = finding.id;
   result["occurrenceCount"] = std::max<std::uint64_t>(finding.count, 1);
   result["properties"]["region"] = report::printable(finding.region);
-  if (finding.used_by && finding.kind != report::Kind::inherited) {
+  if (finding.used_by && report::info_of(finding.kind).blame != report::Blame::used_by) {
     Json user = location_of(&*finding.used_by);
     user["message"] = message("used by " + report::printable(finding.used_by->call));
     result["relatedLocations"].push_back(std::move(user));
@@ -105,11 +107,11 @@ Json result_of(const Finding& finding) {
 
 Json driver() {
   Json json{{"name", "glstatewatch"}, {"version", GLSTATEWATCH_VERSION}};
-  for (const report::Kind kind : report::kKinds) {
+  for (const report::KindInfo& kind : report::all_kinds()) {
     Json rule;
-    rule["id"] = report::name_of(kind);
-    rule["shortDescription"]["text"] = report::meaning_of(kind);
-    rule["defaultConfiguration"]["level"] = report::severity_of(kind);
+    rule["id"] = kind.name;
+    rule["shortDescription"]["text"] = kind.meaning;
+    rule["defaultConfiguration"]["level"] = report::severity_of(kind.kind);
     json["rules"].push_back(std::move(rule));
   }
   return json;

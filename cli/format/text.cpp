@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/format/formats.hpp"
@@ -86,18 +88,17 @@ struct TextWriter {
 
 bool is_folded(const Block& block, const View& view) {
   if (view.verbose || block.fails) return false;
-  return block.lead().suppressed || !report::is_error(block.lead().kind);
+  return block.lead().suppressed || !report::info_of(block.lead().kind).folded.empty();
 }
 
 // One line for a region's warnings of a kind; empty if it has none that are folded.
-std::string folded_warnings(const View& view, const RegionView& region, report::Kind kind) {
-  const bool inherited = kind == report::Kind::inherited;
+std::string folded_warnings(const View& view, const RegionView& region, const report::KindInfo& kind) {
   std::vector<std::string> names;
   for (const std::size_t position : region.blocks) {
     const Block& block = view.blocks[position];
-    if (!is_folded(block, view) || block.lead().suppressed || block.lead().kind != kind) continue;
+    if (!is_folded(block, view) || block.lead().suppressed || block.lead().kind != kind.kind) continue;
     for (const Finding& finding : block.findings) {
-      names.push_back(report::subject_of(finding) + (inherited ? " = " + report::change_of(finding) : ""));
+      names.push_back(report::worded(kind.folded_item, finding));
     }
   }
   if (names.empty()) return {};
@@ -106,16 +107,14 @@ std::string folded_warnings(const View& view, const RegionView& region, report::
     names.resize(kMaxFoldedNames);
     names.emplace_back("...");
   }
-  return report::in_quotes(region.region.name) +
-         (inherited ? " inherits " + values + " from the host: "
-                    : " sets " + values + " that it never saved (latent): ") +
-         report::joined(names, ", ");
+  return fmt::format("{} {}: {}", report::in_quotes(region.region.name),
+                     fmt::format(fmt::runtime(kind.folded), values), report::joined(names, ", "));
 }
 
 void add_folded_warnings(TextWriter& writer, const View& view) {
   const std::size_t size_before = writer.text.size();
   for (const RegionView& region : view.regions) {
-    for (const report::Kind kind : {report::Kind::inherited, report::Kind::latent}) {
+    for (const report::KindInfo& kind : report::all_kinds()) {
       const std::string line = folded_warnings(view, region, kind);
       if (!line.empty()) writer.text += writer.painted(kYellow, "warning:") + ' ' + line + '\n';
     }

@@ -1,5 +1,7 @@
 #include "cli/format/view.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <unordered_map>
 #include <utility>
@@ -12,23 +14,18 @@ namespace {
 
 using report::Finding;
 
-enum class Urgency : std::uint8_t {
-  used_leak,
-  other_error,
-  live_leak,
-  unused_leak,
-  inherited,
-  latent,
-  suppressed
-};
-
-Urgency urgency_of(const Finding& finding) {
-  if (finding.suppressed) return Urgency::suppressed;
-  if (finding.kind == report::Kind::inherited) return Urgency::inherited;
-  if (finding.kind == report::Kind::latent) return Urgency::latent;
-  if (!report::is_state_leak(finding.kind)) return Urgency::other_error;
-  if (finding.used_by) return Urgency::used_leak;
-  return finding.live ? Urgency::live_leak : Urgency::unused_leak;
+// The lower, the sooner it is printed.
+std::size_t urgency_of(const Finding& finding) {
+  constexpr std::size_t kUsedLeak = 0;
+  constexpr std::size_t kOtherError = 1;
+  constexpr std::size_t kLiveLeak = 2;
+  constexpr std::size_t kUnusedLeak = 3;
+  constexpr std::size_t kFirstWarning = 4;
+  if (finding.suppressed) return kFirstWarning + report::all_kinds().size();
+  if (!report::is_error(finding.kind)) return kFirstWarning + report::position_of(finding.kind);
+  if (!report::is_state_leak(finding.kind)) return kOtherError;
+  if (finding.used_by) return kUsedLeak;
+  return finding.live ? kLiveLeak : kUnusedLeak;
 }
 
 fs::path source_root_for(const Options& options) {
@@ -68,7 +65,7 @@ std::vector<Block> blocks_of(std::vector<Finding> findings, report::FailOn fail_
     block.fails = block.fails || report::fails(finding, fail_on);
     block.findings.push_back(std::move(finding));
   }
-  std::multimap<Urgency, Block> ranked;
+  std::multimap<std::size_t, Block> ranked;
   for (Block& block : std::exchange(blocks, {})) ranked.emplace(urgency_of(block.lead()), std::move(block));
   for (auto& [urgency, block] : ranked) blocks.push_back(std::move(block));
   return blocks;
@@ -127,9 +124,9 @@ std::string frequency_of(const Block& block) {
   const Finding& lead = block.lead();
   const std::string how_often =
       lead.count <= block.region_runs
-          ? std::to_string(lead.count) + " of " + report::counted(block.region_runs, "run")
+          ? fmt::format("{} of {}", lead.count, report::counted(block.region_runs, "run"))
           : report::counted(lead.count, "time");
-  return how_often + ", from frame " + std::to_string(lead.first_frame) + (lead.restored ? ", restored" : "");
+  return fmt::format("{}, from frame {}{}", how_often, lead.first_frame, lead.restored ? ", restored" : "");
 }
 
 std::string why_unused(const Finding& finding) {

@@ -1,5 +1,6 @@
 #include "cli/run/environment.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <map>
@@ -48,11 +49,6 @@ std::string comma_separated(const std::vector<std::string>& globs) {
   return list;
 }
 
-const char* name_of(report::FailOn fail_on) {
-  if (fail_on == report::FailOn::used) return "used";
-  return fail_on == report::FailOn::warning ? "warning" : "error";
-}
-
 }  // namespace
 
 std::vector<std::string> watched_environment(const Options& options, const fs::path& work_folder) {
@@ -71,12 +67,12 @@ std::vector<std::string> watched_environment(const Options& options, const fs::p
       {"GROUP", comma_separated(run.groups)},
       {"LIBRARY", comma_separated(run.libraries)},
       {"FUNCTION", comma_separated(run.functions)},
-      {"FRAMES", run.frames > 0 ? std::to_string(run.frames) : ""},
+      {"FRAMES", run.frames > 0 ? fmt::format("{}", run.frames) : ""},
       {"CAPTURE", run.capture},
       {"RESTORE", run.restore ? "1" : ""},
       {"ISOLATE", run.isolate ? "1" : ""},
       {"SUPPRESSIONS", rules_can_be_read_again ? fs::absolute(options.suppressions).string() : ""},
-      {"FAIL_ON", name_of(options.fail_on)}};
+      {"FAIL_ON", std::string(report::name_of(options.fail_on))}};
   for (const auto& [option, value] : settings) {
     if (!value.empty()) variables["GLSTATEWATCH_" + option] = value;
   }

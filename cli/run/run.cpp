@@ -1,4 +1,5 @@
 // The `run` subcommand.
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,17 +15,11 @@
 #include "cli/symbols/symbolizer.hpp"
 #include "report/report_file.hpp"
 #include "report/suppressions.hpp"
+#include "report/text.hpp"
 
 namespace glstatewatch::cli {
 namespace fs = std::filesystem;
 namespace {
-
-std::string with_pid(std::string path) {
-  for (std::size_t at = path.find("%p"); at != std::string::npos; at = path.find("%p", at)) {
-    path.replace(at, 2, std::to_string(getpid()));
-  }
-  return path;
-}
 
 std::string cannot_write(const report::ReportFile& file, std::error_code error) {
   return "cannot write the report " + file.path() + ": " + error.message();
@@ -49,9 +44,10 @@ void add_outcome(report::Report& report, const Outcome& outcome, const RunOption
     if (outcome.stopped.contains(static_cast<pid_t>(process.pid))) process.stopped = true;
   }
   for (const Descendant& process : outcome.abandoned) {
-    report.notes.push_back("Process " + std::to_string(process.pid) + " (" + process.name +
-                           ") outlived the program without using GL and was left running. If it is slow to "
-                           "start, raise --linger.");
+    report.notes.push_back(
+        fmt::format("Process {} ({}) outlived the program without using GL and was left running. If it is "
+                    "slow to start, raise --linger.",
+                    process.pid, process.name));
   }
   if (report.processes.empty() && !report.truncated)
     report.notes.push_back(explain_missing_shim(options.command.front()));
@@ -60,11 +56,10 @@ void add_outcome(report::Report& report, const Outcome& outcome, const RunOption
 // The program's own failure as an exit status, or 0.
 int tell_failure(const Outcome& outcome) {
   if (outcome.signal != 0) {
-    tell("the program was ended by signal " + std::to_string(outcome.signal) + " (" +
-         strsignal(outcome.signal) + ')');
+    tell(fmt::format("the program was ended by signal {} ({})", outcome.signal, strsignal(outcome.signal)));
     return 128 + outcome.signal;
   }
-  if (outcome.exit_status != 0) tell("the program exited with status " + std::to_string(outcome.exit_status));
+  if (outcome.exit_status != 0) tell(fmt::format("the program exited with status {}", outcome.exit_status));
   return outcome.exit_status;
 }
 
@@ -75,7 +70,7 @@ int run(const Options& options) {
   if (!options.suppressions.empty()) suppressions = report::Suppressions::load(options.suppressions);
   const WorkFolder folder;
   const std::vector<std::string> environment = watched_environment(options, folder.path());
-  report::ReportFile file(with_pid(options.run.report));
+  report::ReportFile file(report::with_pid(options.run.report));
   if (const std::error_code error = claim(file)) throw std::runtime_error(cannot_write(file, error));
 
   const Outcome outcome = supervise(options.run, environment, folder);

@@ -1,5 +1,7 @@
 #include "cli/run/work_folder.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
@@ -48,9 +50,7 @@ WorkFolder::~WorkFolder() {
   fs::remove_all(path_, ignored);
 }
 
-bool WorkFolder::has_report_of(pid_t pid) const {
-  return fs::exists(path_ / (std::to_string(pid) + ".json"));
-}
+bool WorkFolder::has_report_of(pid_t pid) const { return fs::exists(path_ / fmt::format("{}.json", pid)); }
 
 void WorkFolder::announce_stop() const { report::replace_file(path_ / report::kStopNotice, ""); }
 

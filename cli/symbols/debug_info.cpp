@@ -2,11 +2,10 @@
 // inside namespaces and lambdas. So units and functions are indexed here.
 #include "cli/symbols/debug_info.hpp"
 
-#include <cxxabi.h>
 #include <dwarf.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include "report/text.hpp"
@@ -17,11 +16,8 @@ namespace {
 constexpr Dwfl_Callbacks kCallbacks{dwfl_build_id_find_elf, dwfl_standard_find_debuginfo,
                                     dwfl_offline_section_address, nullptr};
 
-std::string demangled(const char* symbol) {
-  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(
-      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
-  return name ? std::string(report::without_parameters(name.get())) : symbol;
+std::string function_named(const char* symbol) {
+  return std::string(report::without_parameters(report::demangled(symbol)));
 }
 
 const char* text_attribute(Dwarf_Die& entry, unsigned name) {
@@ -38,7 +34,7 @@ Dwarf_Word number_attribute(Dwarf_Die& entry, unsigned name) {
 
 // Functions with internal linkage have no mangled name here; `symbol` then has their qualified one.
 std::string function_name(Dwarf_Die& function, const std::string& symbol) {
-  if (const char* mangled = text_attribute(function, DW_AT_linkage_name)) return demangled(mangled);
+  if (const char* mangled = text_attribute(function, DW_AT_linkage_name)) return function_named(mangled);
   const char* name = text_attribute(function, DW_AT_name);
   return name != nullptr && symbol.find("::") == std::string::npos ? name : symbol;
 }
@@ -110,7 +106,7 @@ DebugInfo::DebugInfo(const std::string& path) : session_(dwfl_begin(&kCallbacks)
   const unsigned char* bytes = nullptr;
   GElf_Addr note_address = 0;
   const int size = dwfl_module_build_id(module_, &bytes, &note_address);
-  for (int position = 0; position < size; ++position) build_id_ += report::hexadecimal(bytes[position], 2);
+  for (int position = 0; position < size; ++position) build_id_ += fmt::format("{:02x}", bytes[position]);
 
   for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias_)) != nullptr;)
     units_.add(*unit);
@@ -128,7 +124,7 @@ std::string DebugInfo::symbol_at(std::uint64_t address) const {
   GElf_Off offset = 0;
   GElf_Sym symbol{};
   const char* name = dwfl_module_addrinfo(module_, address, &offset, &symbol, nullptr, nullptr, nullptr);
-  return name != nullptr && offset < symbol.st_size ? demangled(name) : "";
+  return name != nullptr && offset < symbol.st_size ? function_named(name) : "";
 }
 
 std::vector<SourcePlace> DebugInfo::look_up(std::uint64_t address) {

@@ -1,10 +1,14 @@
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(utf8cpp REQUIRED)
 
 add_library(glstatewatch_report STATIC
   files.cpp
+  fmt_library.cpp
   json_input.cpp
   json_read.cpp
   json_write.cpp
+  kinds.cpp
   merge.cpp
   model.cpp
   report_file.cpp
@@ -16,7 +20,11 @@ add_library(glstatewatch_report STATIC
   wording.cpp)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH interposer_dir)
 target_include_directories(glstatewatch_report PUBLIC "${interposer_dir}")
-target_link_libraries(glstatewatch_report PUBLIC glstate PRIVATE glstate_internals nlohmann_json::nlohmann_json)
-target_compile_definitions(glstatewatch_report PRIVATE JSON_NO_IO)
+target_link_libraries(glstatewatch_report
+  PUBLIC glstate PRIVATE glstate_internals nlohmann_json::nlohmann_json utf8cpp)
+# Only fmt's headers are taken; see fmt_library.cpp. A fixed separator keeps it from using a locale.
+get_target_property(fmt_headers fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(glstatewatch_report SYSTEM PUBLIC ${fmt_headers})
+target_compile_definitions(glstatewatch_report PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','" PRIVATE JSON_NO_IO)
 set_target_properties(glstatewatch_report PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

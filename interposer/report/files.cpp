@@ -1,6 +1,7 @@
 #include "report/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -82,7 +83,7 @@ Written write_in_place(const std::string& path, std::string_view text) {
 std::string temporary_name_beside(const std::string& path) {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
-  return path + '.' + std::to_string(getpid()) + '-' + std::to_string(now.tv_nsec) + ".tmp";
+  return fmt::format("{}.{}-{}.tmp", path, getpid(), now.tv_nsec);
 }
 
 }  // namespace
@@ -92,7 +93,7 @@ std::string read_file(const std::string& path) {
   if (!file.is_open()) throw std::runtime_error(last_error().message());
   const auto require_within_limit = [](std::size_t size) {
     if (size <= kMaxFileBytes) return;
-    throw std::runtime_error("larger than the limit of " + std::to_string(kMaxFileBytes >> 20U) + " MiB");
+    throw std::runtime_error(fmt::format("larger than the limit of {} MiB", kMaxFileBytes >> 20U));
   };
   require_within_limit(static_cast<std::size_t>(file.identity().value_or(FileIdentity{}).size));
   std::string text;

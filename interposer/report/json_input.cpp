@@ -1,5 +1,7 @@
 #include "report/json_input.hpp"
 
+#include <fmt/core.h>
+
 #include "report/limits.hpp"
 
 namespace glstatewatch::report {
@@ -35,7 +37,7 @@ class Validator final : public Json::json_sax_t {
  private:
   bool descend() {
     if (++depth_ <= kMaxJsonDepth) return true;
-    throw std::runtime_error("nested deeper than the limit of " + std::to_string(kMaxJsonDepth) + " levels");
+    throw std::runtime_error(fmt::format("nested deeper than the limit of {} levels", kMaxJsonDepth));
   }
 
   int depth_ = 0;

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <concepts>
 #include <limits>
 #include <utility>
@@ -79,7 +81,7 @@ template <typename T>
 void read(const Json& json, std::vector<T>& items) {
   require(json.is_array(), "an array");
   for (const Json& element : json) {
-    naming_place([&] { return "item " + std::to_string(items.size()); },
+    naming_place([&] { return fmt::format("item {}", items.size()); },
                  [&] { read(element, items.emplace_back()); });
   }
 }
@@ -181,8 +183,8 @@ void require_known_version(const Json& json) {
   if (version == 0)
     throw std::runtime_error("not a glstatewatch report: it has no whole number as \"version\"");
   if (version > kVersion) {
-    throw std::runtime_error("report version " + std::to_string(version) + " is newer than version " +
-                             std::to_string(kVersion) + ", which this glstatewatch reads");
+    throw std::runtime_error(fmt::format(
+        "report version {} is newer than version {}, which this glstatewatch reads", version, kVersion));
   }
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -162,7 +164,7 @@ std::string to_json(const Finding& finding) { return dumped(json_of(finding)); }
 std::string to_json(const Report& report) {
   std::string text(kJsonOpening);
   text += report.truncated ? kJsonTruncated : kJsonNotTruncated;
-  text += ",\n\"version\": " + std::to_string(kVersion);
+  text += fmt::format(",\n\"version\": {}", kVersion);
   add_list(text, "processes", report.processes);
   add_list(text, "callers", report.callers);
   add_list(text, "regions", report.regions);

@@ -1,5 +1,7 @@
 #include "report/merge.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <string>
@@ -62,8 +64,8 @@ template <typename T>
 void cut_to_limit(Report& report, std::vector<T>& items, std::size_t limit, const char* what) {
   if (items.size() <= limit) return;
   report.truncated = true;
-  report.notes.push_back("The reports hold " + std::to_string(items.size()) + ' ' + what +
-                         "; those past the limit of " + std::to_string(limit) + " were dropped.");
+  report.notes.push_back(fmt::format("The reports hold {} {}; those past the limit of {} were dropped.",
+                                     items.size(), what, limit));
   items.resize(limit);
 }
 

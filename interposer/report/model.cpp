@@ -1,25 +1,14 @@
 #include "report/model.hpp"
 
+#include <fmt/core.h>
+
 #include "report/text.hpp"
 
 namespace glstatewatch::report {
 
-std::string_view name_of(Kind kind) {
-  constexpr std::array<std::string_view, kKinds.size()> kNames{
-      "state",   "object_state", "object_deleted", "object_leak", "gl_error",
-      "context", "unbalanced",   "inherited",      "latent"};
-  return kNames.at(static_cast<std::size_t>(kind));
-}
-
-std::optional<Kind> kind_named(std::string_view name) {
-  for (const Kind kind : kKinds) {
-    if (name_of(kind) == name) return kind;
-  }
-  return std::nullopt;
-}
-
 const Call* blamed_call(const Finding& finding) {
-  const std::optional<Call>& call = finding.kind == Kind::inherited ? finding.used_by : finding.set_by;
+  const std::optional<Call>& call =
+      info_of(finding.kind).blame == Blame::used_by ? finding.used_by : finding.set_by;
   return call ? &*call : nullptr;
 }
 
@@ -41,11 +30,11 @@ std::string id_of(const Finding& finding) {
   add(name_of(finding.kind));
   add(finding.state);
   add(finding.target);
-  add(finding.index ? std::to_string(*finding.index) : "");
+  add(finding.index ? fmt::format("{}", *finding.index) : "");
   add(finding.object ? finding.object->type : "");
   add(module_of(finding));
   add(finding.after_is_default ? "default" : "");
-  return hexadecimal(hash, 16);
+  return fmt::format("{:016x}", hash);
 }
 
 }  // namespace glstatewatch::report

@@ -1,7 +1,6 @@
 // A report as data. docs/report.md describes each field.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,33 +8,11 @@
 #include <variant>
 #include <vector>
 
+#include "report/kinds.hpp"
+
 namespace glstatewatch::report {
 
 inline constexpr int kVersion = 1;
-
-enum class Kind : std::uint8_t {
-  state,
-  object_state,
-  object_deleted,
-  object_leak,
-  gl_error,
-  context,
-  unbalanced,
-  inherited,
-  latent,
-};
-
-inline constexpr std::array kKinds{Kind::state,       Kind::object_state, Kind::object_deleted,
-                                   Kind::object_leak, Kind::gl_error,     Kind::context,
-                                   Kind::unbalanced,  Kind::inherited,    Kind::latent};
-
-std::string_view name_of(Kind kind);
-std::optional<Kind> kind_named(std::string_view name);
-constexpr bool is_error(Kind kind) { return kind != Kind::inherited && kind != Kind::latent; }
-constexpr std::string_view severity_of(Kind kind) { return is_error(kind) ? "error" : "warning"; }
-
-// Only these kinds are followed to the call that reads them.
-constexpr bool is_state_leak(Kind kind) { return kind == Kind::state || kind == Kind::object_state; }
 
 // No element: absent. One: a JSON scalar. More: a JSON array.
 using Scalar = std::variant<bool, std::int64_t, double, std::string>;
@@ -90,7 +67,7 @@ struct Finding {
   std::string hint;  // Advice that only the watched process could give.
 };
 
-// The region's own call: the one that set the state or, for inherited state, read it. May be null.
+// The region's own call: the one that set the state or, for some kinds, read it. May be null.
 const Call* blamed_call(const Finding& finding);
 
 // The module that made the blamed call; empty when unknown.

@@ -1,4 +1,6 @@
 // The closing lines of a report; declared in wording.hpp.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -20,10 +22,10 @@ std::string counts_line(const Report& report) {
     total.runs += region.runs;
     total.skipped += region.skipped;
   }
-  return counted(errors, "error") + ", " + counted(warnings, "warning") +
-         (suppressed > 0 ? ", " + std::to_string(suppressed) + " suppressed" : "") + " in " +
-         counted(total.runs, "run") + " of " + counted(report.regions.size(), "region") +
-         (total.skipped > 0 ? " (" + counted(total.skipped, "run") + " skipped)" : "");
+  return fmt::format("{}, {}{} in {} of {}{}", counted(errors, "error"), counted(warnings, "warning"),
+                     suppressed > 0 ? fmt::format(", {} suppressed", suppressed) : "",
+                     counted(total.runs, "run"), counted(report.regions.size(), "region"),
+                     total.skipped > 0 ? fmt::format(" ({} skipped)", counted(total.skipped, "run")) : "");
 }
 
 std::string command_to_watch(const Caller& caller, const Report& report) {
@@ -78,7 +80,7 @@ std::vector<std::string> summary(const Report& report, FailOn fail_on) {
   if (fail_on == FailOn::used) {
     const auto failing = std::count_if(report.findings.begin(), report.findings.end(),
                                        [](const Finding& finding) { return fails(finding, FailOn::used); });
-    line += "; failing under --fail-on used: " + std::to_string(failing);
+    line += fmt::format("; failing under --fail-on used: {}", failing);
   }
   if (report.truncated) line += "; the report is truncated, so there may be more";
   lines.push_back(line);

@@ -1,10 +1,9 @@
 #include "report/suppressions.hpp"
 
-#include <fnmatch.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <clocale>
 
 #include "report/json.hpp"
 #include "report/json_input.hpp"
@@ -26,16 +25,6 @@ std::string text_of(const Finding& finding, std::string_view field) {
   if (field == "target") return valid_utf8(finding.target);
   if (field == "object") return finding.object ? valid_utf8(finding.object->type) : "";
   return id_of(finding);
-}
-
-// In the C locale, so that a rule means the same in every watched program and on the command line.
-bool glob_matches(const std::string& pattern, const std::string& text) {
-  locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-  locale_t previous = uselocale(plain);
-  const bool matched = fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
-  uselocale(previous);
-  freelocale(plain);
-  return matched;
 }
 
 bool matches(const Rule& rule, const Finding& finding) {
@@ -65,8 +54,8 @@ std::string key_of(const std::string& region, const std::string& state) { return
 
 void require_known_kind(const std::string& pattern) {
   std::vector<std::string> names;
-  for (const Kind kind : kKinds) {
-    if (glob_matches(pattern, names.emplace_back(name_of(kind)))) return;
+  for (const KindInfo& kind : all_kinds()) {
+    if (glob_matches(pattern, names.emplace_back(kind.name))) return;
   }
   throw std::runtime_error("unknown kind " + excerpt(pattern) + "; the kinds are " + joined(names, ", "));
 }
@@ -118,7 +107,7 @@ Suppressions Suppressions::parse(std::string_view text) {
   for (const Json& element : json) {
     const std::size_t position = result.rules_.size();
     const Rule& rule = result.rules_.emplace_back(naming_place(
-        [&] { return "rule " + std::to_string(position + 1); }, [&] { return rule_from(element); }));
+        [&] { return fmt::format("rule {}", position + 1); }, [&] { return rule_from(element); }));
     result.rules_by_key_[key_of(literal_of(rule, "region"), literal_of(rule, "state"))].push_back(position);
   }
   return result;
@@ -146,8 +135,7 @@ std::vector<std::string> Suppressions::unused() const {
   for (std::size_t position = 0; position < rules_.size(); ++position) {
     const Rule& rule = rules_[position];
     if (!rule.used)
-      lines.push_back("unused suppression rule " + std::to_string(position + 1) + ": " +
-                      printable(rule.text));
+      lines.push_back(fmt::format("unused suppression rule {}: {}", position + 1, printable(rule.text)));
   }
   return lines;
 }
@@ -159,7 +147,7 @@ std::string rule_for(const Finding& finding) {
     if (field == "id" || (text.empty() && field != "region")) continue;
     fields.push_back(json_string(field) + ": " + json_string(glob_escaped(text)));
   }
-  if (finding.index) fields.push_back(R"("index": )" + std::to_string(*finding.index));
+  if (finding.index) fields.push_back(fmt::format(R"("index": {})", *finding.index));
   if (finding.after_is_default) fields.emplace_back(R"("after": "default")");
   return '{' + joined(fields, ", ") + '}';
 }

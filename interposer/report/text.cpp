@@ -1,34 +1,18 @@
 #include "report/text.hpp"
 
+#include <cxxabi.h>
+#include <fmt/core.h>
+#include <fnmatch.h>
+#include <unistd.h>
+#include <utf8.h>
+
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <charconv>
+#include <clocale>
+#include <cstdlib>
+#include <memory>
 
 namespace glstatewatch::report {
 namespace {
-
-struct Character {
-  char32_t code = 0;
-  std::size_t bytes = 0;  // Both are 0 where the text does not start with valid UTF-8.
-};
-
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-  if (bytes == 0) return {lead, 1};
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const char next : text.substr(1, bytes - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (std::countl_one(byte) != 1) return {};
-    code = (code << 6U) | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 3> kSmallestCode{0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  if (code < kSmallestCode.at(bytes - 2) || code > 0x10FFFF || surrogate) return {};
-  return {code, bytes};
-}
 
 bool is_control(char32_t code) {
   const bool steers_terminal = code < 0x20 || (code >= 0x7F && code <= 0x9F);
@@ -40,15 +24,20 @@ bool is_control(char32_t code) {
 std::string spelled_out(std::string_view text, bool controls_too) {
   std::string result;
   result.reserve(text.size());
-  while (!text.empty()) {
-    const Character character = first_character(text);
-    const std::string_view bytes = text.substr(0, std::max<std::size_t>(character.bytes, 1));
-    if (character.code == 0 || (controls_too && is_control(character.code))) {
-      for (const char byte : bytes) result += "\\x" + hexadecimal(static_cast<unsigned char>(byte), 2);
-    } else {
-      result += bytes;
+  const auto spell = [&result](std::string_view bytes) {
+    for (const char byte : bytes) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+  };
+  for (const auto* next = text.begin(); next != text.end();) {
+    for (const auto* invalid = utf8::find_invalid(next, text.end()); next != invalid;) {
+      const auto* first = next;
+      const char32_t code = utf8::unchecked::next(next);
+      if (code == 0 || (controls_too && is_control(code))) {
+        spell({first, next});
+      } else {
+        result.append(first, next);
+      }
     }
-    text.remove_prefix(bytes.size());
+    if (next != text.end()) spell({next++, 1});
   }
   return result;
 }
@@ -79,13 +68,11 @@ std::string valid_utf8(std::string_view text) { return spelled_out(text, false);
 std::string in_quotes(std::string_view text) { return '"' + printable(text) + '"'; }
 
 std::string hexadecimal(std::uint64_t number, std::size_t min_digits) {
-  std::array<char, 16> buffer{};
-  std::string digits(buffer.begin(), std::to_chars(buffer.begin(), buffer.end(), number, 16).ptr);
-  return std::string(min_digits - std::min(min_digits, digits.size()), '0') + digits;
+  return fmt::format("{:0{}x}", number, min_digits);
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
@@ -97,12 +84,35 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return result;
 }
 
+bool glob_matches(const std::string& pattern, const std::string& text) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  locale_t previous = uselocale(plain);
+  const bool matched = fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+  uselocale(previous);
+  freelocale(plain);
+  return matched;
+}
+
 std::string glob_escaped(std::string_view text) { return backslashed(text, "*?[\\"); }
 
 std::string shell_command(const std::vector<std::string>& words) {
   std::vector<std::string> quoted(words.size());
   std::transform(words.begin(), words.end(), quoted.begin(), shell_word);
   return joined(quoted, " ");
+}
+
+std::string with_pid(std::string path) {
+  const std::string pid = fmt::format("{}", getpid());
+  for (std::size_t at = 0; (at = path.find("%p", at)) != std::string::npos;) path.replace(at, 2, pid);
+  return path;
+}
+
+std::string demangled(std::string_view symbol) {
+  std::string plain(symbol.substr(0, symbol.find_first_of(".@")));
+  if (!plain.starts_with("_Z")) return plain;
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(plain.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? text.get() : plain;
 }
 
 std::string_view without_parameters(std::string_view function) {

@@ -1,12 +1,27 @@
 #include "report/verdict.hpp"
 
+#include <utility>
+
 namespace glstatewatch::report {
+namespace {
+
+constexpr std::pair<FailOn, std::string_view> kPolicies[]{
+    {FailOn::error, "error"}, {FailOn::warning, "warning"}, {FailOn::used, "used"}};
+
+}  // namespace
 
 std::optional<FailOn> fail_on_named(std::string_view name) {
-  if (name == "error") return FailOn::error;
-  if (name == "warning") return FailOn::warning;
-  if (name == "used") return FailOn::used;
+  for (const auto& [policy, policy_name] : kPolicies) {
+    if (policy_name == name) return policy;
+  }
   return std::nullopt;
+}
+
+std::string_view name_of(FailOn fail_on) {
+  for (const auto& [policy, name] : kPolicies) {
+    if (policy == fail_on) return name;
+  }
+  return {};
 }
 
 bool fails(const Finding& finding, FailOn fail_on) {

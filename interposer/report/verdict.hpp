@@ -11,6 +11,7 @@ namespace glstatewatch::report {
 
 enum class FailOn : std::uint8_t { error, warning, used };
 std::optional<FailOn> fail_on_named(std::string_view name);
+std::string_view name_of(FailOn fail_on);
 
 // The values are exit statuses.
 enum class Verdict : std::uint8_t { pass = 0, fail = 1, none = 2 };

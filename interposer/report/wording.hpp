@@ -26,8 +26,8 @@ std::string headline_of(const Finding& finding);
 // What goes wrong because of it, as a clause.
 std::string effect_of(const Finding& finding);
 
-// What all findings of a kind have in common, as a sentence.
-std::string_view meaning_of(Kind kind);
+// One of the worded texts of a KindInfo, filled in.
+std::string worded(std::string_view text, const Finding& finding);
 
 // "Overlay::draw  src/overlay.cpp:88", or as much as is known, down to "liboverlay.so+0x1267".
 std::string place_of(const Frame& frame);

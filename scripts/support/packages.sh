@@ -4,7 +4,8 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libcli11-dev libdw-dev libkainjow-mustache-dev libpugixml-dev libspdlog-dev nlohmann-json3-dev
+  libcli11-dev libdw-dev libfmt-dev libkainjow-mustache-dev libpugixml-dev libspdlog-dev libutfcpp-dev
+  nlohmann-json3-dev
 )
 
 # Mesa's software driver, which needs no GPU and no display.

@@ -1,6 +1,8 @@
 // Identity, merging, suppressions, verdicts and wording.
 #include <gmock/gmock.h>
+#include <unistd.h>
 
+#include <clocale>
 #include <set>
 
 #include "report/limits.hpp"
@@ -136,10 +138,11 @@ TEST(Verdict, ATruncatedReportCanOnlyFail) {
 }
 
 TEST(Verdict, EachKindUnderEachPolicy) {
-  for (const Kind kind : kKinds) {
+  for (const KindInfo& info : all_kinds()) {
+    const Kind kind = info.kind;
     Finding finding = leak();
     finding.kind = kind;
-    const bool warning = kind == Kind::inherited || kind == Kind::latent;
+    const bool warning = info.severity == Severity::warning;
     EXPECT_TRUE(fails(finding, FailOn::warning));
     EXPECT_EQ(fails(finding, FailOn::error), !warning);
     EXPECT_EQ(fails(finding, FailOn::used), !warning && kind != Kind::state && kind != Kind::object_state);
@@ -149,6 +152,36 @@ TEST(Verdict, EachKindUnderEachPolicy) {
     finding.used_by = call_from("game");
     EXPECT_EQ(fails(finding, FailOn::used), !warning);
   }
+}
+
+TEST(Kinds, EachRowIsFoundAndItsTextsCanBeFilledIn) {
+  for (const KindInfo& info : all_kinds()) {
+    EXPECT_EQ(&info_of(info.kind), &info);
+    EXPECT_EQ(kind_named(info.name), info.kind);
+    Finding finding = leak();
+    finding.kind = info.kind;
+    for (const std::string_view text : {info.headline, info.effect, info.remedy, info.folded_item}) {
+      EXPECT_THAT(worded(text, finding), testing::MatchesRegex("[^{}]+")) << info.name;
+    }
+  }
+}
+
+TEST(Text, GlobsMatchBytesInAnyLocale) {
+  ASSERT_NE(std::setlocale(LC_ALL, "C.UTF-8"), nullptr);
+  EXPECT_FALSE(glob_matches("caf?", "caf\u00e9"));
+  EXPECT_TRUE(glob_matches("caf??", "caf\u00e9"));
+  std::setlocale(LC_ALL, "C");
+}
+
+TEST(Text, SymbolsAreDemangledWithoutTheirSuffix) {
+  EXPECT_EQ(demangled("_ZN7Overlay4drawEi.cold"), "Overlay::draw(int)");
+  EXPECT_EQ(demangled("memcpy@GLIBC_2.14"), "memcpy");
+  for (const char* name : {"f", "_Zebra"}) EXPECT_EQ(demangled(name), name);
+}
+
+TEST(Text, EveryPidMarkIsFilledIn) {
+  const std::string pid = std::to_string(getpid());
+  EXPECT_EQ(with_pid("%p/%d.%p"), pid + "/%d." + pid);
 }
 
 TEST(Text, PrintableSpellsOutWhatCouldSteerATerminal) {

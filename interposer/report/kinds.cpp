@@ -1,0 +1,107 @@
+#include "report/kinds.hpp"
+
+#include <stdexcept>
+
+namespace glstatewatch::report {
+namespace {
+
+constexpr KindInfo kKinds[]{
+    {.kind = Kind::state,
+     .name = "state",
+     .severity = Severity::error,
+     .meaning = "A region left context state changed.",
+     .headline = "leaks {title}",
+     .effect = "later calls see a value that the host did not set",
+     .remedy = "{subject} is not put back. Undo that in the region itself.",
+     .mend = Mend::guard,
+     .leak = true},
+    {.kind = Kind::object_state,
+     .name = "object_state",
+     .severity = Severity::error,
+     .meaning = "A region left state changed inside one of the host's objects.",
+     .headline = "changes {title} in the host's {object}",
+     .effect = "later calls see a value that the host did not set",
+     .remedy = "{subject} is changed. Use an object of the region's own, or put the value back by hand.",
+     .mend = Mend::guard,
+     .leak = true},
+    {.kind = Kind::object_deleted,
+     .name = "object_deleted",
+     .severity = Severity::error,
+     .meaning = "A region deleted one of the host's objects.",
+     .headline = "deletes the host's {object}",
+     .effect = "the host's next use of that name fails, or reaches another object",
+     .remedy = "the host's {subject} is deleted. Delete only what the region created, and only once."},
+    {.kind = Kind::object_leak,
+     .name = "object_leak",
+     .severity = Severity::error,
+     .meaning = "A region's live objects keep growing from run to run.",
+     .headline = "keeps creating {type} objects that it never deletes",
+     .effect = "the driver's memory grows for as long as the program runs",
+     .remedy = "{subject} keep growing. Create them once, or delete them in the same run.",
+     .subject = "live {type} objects"},
+    {.kind = Kind::gl_error,
+     .name = "gl_error",
+     .severity = Severity::error,
+     .meaning = "A region raised a GL error and left it pending.",
+     .headline = "leaves a GL error pending",
+     .effect = "the host's next glGetError blames one of its own calls",
+     .remedy = "{after} is left pending. Correct the call that raises it."},
+    {.kind = Kind::context,
+     .name = "context",
+     .severity = Severity::error,
+     .meaning = "A region left another context or surface current, or none.",
+     .headline = "leaves another context or surface current, or none",
+     .effect = "the host's later calls go to the wrong context or surface, or nowhere",
+     .remedy = "another context or surface is left current. Make the host's current again before returning."},
+    {.kind = Kind::unbalanced,
+     .name = "unbalanced",
+     .severity = Severity::error,
+     .meaning = "A region ended without a begin, or was still open at exit.",
+     .headline = "has a begin or an end without its partner",
+     .effect = "part of the program's work was not checked",
+     .remedy = "the markers do not pair up. GLSTATEWATCH_SCOPE ends a region on every path."},
+    {.kind = Kind::inherited,
+     .name = "inherited",
+     .severity = Severity::warning,
+     .meaning = "A region used non-default host state that it never set.",
+     .headline = "inherits {title} from the host",
+     .effect = "what the region draws, uploads or reads depends on what the host left set",
+     .remedy = "{subject} is inherited from the host. Set it before it is used, and put it back after.",
+     .blame = Blame::used_by,
+     .mend = Mend::reset,
+     .one_value = true,
+     .folded = "inherits {} from the host",
+     .folded_item = "{subject} = {change}"},
+    {.kind = Kind::latent,
+     .name = "latent",
+     .severity = Severity::warning,
+     .meaning = "A region set state that it never saved, and it happens to end as it began.",
+     .headline = "sets {title} without saving it",
+     .effect = "this leaks in any host that holds another value",
+     .remedy = "{subject} is not put back. Undo that in the region itself.",
+     .mend = Mend::guard,
+     .one_value = true,
+     .folded = "sets {} that it never saved (latent)"},
+};
+
+}  // namespace
+
+std::span<const KindInfo> all_kinds() { return kKinds; }
+
+const KindInfo& info_of(Kind kind) {
+  for (const KindInfo& info : kKinds) {
+    if (info.kind == kind) return info;
+  }
+  throw std::logic_error("a kind of finding has no row");
+}
+
+std::size_t position_of(Kind kind) { return static_cast<std::size_t>(&info_of(kind) - kKinds); }
+
+std::optional<Kind> kind_named(std::string_view name) {
+  for (const KindInfo& info : kKinds) {
+    if (info.name == name) return info.kind;
+  }
+  return std::nullopt;
+}
+
+}  // namespace glstatewatch::report
