@@ -39,8 +39,8 @@ target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-mod
 
 # spdlog's headers alone: its shared library would share a registry with the program's.
 set_source_files_properties(support/log.cpp PROPERTIES
-  COMPILE_DEFINITIONS "SPDLOG_FMT_EXTERNAL;FMT_HEADER_ONLY;SPDLOG_NO_TLS;SPDLOG_NO_THREAD_ID;SPDLOG_DISABLE_DEFAULT_LOGGER"
-  INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
+  COMPILE_DEFINITIONS "SPDLOG_FMT_EXTERNAL;SPDLOG_NO_TLS;SPDLOG_NO_THREAD_ID;SPDLOG_DISABLE_DEFAULT_LOGGER")
+target_include_directories(glstatewatch PRIVATE "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
 # Sanitizers call dlsym before they can check anything.
 set_source_files_properties(entry/loader_hooks.cpp platform/definitions.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")

@@ -1,10 +1,11 @@
 // `context`: a run left another context or surface current, or none.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "runs/events.hpp"
-#include "token_names.hpp"
 
 namespace glstatewatch {
 
@@ -28,8 +29,8 @@ struct LeftCurrent {
       const Part& part = *std::ranges::find_if(
           kParts, [&](const Part& each) { return run.began_on.*each.handle != run.left_on.*each.handle; });
       finding.hint = part.hint;
-      finding.before = {table::hexadecimal(run.began_on.*part.handle)};
-      finding.after = {table::hexadecimal(run.left_on.*part.handle)};
+      finding.before = {fmt::format("{:#x}", run.began_on.*part.handle)};
+      finding.after = {fmt::format("{:#x}", run.left_on.*part.handle)};
       finding.set_by = run.last_switch->describe();
       finding.restored = run.switched_back;
     });

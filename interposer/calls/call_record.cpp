@@ -1,5 +1,7 @@
 #include "calls/call_record.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -20,7 +22,7 @@ std::string bits_text(std::uint32_t bits, std::uint16_t group) {
     unnamed &= ~bit;
   }
   if (unnamed == 0) return text.empty() ? "0" : text;
-  return text + (text.empty() ? "" : " | ") + table::hexadecimal(unnamed);
+  return text + (text.empty() ? "" : " | ") + fmt::format("{:#x}", unnamed);
 }
 
 // The row that a parameter name stands for, if its values are tokens, as in glTexParameteri.
@@ -41,20 +43,20 @@ std::string argument_text(const Parameter& parameter, std::uintptr_t word, const
     case Form::boolean:
       return static_cast<std::uint8_t>(word) != 0 ? "GL_TRUE" : "GL_FALSE";
     case Form::int8:
-      return std::to_string(static_cast<std::int8_t>(word));
+      return fmt::format("{}", static_cast<std::int8_t>(word));
     case Form::uint8:
-      return std::to_string(static_cast<std::uint8_t>(word));
+      return fmt::format("{}", static_cast<std::uint8_t>(word));
     case Form::int16:
-      return std::to_string(static_cast<std::int16_t>(word));
+      return fmt::format("{}", static_cast<std::int16_t>(word));
     case Form::uint16:
-      return std::to_string(static_cast<std::uint16_t>(word));
+      return fmt::format("{}", static_cast<std::uint16_t>(word));
     case Form::int32:
       return takes_tokens != nullptr ? table::token_name(low, takes_tokens->token_group)
-                                     : std::to_string(static_cast<std::int32_t>(word));
+                                     : fmt::format("{}", static_cast<std::int32_t>(word));
     case Form::uint32:
-      return std::to_string(low);
+      return fmt::format("{}", low);
     case Form::int64:
-      return std::to_string(static_cast<std::int64_t>(word));
+      return fmt::format("{}", static_cast<std::int64_t>(word));
     case Form::float32:
       if (const auto value = std::bit_cast<float>(low);
           takes_tokens != nullptr && value >= 0 && value <= UINT16_MAX) {
@@ -66,7 +68,7 @@ std::string argument_text(const Parameter& parameter, std::uintptr_t word, const
     case Form::pointer:
       break;
   }
-  return word == 0 ? "0" : table::hexadecimal(word);
+  return word == 0 ? "0" : fmt::format("{:#x}", word);
 }
 
 report::Frame describe_frame(const StackFrame& frame) {

@@ -1,6 +1,7 @@
 #include "findings/journal.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -92,8 +93,8 @@ FindingCounter& Journal::add_finding(report::Finding finding, const Module* unle
   const bool is_new = !findings_by_id_.contains(key);
   if (is_new && findings_.size() == report::kMaxFindings) {
     lock.unlock();
-    truncate("more than " + std::to_string(report::kMaxFindings) +
-             " findings, which is the limit; later ones are lost");
+    truncate(
+        fmt::format("more than {} findings, which is the limit; later ones are lost", report::kMaxFindings));
     overflow_.used = true;
     return overflow_;
   }

@@ -1,5 +1,7 @@
 #include "findings/ledger.hpp"
 
+#include <fmt/core.h>
+
 #include <vector>
 
 #include "report/limits.hpp"
@@ -15,7 +17,7 @@ std::vector<Ledger*>& spare_ledgers() {
 }
 
 std::string shortened(std::string_view name) {
-  const std::string hash = "..." + report::hexadecimal(std::hash<std::string_view>()(name), 16);
+  const std::string hash = fmt::format("...{:016x}", std::hash<std::string_view>()(name));
   return std::string(name.substr(0, report::kMaxRegionNameBytes - hash.size())) + hash;
 }
 

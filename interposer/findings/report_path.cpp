@@ -1,6 +1,7 @@
 #include "findings/report_path.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,13 +10,14 @@
 #include <csignal>
 #include <string_view>
 
+#include "report/text.hpp"
 #include "support/options.hpp"
 
 namespace glstatewatch {
 namespace {
 
-std::string with_suffix(std::string path, const std::string& suffix) {
-  return path.insert(path.size() - (path.ends_with(".json") ? 5 : 0), "." + suffix);
+std::string with_suffix(std::string path, int number) {
+  return path.insert(path.size() - (path.ends_with(".json") ? 5 : 0), fmt::format(".{}", number));
 }
 
 bool is_file(const std::string& path) {
@@ -40,17 +42,14 @@ bool is_in_use(const std::string& path) {
 }  // namespace
 
 std::string choose_report_path(bool forked) {
-  const std::string pid = std::to_string(getpid());
-  std::string path = options().report;
-  const bool per_process = path.find("%p") != std::string::npos;
-  for (std::size_t at = 0; (at = path.find("%p", at)) != std::string::npos;) path.replace(at, 2, pid);
-  path = options().absolute(path);
+  const bool per_process = options().report.find("%p") != std::string::npos;
+  std::string path = options().absolute(report::with_pid(options().report));
   if (!per_process) {
     if (!(forked && is_file(path)) && !is_in_use(path)) return path;
-    path = with_suffix(path, pid);
+    path = with_suffix(path, getpid());
   }
   std::string free = path;
-  for (int number = 2; is_file(free); ++number) free = with_suffix(path, std::to_string(number));
+  for (int number = 2; is_file(free); ++number) free = with_suffix(path, number);
   return free;
 }
 

@@ -1,5 +1,7 @@
 #include "findings/subject.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 
 #include "contexts/labels.hpp"
@@ -38,7 +40,7 @@ report::Value value_of(const table::Row& row, const Word* words) {
         scalars.emplace_back(value.as<double>(i));
         break;
       case Type::pointer:
-        scalars.emplace_back(table::hexadecimal(value.as<std::uint64_t>(i)));
+        scalars.emplace_back(fmt::format("{:#x}", value.as<std::uint64_t>(i)));
         break;
       default:
         scalars.emplace_back(value.as<std::int64_t>(i));

@@ -2,13 +2,13 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "platform/undisturbed.hpp"
-#include "report/text.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -51,7 +51,7 @@ std::string build_id_in(const char* notes, std::size_t size) {
     if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU || at > size) continue;
     std::string id;
     for (std::size_t i = 0; i < note.n_descsz; ++i) {
-      id += report::hexadecimal(static_cast<unsigned char>(notes[contents + i]), 2);
+      id += fmt::format("{:02x}", static_cast<unsigned char>(notes[contents + i]));
     }
     return id;
   }

@@ -1,7 +1,5 @@
 #include "regions/patterns.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -29,7 +27,7 @@ std::string without_template_arguments(std::string_view name) {
 }
 
 bool matches_with_any_scope(const std::string& pattern, const std::string& name) {
-  return glob_matches(pattern, name) || glob_matches("*::" + pattern, name);
+  return report::glob_matches(pattern, name) || report::glob_matches("*::" + pattern, name);
 }
 
 // How many edits make the pattern a part of the name.
@@ -50,10 +48,6 @@ std::size_t distance(std::string_view pattern, std::string_view name) {
 }
 
 }  // namespace
-
-bool glob_matches(const std::string& pattern, const std::string& text) {
-  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
-}
 
 std::string plain_function_name(std::string_view demangled) {
   std::string name(report::without_parameters(demangled));

@@ -8,8 +8,6 @@
 
 namespace glstatewatch {
 
-bool glob_matches(const std::string& pattern, const std::string& text);
-
 // "ui::Overlay::draw<int>" for "void ui::Overlay::draw<int>[abi:cxx11](int) const".
 std::string plain_function_name(std::string_view demangled);
 

@@ -1,5 +1,7 @@
 #include "regions/run_stack.hpp"
 
+#include <fmt/core.h>
+
 #include <ranges>
 
 #include "findings/upkeep.hpp"
@@ -64,8 +66,9 @@ RegionCounter* region_named(Thread& thread, std::string_view name) {
   RegionCounter* region = thread.ledger->region(name);
   if (is_first) announce(FirstRegion{});
   if (region == nullptr) {
-    journal().truncate("more than " + std::to_string(report::kMaxRegions) +
-                       " distinct regions, which is the limit; later ones are not watched");
+    journal().truncate(
+        fmt::format("more than {} distinct regions, which is the limit; later ones are not watched",
+                    report::kMaxRegions));
   }
   return region;
 }
@@ -73,8 +76,9 @@ RegionCounter* region_named(Thread& thread, std::string_view name) {
 Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk) {
   Thread& thread = call.thread;
   if (thread.depth == report::kMaxNesting) {
-    journal().truncate("regions nest more than " + std::to_string(report::kMaxNesting) +
-                       " deep, which is the limit; deeper ones are not watched");
+    journal().truncate(
+        fmt::format("regions nest more than {} deep, which is the limit; deeper ones are not watched",
+                    report::kMaxNesting));
     return nullptr;
   }
   // An error that is pending now is not this region's.

@@ -1,5 +1,7 @@
 #include "regions/selection.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "findings/journal.hpp"
@@ -9,6 +11,8 @@
 
 namespace glstatewatch {
 namespace {
+
+using report::glob_matches;
 
 // What the patterns of one option were tried on.
 struct Sightings {
@@ -45,8 +49,8 @@ void note_unmatched(std::string_view option, const std::vector<std::string>& pat
   for (const std::string& pattern : patterns) {
     if (sightings.matched.contains(pattern)) continue;
     const std::string nearest = report::joined(nearest_names(pattern, sightings.names), ", ");
-    journal().note(std::string(option) + " '" + pattern + "' matched no " + std::string(what) +
-                   (nearest.empty() ? "" : "; the nearest are " + nearest) + std::string(advice));
+    journal().note(fmt::format("{} '{}' matched no {}{}{}", option, pattern, what,
+                               nearest.empty() ? "" : "; the nearest are " + nearest, advice));
   }
 }
 

@@ -67,10 +67,6 @@ std::string valid_utf8(std::string_view text) { return spelled_out(text, false);
 
 std::string in_quotes(std::string_view text) { return '"' + printable(text) + '"'; }
 
-std::string hexadecimal(std::uint64_t number, std::size_t min_digits) {
-  return fmt::format("{:0{}x}", number, min_digits);
-}
-
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

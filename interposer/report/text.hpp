@@ -18,9 +18,6 @@ std::string valid_utf8(std::string_view text);
 // Printable, between double quotes.
 std::string in_quotes(std::string_view text);
 
-// The same as fmt::format("{:0{}x}", number, min_digits).
-std::string hexadecimal(std::uint64_t number, std::size_t min_digits = 1);
-
 // "1 run", "2 runs".
 std::string counted(std::uint64_t count, std::string_view noun);
 

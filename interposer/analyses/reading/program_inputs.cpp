@@ -1,5 +1,7 @@
 #include "analyses/reading/program_inputs.hpp"
 
+#include <fmt/core.h>
+
 #include <string>
 
 #include "token_names.hpp"
@@ -47,8 +49,8 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
     if (name.ends_with("[0]")) name.erase(name.size() - 3);
     const std::optional<Id> binding = binding_sampled_by(type_name);
     for (GLint element = 0; element < size; ++element) {
-      const GLint location = gl.GetUniformLocation(
-          program, (size == 1 ? name : name + "[" + std::to_string(element) + "]").c_str());
+      const GLint location =
+          gl.GetUniformLocation(program, (size == 1 ? name : fmt::format("{}[{}]", name, element)).c_str());
       if (binding && location >= 0) {
         inputs.samplers.push_back({location, table::setting_of(*binding)});
       } else {
