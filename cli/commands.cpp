@@ -17,12 +17,13 @@ namespace glstatewatch::cli {
 namespace {
 
 report::Report load_reports(const Options& options, Symbolizer* symbolizer) {
-  std::vector<report::Report> parts;
+  report::Merger merger;
   for (const std::string& path : options.reports) {
-    parts.push_back(report::load_report(path));
-    if (symbolizer != nullptr) symbolizer->annotate(parts.back(), std::filesystem::last_write_time(path));
+    report::Report part = report::load_report(path);
+    if (symbolizer != nullptr) symbolizer->annotate(part, std::filesystem::last_write_time(path));
+    merger.add(std::move(part));
   }
-  return report::merge(std::move(parts));
+  return std::move(merger).take();
 }
 
 // The symbolised report with the suppressions applied, and the rules that matched nothing.
@@ -38,9 +39,9 @@ std::pair<report::Report, std::vector<std::string>> load_judged(const Options& o
 // For commands whose empty output could be mistaken for a clean result.
 report::Report load_with_warning(const Options& options) {
   report::Report report = load_reports(options, nullptr);
-  if (report.truncated) {
-    tell("the report is truncated, so findings may be missing");
-  } else if (report::verdict(report, report::FailOn::warning) == report::Verdict::none) {
+  const std::vector<std::string> obstacles = report::obstacles(report);
+  for (const std::string& cause : obstacles) tell("this may not cover everything: " + cause);
+  if (obstacles.empty() && report::verdict(report, report::FailOn::warning) == report::Verdict::none) {
     tell("no region was watched in this report");
   }
   return report;

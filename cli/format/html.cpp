@@ -70,12 +70,11 @@ Data block_data(const Block& block, std::size_t region_number) {
   return data;
 }
 
-Data region_data(const RegionView& region, std::size_t number) {
-  const char* otherwise = region.region.runs > 0 ? "passed" : "skipped";
+Data region_data(const RegionView& region, std::size_t number, const View& view) {
   Data data;
   data.set("number", fmt::format("{}", number));
   data.set("name", report::printable(region.region.name));
-  data.set("result", region.fails ? "failed" : otherwise);
+  data.set("result", result_of(region, view));
   data.set("runs", fmt::format("{}", region.region.runs));
   data.set("errors", fmt::format("{}", region.errors));
   data.set("warnings", fmt::format("{}", region.warnings));
@@ -106,7 +105,7 @@ std::string as_html(const View& view) {
   Data regions(Data::type::list);
   std::vector<std::size_t> region_of_block(view.blocks.size());
   for (std::size_t number = 0; number < view.regions.size(); ++number) {
-    regions.push_back(region_data(view.regions[number], number));
+    regions.push_back(region_data(view.regions[number], number, view));
     for (const std::size_t position : view.regions[number].blocks) region_of_block[position] = number;
   }
   Data blocks(Data::type::list);

@@ -56,9 +56,10 @@ std::string as_junit(const View& view) {
   pugi::xml_node suites = document.append_child("testsuites");
   pugi::xml_node suite = suites.append_child("testsuite");
   for (const RegionView& region : view.regions) add_region(suite, view, region);
-  // An empty suite would look like a pass.
-  if (view.verdict == report::Verdict::none) {
-    add_result(add_case(suite, "(verdict)"), "error", "no verdict").text() =
+  // Without this case the suite could look like a pass, or like the whole truth.
+  if (!view.whole) {
+    const char* message = view.verdict == report::Verdict::none ? "no verdict" : "there may be more findings";
+    add_result(add_case(suite, "(verdict)"), "error", message).text() =
         report::joined(view.summary, "\n").c_str();
   }
   if (!view.notes.empty()) suite.append_child("system-err").text() = report::joined(view.notes, "\n").c_str();

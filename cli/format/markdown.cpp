@@ -54,10 +54,9 @@ std::string region_table(const View& view) {
   for (const bool failing : {true, false}) {
     for (const RegionView& region : view.regions) {
       if (region.fails != failing) continue;
-      const char* otherwise = region.region.runs > 0 ? "passed" : "skipped";
       rows.push_back(fmt::format("| {} | {} | {} | {} | {} | {} |\n", code(region.region.name),
-                                 failing ? "**failed**" : otherwise, region.region.runs, region.errors,
-                                 region.warnings, region.suppressed));
+                                 failing ? "**failed**" : result_of(region, view), region.region.runs,
+                                 region.errors, region.warnings, region.suppressed));
     }
   }
   return "\n| Region | Result | Runs | Errors | Warnings | Suppressed |\n|---|---|--:|--:|--:|--:|\n" +

@@ -119,11 +119,11 @@ Json driver() {
 
 Json invocation_of(const View& view) {
   Json invocation;
-  invocation["executionSuccessful"] = view.verdict != report::Verdict::none;
+  invocation["executionSuccessful"] = view.whole;
   const auto notify = [&invocation](const char* level, const std::string& text) {
     invocation["toolExecutionNotifications"].push_back({{"level", level}, {"message", message(text)}});
   };
-  if (view.verdict == report::Verdict::none) notify("error", report::joined(view.summary, "\n"));
+  if (!view.whole) notify("error", report::joined(view.summary, "\n"));
   for (const std::string& note : view.notes) notify("note", note);
   return invocation;
 }

@@ -99,6 +99,7 @@ View view_of(report::Report report, const std::vector<std::string>& unused_rules
              bool colour) {
   View view;
   view.verdict = report::verdict(report, options.fail_on);
+  view.whole = view.verdict != report::Verdict::none && report::obstacles(report).empty();
   view.summary = report::summary(report, options.fail_on);
   for (const std::string& note : report.notes) view.notes.push_back(report::printable(note));
   view.notes.insert(view.notes.end(), unused_rules.begin(), unused_rules.end());
@@ -114,6 +115,12 @@ View view_of(report::Report report, const std::vector<std::string>& unused_rules
   view.verbose = options.verbose;
   view.colour = colour;
   return view;
+}
+
+const char* result_of(const RegionView& region, const View& view) {
+  if (region.fails) return "failed";
+  if (region.region.runs == 0) return "skipped";
+  return view.whole ? "passed" : "undecided";
 }
 
 std::string label_of(const Finding& finding) {

@@ -34,6 +34,7 @@ struct RegionView {
 
 struct View {
   report::Verdict verdict = report::Verdict::none;
+  bool whole = false;         // Something was watched, the program did not fail, and nothing was lost.
   std::vector<Block> blocks;  // The most harmful first.
   std::vector<RegionView> regions;
   std::vector<report::Process> processes;
@@ -46,6 +47,9 @@ struct View {
 
 View view_of(report::Report report, const std::vector<std::string>& unused_rules, const Options& options,
              bool colour);
+
+// "failed", "passed", "skipped" or, where the run as a whole is in doubt, "undecided".
+const char* result_of(const RegionView& region, const View& view);
 
 // "error", "warning" or "suppressed".
 std::string label_of(const report::Finding& finding);

@@ -21,6 +21,14 @@ std::string status_line(const std::filesystem::path& folder) {
   }
 }
 
+// The first thread stays listed until the last has gone.
+bool has_other_threads(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  const std::vector<std::filesystem::path> threads(
+      std::filesystem::directory_iterator(folder / "task", ignored), {});
+  return threads.size() > 1;
+}
+
 std::multimap<pid_t, Descendant> processes_by_parent() {
   std::multimap<pid_t, Descendant> processes;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
@@ -33,7 +41,8 @@ std::multimap<pid_t, Descendant> processes_by_parent() {
     char state = 0;
     pid_t parent = 0;
     std::istringstream(line.substr(name_end + 1)) >> state >> parent;
-    processes.emplace(parent, Descendant{std::stoi(pid), line.substr(name_begin, name_end - name_begin)});
+    processes.emplace(parent, Descendant{std::stoi(pid), line.substr(name_begin, name_end - name_begin),
+                                         state == 'Z' && !has_other_threads(entry.path())});
   }
   return processes;
 }

@@ -11,6 +11,7 @@ namespace glstatewatch::cli {
 struct Descendant {
   pid_t pid = 0;
   std::string name;
+  bool has_ended = false;  // But its parent has not waited for it.
 };
 
 // Parents come before their children.

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <optional>
 
 #include "cli/commands.hpp"
@@ -34,12 +33,12 @@ std::error_code claim(report::ReportFile& file) {
     return {access(file.path().c_str(), W_OK) == 0 ? 0 : errno, std::generic_category()};
   }
   report::Report unfinished;
-  unfinished.truncated = true;
-  unfinished.notes.emplace_back("The run that writes this report has not finished.");
+  unfinished.gaps.emplace_back("The run that writes this report has not finished.");
   return file.rewrite(unfinished, /*leave_room=*/false);
 }
 
 void add_outcome(report::Report& report, const Outcome& outcome, const RunOptions& options) {
+  report.ending = outcome.ending;
   for (report::Process& process : report.processes) {
     if (outcome.stopped.contains(static_cast<pid_t>(process.pid))) process.stopped = true;
   }
@@ -49,18 +48,8 @@ void add_outcome(report::Report& report, const Outcome& outcome, const RunOption
                     "slow to start, raise --linger.",
                     process.pid, process.name));
   }
-  if (report.processes.empty() && !report.truncated)
+  if (report.processes.empty() && !report.truncated && report.gaps.empty())
     report.notes.push_back(explain_missing_shim(options.command.front()));
-}
-
-// The program's own failure as an exit status, or 0.
-int tell_failure(const Outcome& outcome) {
-  if (outcome.signal != 0) {
-    tell(fmt::format("the program was ended by signal {} ({})", outcome.signal, strsignal(outcome.signal)));
-    return 128 + outcome.signal;
-  }
-  if (outcome.exit_status != 0) tell(fmt::format("the program exited with status {}", outcome.exit_status));
-  return outcome.exit_status;
 }
 
 }  // namespace
@@ -83,13 +72,14 @@ int run(const Options& options) {
     for (report::Finding& finding : report.findings) suppressions->apply(finding);
     unused_rules = suppressions->unused();
   }
-  const std::error_code write_error = file.rewrite(report, /*leave_room=*/false);
+  if (const std::error_code error = file.rewrite(report, /*leave_room=*/false)) {
+    report.gaps.push_back(cannot_write(file, error));
+  }
 
   const View view = view_of(std::move(report), unused_rules, options, wants_colour(stderr));
   std::fputs(as_text(view).c_str(), stderr);
-  if (write_error) tell(cannot_write(file, write_error));
-  if (const int failure = tell_failure(outcome)) return failure;
-  return static_cast<int>(write_error ? report::Verdict::none : view.verdict);
+  if (outcome.ending.signal != 0) return 128 + outcome.ending.signal;
+  return outcome.ending.status != 0 ? outcome.ending.status : static_cast<int>(view.verdict);
 }
 
 }  // namespace glstatewatch::cli

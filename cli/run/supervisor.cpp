@@ -114,8 +114,8 @@ class Supervisor {
       program_ = 0;
       last_activity_ = Clock::now();
       if (timed_out_) continue;
-      if (WIFEXITED(status)) outcome_.exit_status = WEXITSTATUS(status);
-      if (WIFSIGNALED(status)) outcome_.signal = WTERMSIG(status);
+      if (WIFEXITED(status)) outcome_.ending.status = WEXITSTATUS(status);
+      if (WIFSIGNALED(status)) outcome_.ending.signal = WTERMSIG(status);
     }
     return pid == 0;
   }
@@ -128,8 +128,7 @@ class Supervisor {
     // The terminal sends Ctrl-C and Ctrl-\ to the whole group, so the program already has those.
     const bool from_keyboard = received.si_code == SI_KERNEL && number != SIGHUP;
     if (program_ != 0 && !from_keyboard) kill(program_, number);
-    if (program_ == 0 && asks_to_end && outcome_.exit_status == 0 && outcome_.signal == 0)
-      outcome_.signal = number;
+    if (program_ == 0 && asks_to_end && !outcome_.ending.failed()) outcome_.ending.signal = number;
   }
 
   void begin_stop() {
@@ -141,7 +140,7 @@ class Supervisor {
   bool signal_all(int number) {
     bool delivered = false;
     for (const Descendant& process : descendants()) {
-      if (timed_out_) outcome_.stopped.insert(process.pid);
+      if (timed_out_ && !process.has_ended) outcome_.stopped.insert(process.pid);
       if (kill(process.pid, number) == 0) delivered = true;
     }
     return delivered;

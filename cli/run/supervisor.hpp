@@ -14,8 +14,7 @@
 namespace glstatewatch::cli {
 
 struct Outcome {
-  int exit_status = 0;  // Both are 0 after a stop by --timeout.
-  int signal = 0;
+  report::Ending ending;
   std::set<pid_t> stopped;            // By --timeout.
   std::vector<Descendant> abandoned;  // Still running, without having used GL.
 };

@@ -16,10 +16,9 @@ namespace glstatewatch::cli {
 namespace fs = std::filesystem;
 namespace {
 
-report::Report missing_part(const std::string& note) {
+report::Report missing_part(const std::string& cause) {
   report::Report part;
-  part.truncated = true;
-  part.notes.push_back(note);
+  part.gaps.push_back(cause);
   return part;
 }
 
@@ -62,15 +61,15 @@ report::Report WorkFolder::merged_report() const {
   // By pid, which is nearly always the order in which the processes started.
   std::sort(files.begin(), files.end(),
             [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
-  std::vector<report::Report> parts;
+  report::Merger merger;
   for (const fs::path& file : files) {
-    if (file.extension() == ".json") parts.push_back(load_part(file));
+    if (file.extension() == ".json") merger.add(load_part(file));
     if (file.extension() == ".lost") {
-      parts.push_back(missing_part("A process could not write its report in " + path_.parent_path().string() +
-                                   ". If that disk is full, set TMPDIR to another folder."));
+      merger.add(missing_part("A process could not write its report in " + path_.parent_path().string() +
+                              ". If that disk is full, set TMPDIR to another folder."));
     }
   }
-  return report::merge(std::move(parts));
+  return std::move(merger).take();
 }
 
 }  // namespace glstatewatch::cli

@@ -24,7 +24,7 @@ class WorkFolder {
   // Tells the shims that the exits to come are not the programs' own.
   void announce_stop() const;
 
-  // Truncated, with a note, if a process's report is lost or unreadable.
+  // Has a gap if a process's report is lost or unreadable.
   [[nodiscard]] report::Report merged_report() const;
 
  private:

@@ -71,6 +71,8 @@ void read(const Json& json, ContextInfo& context);
 void read(const Json& json, Process& process);
 void read(const Json& json, Caller& caller);
 void read(const Json& json, Region& region);
+void read(const Json& json, Ending& ending);
+void read(const Json& json, Selection& selection);
 
 template <typename T>
 void read(const Json& json, std::optional<T>& value) {
@@ -109,6 +111,7 @@ void read(const Json& json, Frame& frame) {
   field(json, "tail_call", frame.tail_call);
   field(json, "symbol", frame.symbol);
   field(json, "symbol_offset", frame.symbol_offset);
+  field(json, "symbol_is_nearest", frame.symbol_is_nearest);
   field(json, "function", frame.function);
   field(json, "file", frame.file);
   field(json, "line", frame.line);
@@ -160,6 +163,7 @@ void read(const Json& json, Process& process) {
   field(json, "frames", process.frames);
   field(json, "complete", process.complete);
   field(json, "stopped", process.stopped);
+  field(json, "watched", process.watched);
   field(json, "contexts", process.contexts);
 }
 
@@ -168,6 +172,8 @@ void read(const Json& json, Caller& caller) {
   field(json, "calls", caller.calls);
   field(json, "executable", caller.executable);
   field(json, "function", caller.function);
+  field(json, "selected", caller.selected);
+  field(json, "own_context", caller.own_context);
 }
 
 void read(const Json& json, Region& region) {
@@ -176,7 +182,24 @@ void read(const Json& json, Region& region) {
   field(json, "skipped", region.skipped);
 }
 
-void require_known_version(const Json& json) {
+void read(const Json& json, Ending& ending) {
+  required_field(json, "status", ending.status);
+  field(json, "signal", ending.signal);
+}
+
+void read(const Json& json, Selection& selection) {
+  field(json, "libraries", selection.libraries);
+  field(json, "functions", selection.functions);
+  field(json, "groups", selection.groups);
+}
+
+// Version 1 stored the nearest symbol, whether or not the address was inside it.
+void mark_symbols_as_nearest(std::optional<Call>& call) {
+  if (!call) return;
+  for (Frame& frame : call->stack) frame.symbol_is_nearest = !frame.symbol.empty() && frame.symbol_offset > 0;
+}
+
+std::uint64_t known_version(const Json& json) {
   const auto found = json.find("version");
   const std::uint64_t version =
       found != json.end() && found->is_number_unsigned() ? found->get<std::uint64_t>() : 0;
@@ -186,13 +209,14 @@ void require_known_version(const Json& json) {
     throw std::runtime_error(fmt::format(
         "report version {} is newer than version {}, which this glstatewatch reads", version, kVersion));
   }
+  return version;
 }
 
 }  // namespace
 
 Report parse_report(std::string_view text) {
   const Json json = parse_json(text);
-  require_known_version(json);
+  const std::uint64_t version = known_version(json);
   Report report;
   if (!field(json, "findings", report.findings)) {
     throw std::runtime_error("not a glstatewatch report: it has no \"findings\"");
@@ -202,6 +226,15 @@ Report parse_report(std::string_view text) {
   field(json, "processes", report.processes);
   field(json, "callers", report.callers);
   field(json, "notes", report.notes);
+  field(json, "gaps", report.gaps);
+  field(json, "ending", report.ending);
+  field(json, "selection", report.selection);
+  if (version == 1) {
+    for (Finding& finding : report.findings) {
+      mark_symbols_as_nearest(finding.set_by);
+      mark_symbols_as_nearest(finding.used_by);
+    }
+  }
   return report;
 }
 

@@ -42,6 +42,7 @@ Json json_of(const Frame& frame) {
   put_if_set(json, "tail_call", frame.tail_call);
   put_if_set(json, "symbol", frame.symbol);
   put_if_set(json, "symbol_offset", frame.symbol_offset);
+  put_if_set(json, "symbol_is_nearest", frame.symbol_is_nearest);
   put_if_set(json, "function", frame.function);
   put_if_set(json, "file", frame.file);
   put_if_set(json, "line", frame.line);
@@ -116,6 +117,7 @@ Json json_of(const Process& process) {
   json["frames"] = process.frames;
   json["complete"] = process.complete;
   put_if_set(json, "stopped", process.stopped);
+  put_if_set(json, "watched", process.watched);
   json["contexts"] = array_of(process.contexts);
   return json;
 }
@@ -126,6 +128,8 @@ Json json_of(const Caller& caller) {
   json["calls"] = caller.calls;
   put_if_set(json, "executable", caller.executable);
   put_if_set(json, "function", caller.function);
+  put_if_set(json, "selected", caller.selected);
+  put_if_set(json, "own_context", caller.own_context);
   return json;
 }
 
@@ -134,6 +138,21 @@ Json json_of(const Region& region) {
   json["name"] = valid_utf8(region.name);
   json["runs"] = region.runs;
   put_if_set(json, "skipped", region.skipped);
+  return json;
+}
+
+Json json_of(const Ending& ending) {
+  Json json;
+  json["status"] = ending.status;
+  put_if_set(json, "signal", ending.signal);
+  return json;
+}
+
+Json json_of(const Selection& selection) {
+  Json json;
+  put_if_set(json, "libraries", selection.libraries);
+  put_if_set(json, "functions", selection.functions);
+  put_if_set(json, "groups", selection.groups);
   return json;
 }
 
@@ -166,8 +185,11 @@ std::string to_json(const Report& report) {
   text += report.truncated ? kJsonTruncated : kJsonNotTruncated;
   text += fmt::format(",\n\"version\": {}", kVersion);
   add_list(text, "processes", report.processes);
+  if (report.ending) text += ",\n\"ending\": " + dumped(json_of(*report.ending));
+  if (!report.selection.empty()) text += ",\n\"selection\": " + dumped(json_of(report.selection));
   add_list(text, "callers", report.callers);
   add_list(text, "regions", report.regions);
+  if (!report.gaps.empty()) add_list(text, "gaps", report.gaps);
   add_list(text, "notes", report.notes);
   open_list(text, "findings", report.findings);
   text += kJsonClosing;

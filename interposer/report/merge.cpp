@@ -39,51 +39,62 @@ void absorb(Region& first, const Region& repeat) {
 void absorb(Caller& first, const Caller& repeat) {
   add_count(first.calls, repeat.calls);
   if (first.function.empty()) first.function = repeat.function;
+  first.selected = first.selected || repeat.selected;
+  first.own_context = first.own_context && repeat.own_context;
 }
 
 void absorb(std::string& /*first*/, const std::string& /*repeat*/) {}
 
+// False if an item was dropped.
 template <typename T>
-std::vector<T> merged_list(std::vector<Report>& parts, std::vector<T> Report::* list) {
-  std::vector<T> items;
-  std::unordered_map<std::string, std::size_t> positions;
-  for (Report& part : parts) {
-    for (T& item : part.*list) {
-      const auto [position, is_new] = positions.try_emplace(key_of(item), items.size());
-      if (is_new) {
-        items.push_back(std::move(item));
-      } else {
-        absorb(items[position->second], item);
-      }
+bool merge_list(std::vector<T>& whole, std::unordered_map<std::string, std::size_t>& positions,
+                std::vector<T>& part, std::size_t limit = std::numeric_limits<std::size_t>::max()) {
+  bool all_fit = true;
+  for (T& item : part) {
+    std::string key = key_of(item);
+    if (const auto known = positions.find(key); known != positions.end()) {
+      absorb(whole[known->second], item);
+    } else if (whole.size() < limit) {
+      positions.emplace(std::move(key), whole.size());
+      whole.push_back(std::move(item));
+    } else {
+      all_fit = false;
     }
   }
-  return items;
+  return all_fit;
 }
 
-template <typename T>
-void cut_to_limit(Report& report, std::vector<T>& items, std::size_t limit, const char* what) {
-  if (items.size() <= limit) return;
+void note_dropped(Report& report, std::string_view what, std::size_t limit) {
   report.truncated = true;
-  report.notes.push_back(fmt::format("The reports hold {} {}; those past the limit of {} were dropped.",
-                                     items.size(), what, limit));
-  items.resize(limit);
+  report.notes.push_back(fmt::format("The {} past the limit of {} were dropped.", what, limit));
 }
 
 }  // namespace
 
+void Merger::add(Report part) {
+  whole_.truncated = whole_.truncated || part.truncated;
+  if (part.ending && !(whole_.ending && whole_.ending->failed())) whole_.ending = part.ending;
+  for (Process& process : part.processes) whole_.processes.push_back(std::move(process));
+  merge_list(whole_.selection.libraries, libraries_, part.selection.libraries);
+  merge_list(whole_.selection.functions, functions_, part.selection.functions);
+  merge_list(whole_.selection.groups, groups_, part.selection.groups);
+  merge_list(whole_.callers, callers_, part.callers);
+  merge_list(whole_.gaps, gaps_, part.gaps);
+  merge_list(whole_.notes, notes_, part.notes);
+  if (!merge_list(whole_.regions, regions_, part.regions, kMaxRegions)) regions_dropped_ = true;
+  if (!merge_list(whole_.findings, findings_, part.findings, kMaxFindings)) findings_dropped_ = true;
+}
+
+Report Merger::take() && {
+  if (regions_dropped_) note_dropped(whole_, "regions", kMaxRegions);
+  if (findings_dropped_) note_dropped(whole_, "findings", kMaxFindings);
+  return std::move(whole_);
+}
+
 Report merge(std::vector<Report> parts) {
-  Report report;
-  for (Report& part : parts) {
-    report.truncated = report.truncated || part.truncated;
-    for (Process& process : part.processes) report.processes.push_back(std::move(process));
-  }
-  report.callers = merged_list(parts, &Report::callers);
-  report.regions = merged_list(parts, &Report::regions);
-  report.notes = merged_list(parts, &Report::notes);
-  report.findings = merged_list(parts, &Report::findings);
-  cut_to_limit(report, report.regions, kMaxRegions, "regions");
-  cut_to_limit(report, report.findings, kMaxFindings, "findings");
-  return report;
+  Merger merger;
+  for (Report& part : parts) merger.add(std::move(part));
+  return std::move(merger).take();
 }
 
 }  // namespace glstatewatch::report

@@ -12,7 +12,7 @@
 
 namespace glstatewatch::report {
 
-inline constexpr int kVersion = 1;
+inline constexpr int kVersion = 2;
 
 // No element: absent. One: a JSON scalar. More: a JSON array.
 using Scalar = std::variant<bool, std::int64_t, double, std::string>;
@@ -24,8 +24,9 @@ struct Frame {
   std::string build_id;
   std::uint64_t offset = 0;  // The return address, as a virtual address in the module's file.
   bool tail_call = false;    // The function left by a jump, so `offset` is its first instruction.
-  std::string symbol;        // The nearest symbol at or before `offset`, demangled.
+  std::string symbol;        // The symbol that holds `offset`, demangled.
   std::uint64_t symbol_offset = 0;
+  bool symbol_is_nearest = false;  // As in version 1: it comes before `offset`, and may not hold it.
   // The command line adds the rest.
   std::string function;
   std::string file;
@@ -88,13 +89,16 @@ struct Process {
   bool complete = false;
   bool stopped = false;  // By --frames or --timeout.
   std::vector<ContextInfo> contexts;
+  bool watched = false;  // It began a region, so its report counts only if it is complete or stopped.
 };
 
 struct Caller {
   std::string module;
   std::uint64_t calls = 0;
-  bool executable = false;  // Then --function can watch it, and --library cannot.
-  std::string function;     // The symbol that made most of its calls, if known.
+  bool executable = false;   // Then --function can watch it, and --library cannot.
+  std::string function;      // The symbol that made most of its calls, if known.
+  bool selected = false;     // The selection matched it.
+  bool own_context = false;  // Its calls were made in a context that the host never used.
 };
 
 struct Region {
@@ -103,11 +107,31 @@ struct Region {
   std::uint64_t skipped = 0;  // Runs in which state could not be read; not counted in `runs`.
 };
 
+// How the program ended. A stop by --frames or --timeout is stored as a success.
+struct Ending {
+  int status = 0;  // 0 to 255, as a parent sees it.
+  int signal = 0;
+
+  [[nodiscard]] bool failed() const { return status != 0 || signal != 0; }
+};
+
+// The patterns of --library, --function and --group.
+struct Selection {
+  std::vector<std::string> libraries;
+  std::vector<std::string> functions;
+  std::vector<std::string> groups;
+
+  [[nodiscard]] bool empty() const { return libraries.empty() && functions.empty() && groups.empty(); }
+};
+
 struct Report {
   bool truncated = false;  // A limit or a failed write lost findings, so the report cannot pass.
+  std::optional<Ending> ending;
+  Selection selection;
   std::vector<Process> processes;
   std::vector<Caller> callers;
   std::vector<Region> regions;
+  std::vector<std::string> gaps;   // Sentences on what could not be watched, judged or written. Never a pass.
   std::vector<std::string> notes;  // Sentences for the user: skipped runs, unmatched patterns, limits.
   std::vector<Finding> findings;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "report/limits.hpp"
 #include "report/wording.hpp"
 
 namespace glstatewatch::report {
@@ -57,11 +58,18 @@ void add_what_to_watch(std::vector<std::string>& lines, const Report& report) {
   }
 }
 
-std::string reason_for_no_verdict(const Report& report) {
-  if (report.truncated) return "the report is truncated, so findings may be missing";
+std::string why_nothing_was_watched(const Report& report) {
   if (!report.regions.empty()) return "no region was watched to its end, or GL state could not be read";
   if (report.processes.empty()) return "no region was watched, and no process made a GL context current";
   return "no region was watched";
+}
+
+void add_causes(std::vector<std::string>& lines, std::string_view prefix, std::vector<std::string> causes) {
+  if (const std::size_t all = causes.size(); all > kMaxPrintedObstacles) {
+    causes.resize(kMaxPrintedObstacles);
+    causes.push_back(fmt::format("{} more like these are in the report", all - kMaxPrintedObstacles));
+  }
+  for (const std::string& cause : causes) lines.push_back(fmt::format("{}: {}", prefix, cause));
 }
 
 }  // namespace
@@ -69,11 +77,14 @@ std::string reason_for_no_verdict(const Report& report) {
 std::vector<std::string> summary(const Report& report, FailOn fail_on) {
   std::vector<std::string> lines;
   const Verdict result = verdict(report, fail_on);
+  std::vector<std::string> causes = obstacles(report);
   if (result == Verdict::none) {
     if (!report.regions.empty() || !report.findings.empty()) lines.push_back(counts_line(report));
-    lines.push_back("no verdict: " + reason_for_no_verdict(report));
-    if (report.regions.empty() && !report.processes.empty() && !report.truncated)
-      add_what_to_watch(lines, report);
+    const bool nothing_lost = !report.truncated && report.gaps.empty();
+    const bool no_region = report.regions.empty() && nothing_lost;
+    if (causes.empty() || no_region) causes.push_back(why_nothing_was_watched(report));
+    add_causes(lines, "no verdict", std::move(causes));
+    if (no_region && !report.processes.empty()) add_what_to_watch(lines, report);
     return lines;
   }
   std::string line = (result == Verdict::pass ? "passed: " : "failed: ") + counts_line(report);
@@ -82,8 +93,8 @@ std::vector<std::string> summary(const Report& report, FailOn fail_on) {
                                        [](const Finding& finding) { return fails(finding, FailOn::used); });
     line += fmt::format("; failing under --fail-on used: {}", failing);
   }
-  if (report.truncated) line += "; the report is truncated, so there may be more";
   lines.push_back(line);
+  add_causes(lines, "also", std::move(causes));
   return lines;
 }
 

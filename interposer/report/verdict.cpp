@@ -1,12 +1,39 @@
 #include "report/verdict.hpp"
 
+#include <fmt/core.h>
+
+#include <csignal>
 #include <utility>
+
+#include "report/text.hpp"
 
 namespace glstatewatch::report {
 namespace {
 
 constexpr std::pair<FailOn, std::string_view> kPolicies[]{
     {FailOn::error, "error"}, {FailOn::warning, "warning"}, {FailOn::used, "used"}};
+
+// strsignal would use the watched program's locale.
+constexpr std::pair<int, std::string_view> kSignals[]{
+    {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGHUP, "SIGHUP"},
+    {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},   {SIGKILL, "SIGKILL"}, {SIGPIPE, "SIGPIPE"},
+    {SIGQUIT, "SIGQUIT"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
+
+std::string failure_text(const Ending& ending) {
+  if (ending.signal == 0) return fmt::format("the program exited with status {}", ending.status);
+  std::string text = fmt::format("the program was ended by signal {}", ending.signal);
+  for (const auto& [number, name] : kSignals) {
+    if (number == ending.signal) text += fmt::format(" ({})", name);
+  }
+  return text;
+}
+
+std::string unfinished_text(const Process& process) {
+  return fmt::format(
+      "the report of process {}{} is unfinished: it crashed, was killed, left by _exit or exec, or could no "
+      "longer write",
+      process.pid, process.command.empty() ? "" : " (" + printable(process.command.front()) + ')');
+}
 
 }  // namespace
 
@@ -31,11 +58,22 @@ bool fails(const Finding& finding, FailOn fail_on) {
   return true;
 }
 
+std::vector<std::string> obstacles(const Report& report) {
+  std::vector<std::string> causes;
+  if (report.ending && report.ending->failed()) causes.push_back(failure_text(*report.ending));
+  if (report.truncated) causes.emplace_back("the report is truncated, so findings may be missing");
+  for (const std::string& gap : report.gaps) causes.push_back(printable(gap));
+  for (const Process& process : report.processes) {
+    if (process.watched && !process.complete && !process.stopped) causes.push_back(unfinished_text(process));
+  }
+  return causes;
+}
+
 Verdict verdict(const Report& report, FailOn fail_on) {
   for (const Finding& finding : report.findings) {
     if (fails(finding, fail_on)) return Verdict::fail;
   }
-  if (report.truncated) return Verdict::none;
+  if (!obstacles(report).empty()) return Verdict::none;
   for (const Region& region : report.regions) {
     if (region.runs > 0) return Verdict::pass;
   }

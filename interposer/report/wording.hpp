@@ -35,8 +35,7 @@ std::string place_of(const Frame& frame);
 // A finding on one line: severity, region, state, both values, the call and where it was made.
 std::string one_line(const Finding& finding);
 
-// The closing lines: counts and verdict. Where no region was watched, the modules that called GL and
-// the exact command that watches each.
+// The closing lines: counts, verdict and obstacles. Where no region was watched, what to do about it.
 std::vector<std::string> summary(const Report& report, FailOn fail_on);
 
 }  // namespace glstatewatch::report

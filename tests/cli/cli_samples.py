@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "tests/formats/report-v1.json"
+SAMPLE_V2 = ROOT / "tests/formats/report-v2.json"
 RULES = ROOT / "tests/formats/suppressions-v1.json"
 SAMPLE_ROOT = ["--source-root", "/home/dev/game"]
 PROGRAMS = Path(__file__).resolve().parent / "programs"
@@ -21,7 +22,7 @@ def leak(**fields):
 def report_of(*findings, **fields):
     names = dict.fromkeys(finding["region"] for finding in findings) or ["sdk"]
     regions = [{"name": name, "runs": 1} for name in names]
-    return {"version": 1, "regions": regions, "findings": list(findings), **fields}
+    return {"version": 2, "regions": regions, "findings": list(findings), **fields}
 
 
 def hostile_report(text):
@@ -30,9 +31,10 @@ def hostile_report(text):
     call = {"call": text, "stack": [frame]}
     finding = leak(region=text, before=text, after_label=text, set_by=call, used_by=call, hint=text,
                    object={"type": text, "name": 1, "label": text})
-    process = {"pid": 1, "command": [text], "contexts": [{"version": text, "renderer": text}]}
+    process = {"pid": 1, "command": [text], "watched": True,
+               "contexts": [{"version": text, "renderer": text}]}
     return report_of(finding, {**finding, "kind": "inherited"}, {**finding, "kind": "object_deleted"},
-                     notes=[text], processes=[process])
+                     notes=[text], gaps=[text], processes=[process])
 
 
 def saved(name, data):

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from cli_samples import (CONTROLS, HOSTILE, ROOT, SAMPLE, SAMPLE_ROOT, hostile_report, leak, loaded,
-                         output_of, report_of, saved)
+from cli_samples import (CONTROLS, HOSTILE, ROOT, SAMPLE, SAMPLE_ROOT, SAMPLE_V2, hostile_report, leak,
+                         loaded, output_of, report_of, saved)
 
 FORMATS = ["text", "json", "sarif", "junit", "markdown", "html"]
 
@@ -61,7 +61,13 @@ def test_colour_on_a_terminal(executable, no_color, coloured):
 
 
 def test_json_keeps_the_whole_version_1_sample(sample):
-    assert json.loads(sample("--format", "json")) == loaded(SAMPLE)
+    expected = {**loaded(SAMPLE), "version": 2}
+    expected["findings"][6]["set_by"]["stack"][0]["symbol_is_nearest"] = True
+    assert json.loads(sample("--format", "json")) == expected
+
+
+def test_json_keeps_the_whole_version_2_sample(show):
+    assert json.loads(show(loaded(SAMPLE_V2), "--format", "json")) == loaded(SAMPLE_V2)
 
 
 def test_the_schema_knows_every_field(sample):
@@ -70,7 +76,8 @@ def test_the_schema_knows_every_field(sample):
     for part in [schema, *schema["$defs"].values()]:
         part["additionalProperties"] = False
     report = json.loads(sample("--format", "json"))
-    jsonschema.validate(report, schema)
+    for each in [report, loaded(SAMPLE), loaded(SAMPLE_V2)]:
+        jsonschema.validate(each, schema)
     report["findings"][0]["kind"] = "spill"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(report, schema)

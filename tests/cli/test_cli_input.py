@@ -46,7 +46,7 @@ BAD_REPORTS = {
     "UTF-16": SAMPLE.read_text().encode("utf-16"),
     "not a glstatewatch report": b'{"name": "app", "version": "1.0.0"}',
     'no "findings"': b'{"version": 1}',
-    "version 2 is newer": b'{"version": 2, "findings": 7}',
+    "version 3 is newer": b'{"version": 3, "findings": 7}',
     "deeper than the limit of 64": b"[" * 1_000_000,
     'unknown kind "spill"': json.dumps(report_of(leak(kind="spill"))).encode(),
     'item 2: "count": expected a whole number': json.dumps(report_of(leak(), leak(count=-1))).encode(),
