@@ -35,6 +35,10 @@ bool matches(const Rule& rule, const Finding& finding) {
   });
 }
 
+// A used finding counts as visible, since there is no proof that it is not. `live` counts as neither: it
+// depends on the moment at which a program was stopped, and would make a baseline fail at random.
+bool has_lapsed(const Rule& rule, const Finding& finding) { return !rule.unless.empty() && finding.used_by; }
+
 // The only text that a rule's field can match; empty if there are more.
 std::string literal_of(const Rule& rule, std::string_view field) {
   for (const Suppressions::Glob& glob : rule.globs) {
@@ -64,7 +68,7 @@ void read_glob(Rule& rule, const std::string& field, const Json& json) {
   if (std::find(kGlobFields.begin(), kGlobFields.end(), field) == kGlobFields.end()) {
     throw std::runtime_error("unknown field " + excerpt(field) + "; the fields are " +
                              joined({kGlobFields.begin(), kGlobFields.end()}, ", ") +
-                             ", index, after, reason");
+                             ", index, after, unless, reason");
   }
   // People copy "object": {"type": ...} from a report.
   const bool as_in_report = field == "object" && json.size() == 1 && json.contains("type");
@@ -85,6 +89,10 @@ Rule rule_from(const Json& json) {
     } else if (field == "after") {
       if (value != "default") throw std::runtime_error(R"("after" can only be "default")");
       rule.after_is_default = true;
+    } else if (field == "unless") {
+      if (value != "used" && value != "visible")
+        throw std::runtime_error(R"("unless" can only be "used" or "visible")");
+      rule.unless = value.get<std::string>();
     } else if (field != "reason") {
       read_glob(rule, field, value);
     }
@@ -124,8 +132,11 @@ void Suppressions::apply(Finding& finding) {
     for (const std::size_t position : candidates->second) {
       Rule& rule = rules_[position];
       if (!matches(rule, finding)) continue;
-      rule.used = true;
-      finding.suppressed = true;
+      if (has_lapsed(rule, finding)) {
+        rule.lapsed = true;
+      } else {
+        rule.used = finding.suppressed = true;
+      }
     }
   }
 }
@@ -134,8 +145,12 @@ std::vector<std::string> Suppressions::unused() const {
   std::vector<std::string> lines;
   for (std::size_t position = 0; position < rules_.size(); ++position) {
     const Rule& rule = rules_[position];
-    if (!rule.used)
+    if (rule.lapsed) {
+      lines.push_back(fmt::format("suppression rule {} does not accept a finding that is now used: {}",
+                                  position + 1, printable(rule.text)));
+    } else if (!rule.used) {
       lines.push_back(fmt::format("unused suppression rule {}: {}", position + 1, printable(rule.text)));
+    }
   }
   return lines;
 }
@@ -149,6 +164,7 @@ std::string rule_for(const Finding& finding) {
   }
   if (finding.index) fields.push_back(fmt::format(R"("index": {})", *finding.index));
   if (finding.after_is_default) fields.emplace_back(R"("after": "default")");
+  if (is_state_leak(finding.kind) && !finding.used_by) fields.emplace_back(R"("unless": "used")");
   return '{' + joined(fields, ", ") + '}';
 }
 

@@ -24,18 +24,21 @@ class Suppressions {
     std::vector<Glob> globs;
     std::optional<std::uint64_t> index;
     bool after_is_default = false;
-    std::string text;  // The rule as JSON.
+    std::string unless;  // "used", "visible" or empty.
+    std::string text;    // The rule as JSON.
     bool used = false;
+    bool lapsed = false;  // `unless` kept it from matching.
   };
 
   // Throws std::runtime_error with one line that names the file and the cause.
   static Suppressions load(const std::string& path);
   static Suppressions parse(std::string_view text);
 
-  // Sets `finding.suppressed`, and remembers which rules matched.
+  // Sets `finding.suppressed`, and remembers which rules matched. Call it again when the finding gets
+  // its `used_by`.
   void apply(Finding& finding);
 
-  // A printable line for each rule that no finding has matched.
+  // A printable line for each rule that no finding has matched, or that has lapsed.
   [[nodiscard]] std::vector<std::string> unused() const;
 
  private:
@@ -44,7 +47,8 @@ class Suppressions {
   std::unordered_map<std::string, std::vector<std::size_t>> rules_by_key_;
 };
 
-// A rule, as JSON, that accepts this finding, also after a rebuild.
+// A rule, as JSON, that accepts this finding, also after a rebuild. A leak that nothing has read is accepted
+// only for as long as that is so.
 std::string rule_for(const Finding& finding);
 
 }  // namespace glstatewatch::report

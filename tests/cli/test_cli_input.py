@@ -111,6 +111,8 @@ def test_version_1_suppressions(cli, prefix, newline):
     ('[{"region": "a"}, {"regoin": "a"}]', 'rule 2: unknown field "regoin"'),
     ('[{"kind": "latnet"}]', 'unknown kind "latnet"'),
     ('[{"after": "GL_ONE"}]', '"after"'),
+    ('[{"region": "a", "unless": "seen"}]', '"unless" can only be'),
+    ('[{"unless": "used"}]', "no field to match"),
     ('[{"index": "0"}]', '"index"'),
     ('[{"state": ["GL_BLEND"]}]', '"state" must be a string'),
     ('[{"reason": "later"}]', "no field to match"),
@@ -137,6 +139,26 @@ def test_a_baseline_lets_only_new_leaks_fail(cli):
     done = check()
     assert done.returncode == 1 and done.stdout.count("error:") == 1
     assert "GL_TEXTURE_BINDING_2D[5]" in done.stdout and "unused suppression rule" in done.stdout
+
+
+def test_version_2_suppressions(cli):
+    done = cli("show", "--format", "json", "--suppressions", RULES.with_name("suppressions-v2.json"), SAMPLE)
+    assert [f["state"] for f in json.loads(done.stdout)["findings"] if "suppressed" in f] == [
+        "GL_COLOR_CLEAR_VALUE", "GL_BLEND_DST_RGB"]
+    assert "rule 1 does not accept a finding that is now used" in done.stderr and "unused" not in done.stderr
+
+
+@pytest.mark.parametrize("unless", ["used", "visible"])
+def test_a_baseline_notices_a_leak_that_starts_to_hurt(cli, unless):
+    def check(**fields):
+        return cli("check", "--suppressions", "accepted.json", saved("new.json", report_of(leak(**fields))))
+
+    used = {"used_by": {"call": "glDrawArrays()"}}
+    rules = cli("suppress", saved("harmless.json", report_of(leak()))).stdout
+    Path("accepted.json").write_text(rules.replace('"used"', f'"{unless}"'))
+    assert [check().returncode, check(live=True).returncode, check(**used).returncode] == [0, 0, 1]
+    Path("accepted.json").write_text(cli("suppress", "new.json").stdout)
+    assert check(**used).returncode == 0
 
 
 @pytest.mark.parametrize("command", ["suppress", "fix"])
