@@ -13,6 +13,9 @@ add_executable(glstatewatch_cli
   commands.cpp
   console.cpp
   main.cpp
+  out_of_memory.cpp
+  source_root.cpp
+  format/guard_plan.cpp
   format/guards.cpp
   format/html.cpp
   format/junit.cpp
@@ -28,6 +31,8 @@ add_executable(glstatewatch_cli
   run/supervisor.cpp
   run/work_folder.cpp
   symbols/debug_info.cpp
+  symbols/line_table.cpp
+  symbols/sections.cpp
   symbols/symbolizer.cpp)
 add_executable(glstatewatch::cli ALIAS glstatewatch_cli)
 set_target_properties(glstatewatch_cli PROPERTIES

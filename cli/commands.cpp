@@ -28,7 +28,7 @@ report::Report load_reports(const Options& options, Symbolizer* symbolizer) {
 
 // The symbolised report with the suppressions applied, and the rules that matched nothing.
 std::pair<report::Report, std::vector<std::string>> load_judged(const Options& options) {
-  Symbolizer symbolizer(options.debuginfod);
+  Symbolizer symbolizer(options);
   report::Report report = load_reports(options, &symbolizer);
   if (options.suppressions.empty()) return {std::move(report), std::vector<std::string>{}};
   report::Suppressions suppressions = report::Suppressions::load(options.suppressions);

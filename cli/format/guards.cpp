@@ -1,11 +1,12 @@
 // The output of `fix`.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "cli/format/formats.hpp"
-#include "report/state_info.hpp"
+#include "cli/format/guard_plan.hpp"
 #include "report/wording.hpp"
 
 namespace glstatewatch::cli {
@@ -67,51 +68,114 @@ class SelectionText {
   std::map<IndexRange, Part> parts_;
 };
 
-struct Remedy {
-  SelectionText guarded;
-  SelectionText reset;
-  std::set<std::string> comments;
+constexpr std::string_view kIntroduction =
+    "// Needs <glstate/glstate.hpp>, and a glstate::Context named gl. Paste each part at the top of a block\n"
+    "// that holds the SDK's calls and no others. A guard undoes all that they leave, so take out any state\n"
+    "// that the SDK is called in order to set.\n"
+    "//\n"
+    "// To confirm the fix, the region must hold the guard: put GLSTATEWATCH_SCOPE(\"name\"); from\n"
+    "// <glstatewatch.h> on the line before it, and run without --library and --function. Those end the\n"
+    "// region before the guard acts, and so still report the leak.\n";
 
-  void add(const Finding& finding) {
+// Code that is right only if the user knows more than the report does.
+struct Offer {
+  Step step;
+  std::string_view doubt;
+  std::string_view condition;
+};
+
+constexpr Offer kOffers[]{
+    {Step::maybe_cached, "Not guarded, since the SDK may cache this state and count on finding it again:",
+     "If it does not, or can be told to drop its cache before each call, enable:"},
+    {Step::maybe_result, "Not guarded, since the host may call the SDK in order to get this bound:",
+     "If the host does not want it, enable:"},
+    {Step::maybe_meant, "Not reset, since the host may set this for the SDK on purpose:",
+     "If the SDK's picture is wrong, enable this, less what the host does set for it:"}};
+
+std::string commented_out(std::string_view code) {
+  std::string text;
+  for (const char character : code) {
+    if (text.empty() || text.back() == '\n') text += "//   ";
+    text += character;
+  }
+  return text;
+}
+
+SelectionText selection_of(const std::vector<Planned>& items, std::initializer_list<Step> steps) {
+  SelectionText selection;
+  for (const Planned& item : items) {
+    if (std::ranges::find(steps, item.step) != steps.end()) selection.add(item.state, item.finding->index);
+  }
+  return selection;
+}
+
+std::string listed(const std::vector<Planned>& items, Step step) {
+  std::set<std::string> subjects;
+  std::string text;
+  for (const Planned& item : items) {
+    if (item.step == step && subjects.insert(report::subject_of(*item.finding)).second)
+      text += report::worded("// - {subject} ({change})\n", *item.finding);
+  }
+  return text;
+}
+
+std::string remarks_on(const std::vector<Planned>& items) {
+  std::set<std::string> remarks;
+  for (const Planned& item : items) {
+    const Finding& finding = *item.finding;
     const report::KindInfo& kind = report::info_of(finding.kind);
-    const bool inherited = kind.mend == report::Mend::reset;
-    const bool about_state = kind.mend != report::Mend::by_hand;
-    const std::optional<report::StateInfo> info = about_state ? report::state_info(finding) : std::nullopt;
-    if (!info || !info->guardable || (inherited && !info->resettable)) {
-      comments.insert("// No guard can mend this: " + report::worded(kind.remedy, finding) + '\n');
-      return;
-    }
-    guarded.add(*info, finding.index);
-    if (inherited) reset.add(*info, finding.index);
-    if (kind.leak && finding.object) {
-      comments.insert("// " + report::subject_of(finding) +
-                      " is guarded only if that object is bound here.\n");
+    if (item.step == Step::by_hand) {
+      remarks.insert("// No guard can mend this: " + report::worded(kind.remedy, finding) + '\n');
+    } else if (item.step == Step::guard && kind.leak && finding.object) {
+      remarks.insert(report::worded("// {subject} is guarded only if that object is bound here.\n", finding));
     }
   }
+  return report::joined({remarks.begin(), remarks.end()}, "");
+}
+
+class CodeWriter {
+ public:
+  std::string part_for(const std::vector<Planned>& items) {
+    std::string text = remarks_on(items);
+    text += guard(selection_of(items, {Step::guard, Step::reset}));
+    text += reset(selection_of(items, {Step::reset}));
+    for (const Offer& offer : kOffers) {
+      const SelectionText selection = selection_of(items, {offer.step});
+      if (selection.empty()) continue;
+      const std::string code = guard(selection) + (offer.step == Step::maybe_meant ? reset(selection) : "");
+      text += fmt::format("// {}\n{}// {}\n{}", offer.doubt, listed(items, offer.step), offer.condition,
+                          commented_out(code));
+    }
+    if (const std::string inputs = listed(items, Step::handed_over); !inputs.empty()) {
+      text += "// Left alone, since the SDK works with this and a default cannot stand in for it:\n" + inputs;
+      text += "// If that is not meant, the SDK has to set it itself.\n";
+    }
+    return text;
+  }
+
+ private:
+  std::string guard(const SelectionText& selection) {
+    if (selection.empty()) return {};
+    const std::string suffix = ++guards_ == 1 ? "" : fmt::format("_{}", guards_);
+    return fmt::format("glstate::Guard guard{}(gl,{});\n", suffix, selection.text());
+  }
+
+  static std::string reset(const SelectionText& selection) {
+    return selection.empty() ? "" : fmt::format("glstate::reset_to_defaults(gl,{});\n", selection.text());
+  }
+
+  int guards_ = 0;
 };
 
 }  // namespace
 
 std::string as_guards(const report::Report& report) {
-  std::map<std::string, Remedy> remedies;
-  for (const Finding& finding : report.findings) {
-    if (!finding.suppressed) remedies[finding.region].add(finding);
-  }
-  if (remedies.empty()) return "// Nothing to fix.\n";
-
-  std::string text =
-      "// Needs <glstate/glstate.hpp>, and a glstate::Context named gl. Paste each part inside its region,\n"
-      "// at the top of a block that ends after the SDK's last call.\n";
-  int guards = 0;
-  for (const auto& [region, remedy] : remedies) {
-    text += "\n// Region " + report::in_quotes(region) + '\n';
-    for (const std::string& comment : remedy.comments) text += comment;
-    if (!remedy.guarded.empty()) {
-      const std::string name = ++guards == 1 ? "guard" : fmt::format("guard_{}", guards);
-      text += "glstate::Guard " + name + "(gl," + remedy.guarded.text() + ");\n";
-    }
-    if (!remedy.reset.empty()) text += "glstate::reset_to_defaults(gl," + remedy.reset.text() + ");\n";
-  }
+  const auto regions = plan_guards(report);
+  if (regions.empty()) return "// Nothing to fix.\n";
+  std::string text(kIntroduction);
+  CodeWriter writer;
+  for (const auto& [name, items] : regions)
+    text += fmt::format("\n// Region {}\n{}", report::in_quotes(name), writer.part_for(items));
   return text;
 }
 

@@ -46,12 +46,13 @@ void add_totals(pugi::xml_node node, pugi::xml_node suite) {
   node.append_attribute("tests") = suite.select_nodes("testcase").size();
   node.append_attribute("failures") = suite.select_nodes("testcase/failure").size();
   node.append_attribute("errors") = suite.select_nodes("testcase/error").size();
-  node.append_attribute("skipped") = suite.select_nodes("testcase/skipped").size();
 }
 
 }  // namespace
 
 std::string as_junit(const View& view) {
+  // By itself the library leaves out the nodes for which it gets no memory.
+  pugi::set_memory_management_functions(::operator new, ::operator delete);
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   pugi::xml_node suite = suites.append_child("testsuite");
@@ -65,6 +66,8 @@ std::string as_junit(const View& view) {
   if (!view.notes.empty()) suite.append_child("system-err").text() = report::joined(view.notes, "\n").c_str();
   add_totals(suites, suite);
   add_totals(suite, suite);
+  // The xUnit schema has no such attribute on the root.
+  suite.append_attribute("skipped") = suite.select_nodes("testcase/skipped").size();
   std::ostringstream text;
   document.save(text, "  ");
   return text.str();

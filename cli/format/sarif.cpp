@@ -36,17 +36,24 @@ Json message(const std::string& words) {
   return {{"text", text}};
 }
 
-bool in_repository(const Frame& frame) { return !frame.file.empty() && !frame.file.starts_with('/'); }
-
-Json location_of(const Frame& frame) {
+Json location_in(const std::string& file, int line) {
   Json location;
-  Json& artifact = location["physicalLocation"]["artifactLocation"];
-  // Code scanning rejects a result without a file, so the module stands in for an unknown one.
-  const std::string& file = frame.file.empty() ? frame.module : frame.file;
-  artifact["uri"] =
-      (file.starts_with('/') ? "file://" : "") + percent_encoded(file.empty() ? "unknown" : file);
-  if (in_repository(frame)) artifact["uriBaseId"] = "SRCROOT";
-  if (frame.line > 0) location["physicalLocation"]["region"]["startLine"] = frame.line;
+  Json& physical = location["physicalLocation"];
+  physical["artifactLocation"]["uri"] = (file.starts_with('/') ? "file://" : "") + percent_encoded(file);
+  physical["region"]["startLine"] = std::max(line, 1);
+  return location;
+}
+
+// Code scanning rejects a result without a file and a line, so the module stands in for an unknown one.
+Json location_in_module(const Frame& frame) {
+  return location_in(frame.module.empty() ? "unknown" : frame.module, 1);
+}
+
+Json location_of(const Frame& frame, const View& view) {
+  const bool own = view.own_files.contains(frame.file);
+  Json location =
+      own || frame.file.starts_with('/') ? location_in(frame.file, frame.line) : location_in_module(frame);
+  if (own) location["physicalLocation"]["artifactLocation"]["uriBaseId"] = "SRCROOT";
   if (!frame.function.empty()) {
     location["logicalLocations"].push_back(
         {{"fullyQualifiedName", report::printable(frame.function)}, {"kind", "function"}});
@@ -55,21 +62,45 @@ Json location_of(const Frame& frame) {
 }
 
 // The innermost line that the repository holds, since only there can the result be shown.
-Json location_of(const report::Call* call) {
-  if (call == nullptr || call->stack.empty()) return location_of(Frame{});
-  const auto own = std::find_if(call->stack.begin(), call->stack.end(), in_repository);
-  return location_of(own != call->stack.end() ? *own : call->stack.front());
+Json location_of(const report::Call* call, const View& view) {
+  if (call == nullptr || call->stack.empty()) return location_in_module(Frame{});
+  for (const Frame& frame : call->stack) {
+    if (view.own_files.contains(frame.file)) return location_of(frame, view);
+  }
+  return location_in_module(call->stack.front());
 }
 
-void add_stack(Json& result, const std::string& role, const std::optional<report::Call>& call) {
+void add_stack(Json& result, const std::string& role, const std::optional<report::Call>& call,
+               const View& view) {
   if (!call || call->stack.empty()) return;
   Json stack;
   stack["message"] = message(role + report::printable(call->call));
   for (const Frame& frame : call->stack) {
     stack["frames"].push_back(
-        {{"module", report::printable(frame.module)}, {"location", location_of(frame)}});
+        {{"module", report::printable(frame.module)}, {"location", location_of(frame, view)}});
   }
   result["stacks"].push_back(std::move(stack));
+}
+
+Json step_of(const std::string& role, const report::Call& call, const View& view) {
+  Json location = location_of(&call, view);
+  location["message"] = message(role + report::printable(call.call));
+  return location;
+}
+
+// Code scanning shows the call that is not blamed only in a code flow, or where the message links to it.
+void add_other_call(Json& result, const Finding& finding, const View& view) {
+  Json steps;
+  if (finding.set_by) steps.push_back({{"location", step_of("set by ", *finding.set_by, view)}});
+  if (finding.used_by) steps.push_back({{"location", step_of("used by ", *finding.used_by, view)}});
+  const bool blames_user = report::info_of(finding.kind).blame == report::Blame::used_by;
+  if (!(blames_user ? finding.set_by : finding.used_by)) return;
+  Json other = (blames_user ? steps.front() : steps.back())["location"];
+  other["id"] = 1;
+  result["relatedLocations"].push_back(std::move(other));
+  result["message"]["text"].get_ref<std::string&>() +=
+      fmt::format(" See [the call that {} it](1).", blames_user ? "set" : "used");
+  result["codeFlows"][0]["threadFlows"][0]["locations"] = std::move(steps);
 }
 
 std::string description_of(const Finding& finding) {
@@ -84,23 +115,20 @@ std::string description_of(const Finding& finding) {
   return finding.hint.empty() ? text : text + " Hint: " + report::printable(finding.hint);
 }
 
-Json result_of(const Finding& finding) {
+Json sarif_result(const Finding& finding, const View& view) {
   Json result;
   result["ruleId"] = report::name_of(finding.kind);
   result["ruleIndex"] = report::position_of(finding.kind);
   result["level"] = report::severity_of(finding.kind);
   result["message"] = message(description_of(finding));
-  result["locations"].push_back(location_of(report::blamed_call(finding)));
+  result["locations"].push_back(location_of(report::blamed_call(finding), view));
   result["partialFingerprints"]["glstatewatchId/v1"] = finding.id;
+  result["partialFingerprints"]["primaryLocationLineHash"] = finding.id;  // The only key that GitHub reads.
   result["occurrenceCount"] = std::max<std::uint64_t>(finding.count, 1);
   result["properties"]["region"] = report::printable(finding.region);
-  if (finding.used_by && report::info_of(finding.kind).blame != report::Blame::used_by) {
-    Json user = location_of(&*finding.used_by);
-    user["message"] = message("used by " + report::printable(finding.used_by->call));
-    result["relatedLocations"].push_back(std::move(user));
-  }
-  add_stack(result, "set by ", finding.set_by);
-  add_stack(result, "used by ", finding.used_by);
+  add_other_call(result, finding, view);
+  add_stack(result, "set by ", finding.set_by, view);
+  add_stack(result, "used by ", finding.used_by, view);
   if (finding.suppressed) result["suppressions"].push_back({{"kind", "external"}});
   return result;
 }
@@ -111,6 +139,11 @@ Json driver() {
     Json rule;
     rule["id"] = kind.name;
     rule["shortDescription"]["text"] = kind.meaning;
+    Finding any;
+    any.kind = kind.kind;
+    const std::string description = fmt::format("{} Effect: {}.", kind.meaning, report::effect_of(any));
+    rule["fullDescription"]["text"] = description;
+    rule["help"]["text"] = description + " `glstatewatch fix REPORT` prints a remedy for each finding.";
     rule["defaultConfiguration"]["level"] = report::severity_of(kind.kind);
     json["rules"].push_back(std::move(rule));
   }
@@ -137,7 +170,9 @@ std::string as_sarif(const View& view) {
   run["originalUriBaseIds"]["SRCROOT"]["uri"] = "file://" + percent_encoded(view.source_root / "");
   run["results"] = Json::array();
   for (const Block& block : view.blocks) {
-    for (const Finding& finding : block.findings) run["results"].push_back(result_of(finding));
+    // Code scanning opens an alert for a result even if it is marked as suppressed.
+    if (block.lead().suppressed && !view.verbose) continue;
+    for (const Finding& finding : block.findings) run["results"].push_back(sarif_result(finding, view));
   }
   Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "cli/source_root.hpp"
 #include "report/wording.hpp"
 
 namespace glstatewatch::cli {
@@ -28,20 +29,19 @@ std::size_t urgency_of(const Finding& finding) {
   return finding.live ? kLiveLeak : kUnusedLeak;
 }
 
-fs::path source_root_for(const Options& options) {
-  if (!options.source_root.empty()) return fs::absolute(options.source_root).lexically_normal();
-  std::error_code ignored;
-  fs::path here = fs::current_path(ignored);
-  for (fs::path folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (fs::exists(folder / ".git", ignored)) return folder;
-  }
-  return here;
-}
-
-void make_files_relative(std::optional<report::Call>& call, const std::string& root_with_slash) {
-  if (!call || root_with_slash == "/") return;
+// A path that is relative already may be another project's, such as the C library's, so it has to exist.
+void make_files_relative(std::optional<report::Call>& call, const std::string& root_with_slash, View& view) {
+  if (!call) return;
   for (report::Frame& frame : call->stack) {
-    if (frame.file.starts_with(root_with_slash)) frame.file.erase(0, root_with_slash.size());
+    if (frame.file.empty()) continue;
+    std::string file = fs::path(frame.file).lexically_normal();
+    const bool below_root = root_with_slash != "/" && file.starts_with(root_with_slash);
+    if (below_root) file.erase(0, root_with_slash.size());
+    if (file.starts_with('/') || file.starts_with("../")) continue;
+    std::error_code ignored;
+    if (!below_root && !view.own_files.contains(file) && !fs::exists(view.source_root / file, ignored))
+      continue;
+    frame.file = *view.own_files.insert(std::move(file)).first;
   }
 }
 
@@ -106,8 +106,8 @@ View view_of(report::Report report, const std::vector<std::string>& unused_rules
   view.source_root = source_root_for(options);
   const std::string root_with_slash = view.source_root / "";
   for (Finding& finding : report.findings) {
-    make_files_relative(finding.set_by, root_with_slash);
-    make_files_relative(finding.used_by, root_with_slash);
+    make_files_relative(finding.set_by, root_with_slash, view);
+    make_files_relative(finding.used_by, root_with_slash, view);
   }
   view.blocks = blocks_of(std::move(report.findings), options.fail_on);
   view.regions = regions_of(report.regions, view.blocks);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,7 @@ struct View {
   std::vector<std::string> notes;  // Printable, as is the summary.
   std::vector<std::string> summary;
   std::filesystem::path source_root;  // Source files below it have been made relative to it.
+  std::set<std::string> own_files;    // Those files.
   bool verbose = false;
   bool colour = false;
 };

@@ -39,6 +39,7 @@ std::error_code claim(report::ReportFile& file) {
 
 void add_outcome(report::Report& report, const Outcome& outcome, const RunOptions& options) {
   report.ending = outcome.ending;
+  if (report.selection.empty()) report.selection = {options.libraries, options.functions, options.groups};
   for (report::Process& process : report.processes) {
     if (outcome.stopped.contains(static_cast<pid_t>(process.pid))) process.stopped = true;
   }
@@ -66,7 +67,7 @@ int run(const Options& options) {
 
   report::Report report = folder.merged_report();
   add_outcome(report, outcome, options.run);
-  Symbolizer(options.debuginfod).annotate(report, fs::file_time_type::max());
+  Symbolizer(options).annotate(report, fs::file_time_type::max());
   std::vector<std::string> unused_rules;
   if (suppressions) {
     for (report::Finding& finding : report.findings) suppressions->apply(finding);

@@ -6,11 +6,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <utility>
 
+#include "cli/symbols/sections.hpp"
 #include "report/text.hpp"
 
 namespace glstatewatch::cli {
+namespace fs = std::filesystem;
 namespace {
 
 constexpr Dwfl_Callbacks kCallbacks{dwfl_build_id_find_elf, dwfl_standard_find_debuginfo,
@@ -39,28 +41,17 @@ std::string function_name(Dwarf_Die& function, const std::string& symbol) {
   return name != nullptr && symbol.find("::") == std::string::npos ? name : symbol;
 }
 
-std::string full_path(Dwarf_Die& unit, const char* file) {
-  if (file == nullptr) return {};
-  const char* folder = text_attribute(unit, DW_AT_comp_dir);
-  // With -fdebug-prefix-map the folder can be relative, and libdw has then prepended it already.
-  const bool absolute = folder != nullptr && *folder == '/';
-  return (std::filesystem::path(absolute ? folder : "") / file).lexically_normal();
-}
-
-SourcePlace line_at(Dwarf_Die& unit, Dwarf_Addr address) {
-  SourcePlace place;
-  if (Dwarf_Line* line = dwarf_getsrc_die(&unit, address)) {
-    place.file = full_path(unit, dwarf_linesrc(line, nullptr, nullptr));
-    dwarf_lineno(line, &place.line);
-  }
-  return place;
-}
-
-SourcePlace call_site_of(Dwarf_Die& unit, Dwarf_Die& inlined) {
-  Dwarf_Files* files = nullptr;
-  dwarf_getsrcfiles(&unit, &files, nullptr);
-  const char* file = dwarf_filesrc(files, number_attribute(inlined, DW_AT_call_file), nullptr, nullptr);
-  return {"", full_path(unit, file), static_cast<int>(number_attribute(inlined, DW_AT_call_line))};
+// A prefix map makes `folder` relative to the project's root. A file is then relative to the folder, unless
+// it was absolute and has been mapped too, or libdw has joined the two already.
+fs::path joined_path(const fs::path& folder, const fs::path& file, const fs::path& source_root) {
+  fs::path joined = (folder / file).lexically_normal();
+  if (folder.empty() || folder.is_absolute() || file.empty() || file.is_absolute()) return joined;
+  if (*file.begin() == "..") return joined;
+  std::error_code ignored;
+  const bool is_there = fs::exists(source_root / file, ignored);
+  const bool joined_is_there = fs::exists(source_root / joined, ignored);
+  const bool as_it_is = is_there != joined_is_there ? is_there : *file.begin() == *folder.begin();
+  return as_it_is ? file.lexically_normal() : joined;
 }
 
 template <typename Visit>
@@ -80,13 +71,13 @@ void collect_inlined(Dwarf_Die& scope, Dwarf_Addr address, std::vector<Dwarf_Die
 
 }  // namespace
 
-void DebugInfo::RangeIndex::add(Dwarf_Die& entry) {
+void DebugInfo::RangeIndex::add(Dwarf_Die& entry, Dwarf_Addr first_code) {
   Dwarf_Addr base = 0;
   Dwarf_Addr begin = 0;
   Dwarf_Addr end = 0;
   for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&entry, next, &base, &begin, &end)) > 0;) {
-    // The linker leaves code that it discarded at address 0 or 1.
-    if (begin > 1 && begin < end) by_end_.try_emplace(end, Range{begin, entry});
+    // The linker leaves code that it discarded at or near address 0.
+    if (begin >= first_code && begin < end) by_end_.try_emplace(end, Range{begin, entry});
   }
 }
 
@@ -95,9 +86,10 @@ Dwarf_Die* DebugInfo::RangeIndex::find(Dwarf_Addr address) {
   return found != by_end_.end() && found->second.begin <= address ? &found->second.entry : nullptr;
 }
 
-DebugInfo::DebugInfo(const std::string& path) : session_(dwfl_begin(&kCallbacks), dwfl_end) {
+DebugInfo::DebugInfo(const std::string& path, fs::path source_root)
+    : session_(dwfl_begin(&kCallbacks), dwfl_end), source_root_(std::move(source_root)) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return;
+  if (!fs::is_regular_file(path, ignored)) return;
   module_ = dwfl_report_elf(session_.get(), path.c_str(), path.c_str(), -1, 0, /*add_p_vaddr=*/true);
   dwfl_report_end(session_.get(), nullptr, nullptr);
   if (module_ == nullptr) return;
@@ -108,13 +100,37 @@ DebugInfo::DebugInfo(const std::string& path) : session_(dwfl_begin(&kCallbacks)
   const int size = dwfl_module_build_id(module_, &bytes, &note_address);
   for (int position = 0; position < size; ++position) build_id_ += fmt::format("{:02x}", bytes[position]);
 
+  if (Dwarf* dwarf = dwfl_module_getdwarf(module_, &bias_))
+    first_code_ = first_code_address(dwarf_getelf(dwarf));
   for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias_)) != nullptr;)
-    units_.add(*unit);
+    units_.add(*unit, first_code_);
+  problem_ = find_problem(path);
+}
+
+std::string DebugInfo::find_problem(const std::string& path) const {
+  const char* debug_file = nullptr;
+  dwfl_module_info(module_, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, &debug_file);
+  for (const char* file : {path.c_str(), debug_file}) {
+    if (std::string cause = unknown_compression(file); !cause.empty()) return cause;
+  }
+  Dwarf_Addr bias = 0;
+  const bool has_some = !debug_section(dwfl_module_getelf(module_, &bias), "info").empty();
+  return has_some && dwfl_module_nextcu(module_, nullptr, &bias) == nullptr
+             ? "its debug information is damaged"
+             : "";
+}
+
+std::string DebugInfo::file_of(Dwarf_Die& unit, Dwarf_Word index) const {
+  Dwarf_Files* files = nullptr;
+  dwarf_getsrcfiles(&unit, &files, nullptr);
+  const char* file = dwarf_filesrc(files, index, nullptr, nullptr);
+  const char* folder = text_attribute(unit, DW_AT_comp_dir);
+  return file != nullptr ? joined_path(folder != nullptr ? folder : "", file, source_root_).string() : "";
 }
 
 void DebugInfo::index_functions(Dwarf_Die& parent, RangeIndex& functions) {
   for_each_child(parent, [&](Dwarf_Die& child) {
-    if (dwarf_tag(&child) == DW_TAG_subprogram) functions.add(child);
+    if (dwarf_tag(&child) == DW_TAG_subprogram) functions.add(child, first_code_);
     index_functions(child, functions);
   });
 }
@@ -142,10 +158,15 @@ std::vector<SourcePlace> DebugInfo::look_up(std::uint64_t address) {
   if (function != nullptr) collect_inlined(*function, address, inlined);
   std::reverse(inlined.begin(), inlined.end());
 
-  std::vector<SourcePlace> places{line_at(*unit, address)};
+  const LineTable& lines =
+      lines_by_unit_.try_emplace(dwarf_dieoffset(unit), *unit, first_code_).first->second;
+  std::vector<SourcePlace> places(1);
+  if (const auto row = lines.find(address))
+    places[0] = {"", file_of(*unit, row->file), static_cast<int>(row->line)};
   for (Dwarf_Die& callee : inlined) {
     places.back().function = function_name(callee, "");
-    places.push_back(call_site_of(*unit, callee));
+    places.push_back({"", file_of(*unit, number_attribute(callee, DW_AT_call_file)),
+                      static_cast<int>(number_attribute(callee, DW_AT_call_line))});
   }
   places.back().function = function != nullptr ? function_name(*function, symbol) : symbol;
   return places;

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include <elfutils/libdwfl.h>
+
+#include "cli/symbols/line_table.hpp"
 
 namespace glstatewatch::cli {
 
@@ -20,10 +23,13 @@ struct SourcePlace {
 class DebugInfo {
  public:
   // A file that is missing, or no ELF file, knows no place.
-  explicit DebugInfo(const std::string& path);
+  DebugInfo(const std::string& path, std::filesystem::path source_root);
 
   [[nodiscard]] bool is_readable() const { return module_ != nullptr; }
   [[nodiscard]] const std::string& build_id() const { return build_id_; }
+
+  // Why debug information that is there cannot be read, as a clause; else empty.
+  [[nodiscard]] const std::string& problem() const { return problem_; }
 
   // Innermost first: all but the last were inlined. Empty when nothing is known.
   const std::vector<SourcePlace>& places_at(std::uint64_t address);
@@ -32,7 +38,7 @@ class DebugInfo {
   // Debug entries by the address ranges of their code.
   class RangeIndex {
    public:
-    void add(Dwarf_Die& entry);
+    void add(Dwarf_Die& entry, Dwarf_Addr first_code);
     Dwarf_Die* find(Dwarf_Addr address);
 
    private:
@@ -43,16 +49,22 @@ class DebugInfo {
     std::map<Dwarf_Addr, Range> by_end_;
   };
 
-  static void index_functions(Dwarf_Die& parent, RangeIndex& functions);
+  void index_functions(Dwarf_Die& parent, RangeIndex& functions);
+  [[nodiscard]] std::string find_problem(const std::string& path) const;
+  [[nodiscard]] std::string file_of(Dwarf_Die& unit, Dwarf_Word index) const;
   [[nodiscard]] std::string symbol_at(std::uint64_t address) const;
   std::vector<SourcePlace> look_up(std::uint64_t address);
 
   std::unique_ptr<Dwfl, decltype(&dwfl_end)> session_;
   Dwfl_Module* module_ = nullptr;
+  std::filesystem::path source_root_;
   std::string build_id_;
+  std::string problem_;
+  Dwarf_Addr first_code_ = 0;
   Dwarf_Addr bias_ = 0;
   RangeIndex units_;
   std::map<Dwarf_Off, RangeIndex> functions_by_unit_;
+  std::map<Dwarf_Off, LineTable> lines_by_unit_;
   std::map<std::uint64_t, std::vector<SourcePlace>> known_;
 };
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "cli/options.hpp"
 #include "cli/symbols/debug_info.hpp"
 #include "report/model.hpp"
 
@@ -13,7 +14,7 @@ namespace glstatewatch::cli {
 
 class Symbolizer {
  public:
-  explicit Symbolizer(bool use_debuginfod);
+  explicit Symbolizer(const Options& options);
 
   // Leaves alone frames that have a function already, and those whose file has been rebuilt: by its
   // build id or, if it has none, by being newer than `recorded_at`.
@@ -22,8 +23,9 @@ class Symbolizer {
  private:
   std::vector<report::Frame> expand(const report::Frame& frame, std::filesystem::file_time_type recorded_at);
 
+  std::filesystem::path source_root_;
   std::map<std::string, DebugInfo> modules_;
-  std::set<std::string> rebuilt_;
+  std::set<std::string> notes_;
 };
 
 }  // namespace glstatewatch::cli

@@ -3,6 +3,7 @@ find_package(fmt 9 REQUIRED)
 find_package(utf8cpp REQUIRED)
 
 add_library(glstatewatch_report STATIC
+  advice.cpp
   files.cpp
   fmt_library.cpp
   json_input.cpp

@@ -44,7 +44,8 @@ constexpr KindInfo kKinds[]{
      .severity = Severity::error,
      .meaning = "A region raised a GL error and left it pending.",
      .headline = "leaves a GL error pending",
-     .effect = "the host's next glGetError blames one of its own calls",
+     .effect = "the host's next glGetError returns this error, so a call that worked seems to have failed, "
+               "and an error of the host's own can be lost",
      .remedy = "{after} is left pending. Correct the call that raises it."},
     {.kind = Kind::context,
      .name = "context",

@@ -31,6 +31,13 @@ IndexRange range_of(const table::Setting& setting) {
   }
 }
 
+bool is_draw_input(const table::Row& row, const table::Setting& setting) {
+  using enum table::ObjectType;
+  return row.refers_to == program || row.refers_to == program_pipeline || row.refers_to == texture ||
+         row.refers_to == vertex_array || setting.owner == table::Owner::vertex_array ||
+         row.token.view().ends_with("_MATRIX");
+}
+
 }  // namespace
 
 std::optional<StateInfo> state_info(const Finding& finding) {
@@ -38,9 +45,17 @@ std::optional<StateInfo> state_info(const Finding& finding) {
     if (!is_about(finding, row)) continue;
     const table::Setting& setting = table::kSettings[row.setting];
     const bool has_id = number_of(row) < glstate::kIdCount;
-    return StateInfo{setting.title.view(),  setting.effect.view(), has_id ? row.id.view() : "",
-                     row.setting,           range_of(setting),     has_id && setting.write != nullptr,
-                     is_resettable(setting)};
+    return StateInfo{.title = setting.title.view(),
+                     .effect = setting.effect.view(),
+                     .id = has_id ? row.id.view() : "",
+                     .setter = row.setting,
+                     .range = range_of(setting),
+                     .guardable = has_id && setting.write != nullptr,
+                     .resettable = is_resettable(setting),
+                     .inheritable = setting.inheritable,
+                     .binding = row.refers_to != table::ObjectType::none,
+                     .draw_input = is_draw_input(row, setting),
+                     .selector = setting.phase == table::Phase::selectors};
   }
   return std::nullopt;
 }

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
+#include "report/advice.hpp"
 #include "report/limits.hpp"
 #include "report/wording.hpp"
 
@@ -27,35 +27,6 @@ std::string counts_line(const Report& report) {
                      suppressed > 0 ? fmt::format(", {} suppressed", suppressed) : "",
                      counted(total.runs, "run"), counted(report.regions.size(), "region"),
                      total.skipped > 0 ? fmt::format(" ({} skipped)", counted(total.skipped, "run")) : "");
-}
-
-std::string command_to_watch(const Caller& caller, const Report& report) {
-  const std::string_view name = caller.executable ? without_parameters(caller.function) : caller.module;
-  std::vector<std::string> words{"glstatewatch", "run", caller.executable ? "--function" : "--library",
-                                 name.empty() ? "NAME" : glob_escaped(name), "--"};
-  if (report.processes.empty() || report.processes.front().command.empty()) {
-    words.emplace_back("PROGRAM");
-  } else {
-    const std::vector<std::string>& command = report.processes.front().command;
-    words.insert(words.end(), command.begin(), command.end());
-  }
-  return shell_command(words);
-}
-
-void add_what_to_watch(std::vector<std::string>& lines, const Report& report) {
-  lines.emplace_back(
-      "Mark the SDK's calls with GLSTATEWATCH_SCOPE(\"name\"), or select them with --library, --function or "
-      "--group.");
-  std::multimap<std::uint64_t, const Caller*, std::greater<>> busiest_first;
-  for (const Caller& caller : report.callers) {
-    if (!caller.module.empty()) busiest_first.emplace(caller.calls, &caller);
-  }
-  if (busiest_first.empty()) return;
-  lines.emplace_back("These modules called GL:");
-  for (const auto& [calls, caller] : busiest_first) {
-    lines.push_back("  " + printable(caller->module) + " (" + counted(calls, "call") +
-                    "): " + command_to_watch(*caller, report));
-  }
 }
 
 std::string why_nothing_was_watched(const Report& report) {
@@ -84,7 +55,9 @@ std::vector<std::string> summary(const Report& report, FailOn fail_on) {
     const bool no_region = report.regions.empty() && nothing_lost;
     if (causes.empty() || no_region) causes.push_back(why_nothing_was_watched(report));
     add_causes(lines, "no verdict", std::move(causes));
-    if (no_region && !report.processes.empty()) add_what_to_watch(lines, report);
+    if (no_region && !report.processes.empty()) {
+      for (std::string& line : advice_for_no_region(report)) lines.push_back(std::move(line));
+    }
     return lines;
   }
   std::string line = (result == Verdict::pass ? "passed: " : "failed: ") + counts_line(report);

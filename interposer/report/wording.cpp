@@ -100,8 +100,8 @@ std::string effect_of(const Finding& finding) {
 }
 
 std::string place_of(const Frame& frame) {
-  std::string function =
-      frame.function.empty() ? std::string(without_parameters(frame.symbol)) : frame.function;
+  std::string function = frame.function;
+  if (function.empty() && !frame.symbol_is_nearest) function = without_parameters(frame.symbol);
   std::string where = frame.file + (frame.line > 0 ? fmt::format(":{}", frame.line) : "");
   if (frame.file.empty()) {
     where = fmt::format("{}{}{:#x}", frame.module, frame.module.empty() ? "" : "+", frame.offset);

@@ -1,5 +1,6 @@
 """The code that `fix` prints."""
 
+import re
 from pathlib import Path
 
 from cli_samples import PROGRAMS, ROOT, SAMPLE, leak, loaded, output_of, report_of, saved
@@ -9,7 +10,7 @@ def code_of(text):
     return " ".join(" ".join(line for line in text.splitlines() if not line.startswith("//")).split())
 
 
-def test_pasting_the_output_makes_a_leaky_program_clean(cli, build):
+def test_pasting_the_output_and_its_offers_makes_a_leaky_program_clean(cli, build):
     def compile_game(*flags):
         output_of("c++", "-std=c++20", "-Wall", "-Werror", *flags, f"-I{ROOT}/interposer/include",
                   f"-I{ROOT}/glstate/include", f"-I{build}/glstate/include", PROGRAMS / "game.cpp",
@@ -18,7 +19,7 @@ def test_pasting_the_output_makes_a_leaky_program_clean(cli, build):
     compile_game()
     assert cli("run", "--", "./game").returncode == 1
     assert {each["kind"] for each in loaded()["findings"]} == {"state", "object_state", "inherited", "latent"}
-    Path("fix.hpp").write_text(cli("fix", "glstatewatch.json").stdout)
+    Path("fix.hpp").write_text(re.sub("(?m)^//   ", "", cli("fix", "glstatewatch.json").stdout))
 
     compile_game("-I.", '-DFIX="fix.hpp"')
     done = cli("run", "--fail-on", "warning", "--capture", "full", "--", "./game")
@@ -26,8 +27,10 @@ def test_pasting_the_output_makes_a_leaky_program_clean(cli, build):
 
 
 def test_the_guard_is_the_smallest(cli):
+    by_libmpv = {"call": "glDrawArrays()", "stack": [{"module": "libmpv.so.2"}]}
     findings = [leak(state="GL_BLEND_SRC_RGB"), leak(state="GL_BLEND_DST_RGB"),
-                leak(state="GL_DITHER", suppressed=True), leak(state="GL_DEPTH_TEST", kind="inherited"),
+                leak(state="GL_DITHER", suppressed=True),
+                leak(state="GL_DEPTH_TEST", kind="inherited", used_by=by_libmpv),
                 *(leak(state="GL_TEXTURE_BINDING_2D", index=unit) for unit in (2, 3, 5))]
     guard, reset, _ = code_of(cli("fix", saved("report.json", report_of(*findings))).stdout).split(";")
     assert set(guard.removeprefix("glstate::Guard guard(gl, ").removesuffix(")").split(" | ")) == {

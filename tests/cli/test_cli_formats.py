@@ -37,8 +37,19 @@ def test_text_leads_with_the_used_leak_grouped_by_setter(sample):
 def test_text_shows_labels_hints_and_notes(sample):
     text = sample()
     for words in ['4 "shadow map" -> 9 "font atlas"', "hint     If the SDK made", "note: 2 runs of",
-                  "[0, 0, 0, 1] -> [1, 0.5, 0, inf]", "overlay_reset+0x20  liboverlay.so+0x1388"]:
+                  "[0, 0, 0, 1] -> [1, 0.5, 0, inf]", "   liboverlay.so+0x1388"]:
         assert words in text
+
+
+def test_only_a_symbol_that_holds_the_address_is_named(sample, show):
+    assert "overlay_reset" not in sample() and "overlay_flash" in sample()
+    text = show(loaded(SAMPLE_V2), "--verbose")
+    assert "Overlay::draw+0x20  liboverlay.so+0x1267" in text and "_start" not in text
+
+
+def test_a_pending_error_has_an_effect_of_its_own(show):
+    text = show(report_of(leak(kind="gl_error", state="GL_ERROR", before="GL_NO_ERROR", after="GL_INVALID_ENUM")))
+    assert "effect   the host's next glGetError returns this error" in text and "no later call" not in text
 
 
 def test_warnings_are_folded_unless_asked_for_or_failing(sample):
@@ -84,7 +95,7 @@ def test_the_schema_knows_every_field(sample):
 
 
 def test_sarif(sample):
-    log = json.loads(sample("--format", "sarif"))
+    log = json.loads(sample("--format", "sarif", "--verbose"))
     run, = log["runs"]
     assert log["version"] == "2.1.0" and run["invocations"][0]["executionSuccessful"]
     results = {result["partialFingerprints"]["glstatewatchId/v1"]: result for result in run["results"]}
@@ -112,12 +123,12 @@ def test_sarif_paths_are_relative_to_the_checkout(cli, tmp_path):
 
 def test_junit_has_a_case_per_region(sample):
     suite = ElementTree.fromstring(sample("--format", "junit")).find("testsuite")
-    assert (suite.get("tests"), suite.get("failures")) == ("3", "1")
+    assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == ("3", "1", "0")
     cases = {case.get("name"): case for case in suite.iter("testcase")}
     assert "src/overlay.cpp:88" in cases["overlay"].findtext("failure")
     assert [child.tag for child in cases["video"]] == ["system-out"] and len(cases["menu"]) == 0
     strict = ElementTree.fromstring(sample("--format", "junit", "--fail-on", "warning"))
-    assert strict.get("failures") == "2"
+    assert strict.attrib == {"name": "glstatewatch", "tests": "3", "failures": "2", "errors": "0"}
 
 
 def test_no_verdict_looks_like_no_pass_in_any_format(show):

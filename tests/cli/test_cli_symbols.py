@@ -48,6 +48,36 @@ def test_functions_lines_and_inlined_frames(show, flags):
     assert places(show(recorded(), "--format", "json")) == EXPECTED
 
 
+@pytest.mark.parametrize("flags", [["-fuse-ld=bfd"], ["-fuse-ld=gold", "-gdwarf-4"], ["-gdwarf64"],
+                                   ["-gz=zlib-gnu"]], ids=" ".join)
+def test_the_lines_of_discarded_code_are_not_used(show, flags):
+    compile_sites("-O2", "-ffunction-sections", "-Wl,--gc-sections", "-include", "discarded.inc", *flags)
+    assert places(show(recorded(), "--format", "json")) == EXPECTED
+
+
+@pytest.mark.parametrize("source, mapped", [("../src/sites.cpp", "=."), ("{}/src/sites.cpp", "=."),
+                                            ("../src/sites.cpp", "/="), ("{}/src/sites.cpp", "/=")])
+def test_a_prefix_map_gives_paths_from_the_root(show, tmp_path, source, mapped):
+    for folder in [".git", "src", "build"]:
+        Path(folder).mkdir()
+    shutil.copy(SOURCE, "src/sites.cpp")
+    output_of("c++", "-g", "-fPIE", "-pie", "-Wl,--build-id", f"-ffile-prefix-map={tmp_path}{mapped}",
+              source.format(tmp_path), "-o", "../sites", cwd="build")
+    assert {frame["file"] for stack in places(show(recorded(), "--format", "json")) for frame in stack} == {
+        "src/sites.cpp"}
+
+
+@pytest.mark.parametrize("separate", [False, True])
+def test_zstd_gives_the_lines_or_a_note(show, separate):
+    compile_sites("-O2", "-Wl,--compress-debug-sections=zstd")
+    if separate:
+        output_of("objcopy", "--only-keep-debug", "--compress-debug-sections=zstd", "sites", "sites.debug")
+        output_of("objcopy", "--strip-all", "--add-gnu-debuglink", "sites.debug", "sites")
+    text = show(recorded(), "--format", "json")
+    notes = json.loads(text)["notes"]
+    assert places(text) == EXPECTED or ["sites has no source lines" in n and "zstd" in n for n in notes] == [True]
+
+
 def test_without_the_address_table_that_clang_leaves_out(show):
     compile_sites("-O2")
     output_of("objcopy", "--remove-section", ".debug_aranges", "sites")
@@ -66,9 +96,10 @@ def test_a_stripped_file_gives_its_exported_function_and_offset(show):
     assert re.search(r" ui::draw  sites\+0x[0-9a-f]+\n", show(recorded()))
 
 
-def test_a_stripped_file_with_no_symbol_there_keeps_what_the_shim_found(show):
+def test_a_stripped_file_with_no_symbol_there_gives_module_and_offset(show):
     compile_sites("-O2", "-s")
-    assert " _start+0x40  sites+0x" in show(recorded(symbol="_start", symbol_offset=64))
+    text = show({**recorded(symbol="_start", symbol_offset=64), "version": 1})
+    assert "   sites+0x" in text and "_start" not in text
 
 
 def test_a_rebuilt_file_gives_no_line(show):
