@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "report/limits.hpp"
 
 namespace glstatewatch::report {
@@ -54,6 +56,13 @@ Json parse_json(std::string_view text) {
   Validator validator;
   Json::sax_parse(text, &validator, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
+
+std::optional<std::uint64_t> whole_number(const Json& json) {
+  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
+  const double number = json.is_number_float() ? json.get<double>() : -1;
+  if (number < 0 || number > 0x1p53 || std::trunc(number) != number) return std::nullopt;
+  return static_cast<std::uint64_t>(number);
 }
 
 std::string excerpt(std::string_view text) {

@@ -1,7 +1,9 @@
 // What the readers of reports and of suppressions share.
 #pragma once
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -13,6 +15,9 @@ namespace glstatewatch::report {
 
 // Allows comments and a byte-order mark. Throws std::runtime_error with one line.
 nlohmann::json parse_json(std::string_view text);
+
+// A number without a fraction, 0 or more. As in JSON Schema, 2.0 is one.
+std::optional<std::uint64_t> whole_number(const nlohmann::json& json);
 
 // Text from a file, quoted and cut to a length that suits an error message.
 std::string excerpt(std::string_view text);

@@ -29,9 +29,10 @@ void read(const Json& json, std::string& value) {
 // Every integer field of a report is a count, an index or an address.
 template <std::integral T>
 void read(const Json& json, T& value) {
-  require(json.is_number_unsigned(), "a whole number, 0 or more");
-  require(std::in_range<T>(json.get<std::uint64_t>()), "a smaller number");
-  value = json.get<T>();
+  const std::optional<std::uint64_t> number = whole_number(json);
+  require(number.has_value(), "a whole number, 0 or more");
+  require(std::in_range<T>(*number), "a smaller number");
+  value = static_cast<T>(*number);
 }
 
 void read(const Json& json, Kind& kind) {
@@ -201,8 +202,7 @@ void mark_symbols_as_nearest(std::optional<Call>& call) {
 
 std::uint64_t known_version(const Json& json) {
   const auto found = json.find("version");
-  const std::uint64_t version =
-      found != json.end() && found->is_number_unsigned() ? found->get<std::uint64_t>() : 0;
+  const std::uint64_t version = found != json.end() ? whole_number(*found).value_or(0) : 0;
   if (version == 0)
     throw std::runtime_error("not a glstatewatch report: it has no whole number as \"version\"");
   if (version > kVersion) {

@@ -83,9 +83,8 @@ Rule rule_from(const Json& json) {
   Rule rule;
   for (const auto& [field, value] : json.get_ref<const Json::object_t&>()) {
     if (field == "index") {
-      if (!value.is_number_unsigned())
-        throw std::runtime_error(R"("index" must be a whole number, 0 or more)");
-      rule.index = value.get<std::uint64_t>();
+      rule.index = whole_number(value);
+      if (!rule.index) throw std::runtime_error(R"("index" must be a whole number, 0 or more)");
     } else if (field == "after") {
       if (value != "default") throw std::runtime_error(R"("after" can only be "default")");
       rule.after_is_default = true;

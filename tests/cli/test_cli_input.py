@@ -90,6 +90,12 @@ def test_check_gives_the_verdict(cli, report, fail_on, status):
     assert ["passed", "failed", "no verdict"][status] in done.stdout
 
 
+def test_a_whole_number_may_have_a_point(cli):
+    report = saved("report.json", report_of(leak(index=2.0), version=2.0))
+    assert cli("check", "--suppressions", saved("rules.json", [{"index": 2.0}]), report).returncode == 0
+    assert_refused(cli("check", saved("report.json", report_of(leak(index=2.5)))), "a whole number")
+
+
 def test_reports_are_merged(cli):
     first, second = saved("a.json", report_of(leak(count=2))), saved("b.json", report_of(leak(count=3)))
     merged = json.loads(cli("show", "--format", "json", first, second).stdout)
