@@ -1,8 +1,8 @@
 #include "cli/format/guard_plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
-#include <utility>
 
 #include "report/wording.hpp"
 
@@ -40,10 +40,10 @@ bool can_inherit(const report::Call& call) {
 
 // What holds for the report as a whole.
 struct Evidence {
-  using Values = std::set<std::pair<std::string, std::string>>;
+  using Values = std::set<std::array<std::string, 3>>;
 
   static Values::value_type key(const Finding& finding, const report::Value& value) {
-    return {report::subject_of(finding), report::value_text(value)};
+    return {std::string(report::module_of(finding)), report::subject_of(finding), report::value_text(value)};
   }
 
   std::map<std::string, std::uint64_t> runs;
@@ -67,6 +67,11 @@ class RegionPlanner {
       const bool binds = item.state.binding || item.state.selector || item.finding->object;
       only_binds_ = only_binds_ && binds && !is_inherited(item);
     }
+    // With both of these it has all that it needs to draw by itself.
+    const auto sets = [this](std::string_view state) {
+      return std::ranges::any_of(items_, [&](const Planned& item) { return item.finding->state == state; });
+    };
+    if (sets("GL_CURRENT_PROGRAM") && sets("GL_VERTEX_ARRAY_BINDING")) only_binds_ = false;
   }
 
   void plan() {
@@ -127,11 +132,11 @@ class RegionPlanner {
     const Finding& finding = *item.finding;
     if (!item.state.resettable) return Step::by_hand;
     if (expects_defaults(finding)) {
-      if (is_kept_by_libmpv(finding)) return Step::handed_over;
+      if (is_kept_by_libmpv(finding)) return Step::left_by_sdk;
       if (all_readers_expect_defaults_) return Step::reset;
     }
-    const bool left_by_a_region = evidence_.leaked.contains(Evidence::key(finding, finding.before));
-    return item.state.draw_input || left_by_a_region ? Step::handed_over : Step::maybe_meant;
+    if (evidence_.leaked.contains(Evidence::key(finding, finding.before))) return Step::left_by_sdk;
+    return item.state.draw_input ? Step::handed_over : Step::maybe_meant;
   }
 
   Region& items_;

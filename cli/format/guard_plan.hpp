@@ -19,6 +19,7 @@ enum class Step : std::uint8_t {
   maybe_result,  // The host may have called the SDK to get this bound.
   maybe_meant,   // The host may have set this for the SDK.
   handed_over,   // The SDK's draws are made of this, so no default can stand in for it.
+  left_by_sdk,   // Inherited from the SDK itself, so there is nothing to do.
   by_hand,
 };
 

@@ -127,7 +127,8 @@ std::string remarks_on(const std::vector<Planned>& items) {
     if (item.step == Step::by_hand) {
       remarks.insert("// No guard can mend this: " + report::worded(kind.remedy, finding) + '\n');
     } else if (item.step == Step::guard && kind.leak && finding.object) {
-      remarks.insert(report::worded("// {subject} is guarded only if that object is bound here.\n", finding));
+      remarks.insert(report::worded(
+          "// The state of {object} is guarded only if that object is bound here.\n", finding));
     }
   }
   return report::joined({remarks.begin(), remarks.end()}, "");
@@ -138,7 +139,8 @@ class CodeWriter {
   std::string part_for(const std::vector<Planned>& items) {
     std::string text = remarks_on(items);
     text += guard(selection_of(items, {Step::guard, Step::reset}));
-    text += reset(selection_of(items, {Step::reset}));
+    if (const SelectionText defaults = selection_of(items, {Step::reset}); !defaults.empty())
+      text += "// The SDK is documented to expect default state.\n" + reset(defaults);
     for (const Offer& offer : kOffers) {
       const SelectionText selection = selection_of(items, {offer.step});
       if (selection.empty()) continue;
@@ -161,7 +163,7 @@ class CodeWriter {
   }
 
   static std::string reset(const SelectionText& selection) {
-    return selection.empty() ? "" : fmt::format("glstate::reset_to_defaults(gl,{});\n", selection.text());
+    return fmt::format("glstate::reset_to_defaults(gl,{});\n", selection.text());
   }
 
   int guards_ = 0;

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from cli_samples import PROGRAMS, ROOT, SAMPLE, leak, loaded, output_of, report_of, saved
 
 
@@ -37,6 +38,16 @@ def test_the_guard_is_the_smallest(cli):
         "glstate::Id::blend_src_rgb", "glstate::Id::depth_test",
         "glstate::Selection(glstate::Id::texture_binding_2d).units(2, 4)"}
     assert reset == " glstate::reset_to_defaults(gl, glstate::Id::depth_test)"
+
+
+@pytest.mark.parametrize("reader, guarded", [("libsdk.so", False), ("libother.so", True)])
+def test_a_leak_that_its_own_sdk_draws_with_is_not_guarded(cli, reader, guarded):
+    def call_from(module):
+        return {"call": "glDrawArrays()", "stack": [{"module": module}]}
+
+    report = report_of(leak(region="start", set_by=call_from("libsdk.so"), used_by=call_from(reader)),
+                       leak(region="draw", kind="inherited", before=True, used_by=call_from(reader)))
+    assert ("glstate::Id::blend" in code_of(cli("fix", saved("report.json", report)).stdout)) == guarded
 
 
 def test_what_no_guard_can_mend_is_said_in_words(cli):

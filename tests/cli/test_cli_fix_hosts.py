@@ -41,7 +41,8 @@ def leaks():
 
 
 @pytest.mark.parametrize("case, is_broken", [
-    ("mpv", True), ("imgui_gl2", True), ("imgui_gl3", False), ("ftgl", True), ("leaks_its_texture", True)])
+    ("mpv", True), ("imgui_gl2", True), ("imgui_gl3", False), ("ftgl", True), ("leaks_its_texture", True),
+    ("leaks_only_bindings", True)])
 def test_the_fix_gives_the_right_picture_and_a_clean_run(host, case, is_broken):
     program = host(case)
     status, pictures = program.watch()

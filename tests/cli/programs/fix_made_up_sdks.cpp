@@ -1,4 +1,4 @@
-// SDKs that share state with their host on purpose, and one that only looks as if it did.
+// SDKs that share state with their host on purpose, and some that only look as if they did.
 #include <utility>
 
 #include "fix_host.hpp"
@@ -124,4 +124,23 @@ GL_CASE(leaks_its_texture, core) {
     fill();
     glDisable(GL_SCISSOR_TEST);
   });
+}
+
+GL_CASE(leaks_only_bindings, core) {
+  const GLuint array = scene::bind_new_vertex_array();
+  const GLuint program = use_colour(1, 0);
+  scene::bind_new_vertex_array();
+  use_colour(0, 1);
+  scissor_to_corner();
+  for (int frame = 0; frame < kFrames; ++frame) {
+    call_sdk([&] {
+      glBindVertexArray(array);
+      glUseProgram(program);
+      fill();
+    });
+    glEnable(GL_SCISSOR_TEST);
+    fill();
+    glDisable(GL_SCISSOR_TEST);
+    print_picture();
+  }
 }
