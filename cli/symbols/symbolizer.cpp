@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
+#include <new>
 #include <utility>
 
 #include "cli/source_root.hpp"
@@ -32,7 +34,11 @@ std::vector<report::Frame> Symbolizer::expand(const report::Frame& frame,
                                               std::filesystem::file_time_type recorded_at) {
   if (frame.path.empty() || !frame.function.empty() || !frame.file.empty()) return {frame};
   if (modules_.size() >= kMaxOpenModules && !modules_.contains(frame.path)) modules_.clear();
+  errno = 0;
   DebugInfo& module = modules_.try_emplace(frame.path, frame.path, source_root_).first->second;
+  // To libelf, a file that does not fit into memory is one that it cannot read.
+  const bool usable = module.is_readable() && module.problem().empty() && module.build_id() == frame.build_id;
+  if (!usable && errno == ENOMEM) throw std::bad_alloc();
   if (!module.is_readable()) return {frame};
   if (module.build_id() != frame.build_id ||
       (frame.build_id.empty() && std::filesystem::last_write_time(frame.path) > recorded_at)) {
