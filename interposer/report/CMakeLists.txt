@@ -3,18 +3,18 @@ find_package(fmt 9 REQUIRED)
 find_package(utf8cpp REQUIRED)
 
 add_library(glstatewatch_report STATIC
-  advice.cpp
   files.cpp
   fmt_library.cpp
-  json_input.cpp
-  json_read.cpp
-  json_write.cpp
+  json/input.cpp
+  json/read.cpp
+  json/write.cpp
   kinds.cpp
   merge.cpp
   model.cpp
   report_file.cpp
   state_info.cpp
-  summary.cpp
+  summary/advice.cpp
+  summary/summary.cpp
   suppressions.cpp
   text.cpp
   verdict.cpp

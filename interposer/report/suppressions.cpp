@@ -6,7 +6,7 @@
 #include <array>
 
 #include "report/json.hpp"
-#include "report/json_input.hpp"
+#include "report/json/input.hpp"
 
 namespace glstatewatch::report {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/json_input.hpp"
+#include "report/json/input.hpp"
 
 #include <fmt/core.h>
 

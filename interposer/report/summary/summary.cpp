@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "report/advice.hpp"
 #include "report/limits.hpp"
+#include "report/summary/advice.hpp"
 #include "report/wording.hpp"
 
 namespace glstatewatch::report {

@@ -1,4 +1,4 @@
-#include "report/advice.hpp"
+#include "report/summary/advice.hpp"
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "report/json.hpp"
-#include "report/json_input.hpp"
+#include "report/json/input.hpp"
 
 namespace glstatewatch::report {
 namespace {
