@@ -2,7 +2,7 @@
 add_custom_target(unit_tests)
 
 add_subdirectory(glstate)
-add_subdirectory(report)
+add_subdirectory(interposer/report)
 add_subdirectory(programs)
 add_subdirectory(benchmarks)
 add_subdirectory(demo)

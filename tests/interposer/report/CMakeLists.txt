@@ -18,14 +18,14 @@ endif()
 
 # The command line's tests compile these themselves. The target only tells clang-tidy their flags.
 add_library(cli_test_programs OBJECT EXCLUDE_FROM_ALL
-  ../cli/programs/call_sites.cpp ../cli/programs/fix_plugin.cpp ../cli/programs/game.cpp)
+  ../../cli/programs/call_sites.cpp ../../cli/programs/fix_plugin.cpp ../../cli/programs/game.cpp)
 target_link_libraries(cli_test_programs PRIVATE glstate glstatewatch_markers)
 
 # The hosts in which the output of `fix` is tried.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(fix_sdks REQUIRED IMPORTED_TARGET ftgl imgui mpv)
 find_file(TEST_FONT DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
-add_executable(fix_hosts ../cli/programs/fix_made_up_sdks.cpp ../cli/programs/fix_real_sdks.cpp)
+add_executable(fix_hosts ../../cli/programs/fix_made_up_sdks.cpp ../../cli/programs/fix_real_sdks.cpp)
 target_include_directories(fix_hosts PRIVATE ../programs/sdks)
 target_compile_options(fix_hosts PRIVATE -O0 "-DFONT_FILE=\"${TEST_FONT}\"")
 target_link_libraries(fix_hosts PRIVATE test_scene imgui_backends PkgConfig::fix_sdks EGL GL)
