@@ -3,6 +3,7 @@
 
 #include "analyses/callers.hpp"
 #include "analyses/deletions.hpp"
+#include "analyses/foreign_errors.hpp"
 #include "analyses/growth.hpp"
 #include "analyses/harm/harm.hpp"
 #include "analyses/healing/healing.hpp"
@@ -38,7 +39,7 @@ using Steps = StepList<
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
     Recorder, Engines, ObjectLifetimes, Legacy,
     // In any order.
-    Callers, Deletions, Growth, Latent, Leaks, LeftCurrent, LookUps, PendingErrors, Unbalanced,
+    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, PendingErrors, Unbalanced,
     // It may end the process.
     Frames>;
 

@@ -83,6 +83,16 @@ constexpr KindInfo kKinds[]{
      .mend = Mend::guard,
      .one_value = true,
      .folded = "sets {} that it never saved (latent)"},
+    {.kind = Kind::foreign_error,
+     .name = "foreign_error",
+     .severity = Severity::warning,
+     .meaning = "A region's glGetError took an error that the host had left pending.",
+     .headline = "takes a GL error that the host had left pending",
+     .effect = "the host never learns that its call failed, and the region may take the error for its own",
+     .remedy =
+         "the host's {before} is taken by the region. Have the host read its errors before it calls the SDK.",
+     .blame = Blame::used_by,
+     .one_value = true},
 };
 
 }  // namespace

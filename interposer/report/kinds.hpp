@@ -19,6 +19,7 @@ enum class Kind : std::uint8_t {
   unbalanced,
   inherited,
   latent,
+  foreign_error,
 };
 
 enum class Severity : std::uint8_t { error, warning };

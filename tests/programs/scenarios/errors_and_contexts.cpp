@@ -26,6 +26,25 @@ GL_CASE(clean_error_read_by_the_sdk, core) {
   cases::require(glGetError() == GL_INVALID_VALUE, "the SDK receives its error");
 }
 
+GL_CASE(host_error_swallowed, core) {
+  glLineWidth(-1);
+  GLSTATEWATCH_SCOPE("sdk");
+  cases::require(glGetError() == GL_INVALID_VALUE, "the SDK takes the error");
+}
+
+GL_CASE(outer_regions_error_swallowed, core) {
+  GLSTATEWATCH_SCOPE("frame");
+  host_error_swallowed();
+}
+
+GL_CASE(own_earlier_error_read, core) {
+  for (int run = 0; run < 2; ++run) {
+    GLSTATEWATCH_SCOPE("sdk");
+    glGetError();
+    glLineWidth(-1);
+  }
+}
+
 GL_CASE(context_left_switched, core) {
   GLSTATEWATCH_SCOPE("sdk");
   make_current(create_context(context), EGL_NO_SURFACE);
