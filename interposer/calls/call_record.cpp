@@ -79,7 +79,7 @@ report::Frame describe_frame(const StackFrame& frame) {
   described.module = frame.module->name;
   described.path = frame.module->path;
   described.build_id = frame.module->build_id;
-  if (auto symbol = frame.symbol()) {
+  if (auto symbol = frame.symbol(); symbol && symbol->covers) {
     described.symbol = std::move(symbol->name);
     described.symbol_offset = frame.offset - symbol->start;
   }
@@ -88,7 +88,7 @@ report::Frame describe_frame(const StackFrame& frame) {
 
 }  // namespace
 
-report::Call CallRecord::describe() const {
+report::Call SavedCall::describe() const {
   constexpr std::size_t kMostFrames = 32;
   report::Call call{std::string(function->name()) + "(", {}};
   const std::span<const Parameter> parameters = function->parameters();

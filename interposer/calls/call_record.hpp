@@ -11,20 +11,37 @@
 
 namespace glstatewatch {
 
-struct CallRecord {
+struct SavedCall {
   const Function* function = nullptr;
   const Stack* stack = nullptr;
-
-  std::uint32_t references = 0;
-  CallRecord** free_list = nullptr;  // Its pool's.
-  CallRecord* next_free = nullptr;
   SavedArguments arguments;
 
   // The call with its arguments spelled out, and its stack.
   [[nodiscard, gnu::cold]] report::Call describe() const;
 };
 
-// A shared_ptr without its atomic operations.
+// Keeps its stack alive, so it may outlive its run and its thread. It costs more than a CallRef.
+struct KeptCall : SavedCall {
+  KeptCall() = default;
+  explicit KeptCall(const SavedCall& call) : SavedCall(call), keeper(call.stack->shared_from_this()) {}
+
+  explicit operator bool() const { return function != nullptr; }
+
+  std::shared_ptr<const Stack> keeper;
+};
+
+struct CallRecord;
+
+struct RecordHeader {
+  std::uint32_t references = 0;
+  CallRecord** free_list = nullptr;  // Its pool's.
+  CallRecord* next_free = nullptr;
+};
+
+// The header comes first, to share a cache line with the arguments that most calls have.
+struct CallRecord : RecordHeader, SavedCall {};
+
+// A shared_ptr without its atomic operations. Valid on its thread, for as long as that has a run open.
 class CallRef {
  public:
   CallRef() = default;
@@ -44,6 +61,7 @@ class CallRef {
 
   explicit operator bool() const { return record_ != nullptr; }
   const CallRecord* operator->() const { return record_; }
+  const CallRecord& operator*() const { return *record_; }
   bool operator==(const CallRef&) const = default;
 
   [[nodiscard]] const Module* caller() const {

@@ -154,14 +154,25 @@ void Journal::add_blame(FindingCounter& counter, report::Call set_by) {
   changed_ = true;
 }
 
-void Journal::add_use(FindingCounter& counter, report::Call used_by) {
+void Journal::amend(FindingCounter& counter, const std::function<void(report::Finding&)>& change) {
   const std::scoped_lock lock(mutex);
-  if (counter.entry == nullptr || counter.entry->finding.used_by) return;
-  counter.entry->finding.used_by = std::move(used_by);
-  for (FindingCounter* each : counter.entry->counters) each->used = true;
+  if (counter.entry == nullptr) return;
+  report::Finding& finding = counter.entry->finding;
+  const bool was_suppressed = finding.suppressed;
+  change(finding);
+  for (FindingCounter* each : counter.entry->counters) each->used = finding.used_by.has_value();
+  suppressions_.apply(finding);
+  if (was_suppressed && file_ && counter.entry->unless_engine == nullptr) tell_of(finding);
   changed_ = true;
-  // The call that reads the leak may be the one that crashes.
+  // The call that reads a leak may be the one that crashes.
   if (may_rewrite_now()) rewrite();
+}
+
+void Journal::add_use(FindingCounter& counter, report::Call used_by) {
+  if (counter.used) return;
+  amend(counter, [&](report::Finding& finding) {
+    if (!finding.used_by) finding.used_by = std::move(used_by);
+  });
 }
 
 void Journal::reveal_findings_about(const Module& engine) {

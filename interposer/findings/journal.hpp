@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -51,6 +52,8 @@ class Journal {
   // `followed` says that its liveness will be tracked.
   FindingCounter& add_finding(report::Finding finding, const Module* unless_engine, bool followed);
   void add_blame(FindingCounter& counter, report::Call set_by);
+  // Changes a finding that is already entered.
+  [[gnu::cold]] void amend(FindingCounter& counter, const std::function<void(report::Finding&)>& change);
   [[gnu::cold]] void add_use(FindingCounter& counter, report::Call used_by);
   void reveal_findings_about(const Module& engine);
 

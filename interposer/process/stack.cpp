@@ -18,7 +18,8 @@ std::optional<Symbol> StackFrame::symbol() const {
 }
 
 Stack unwind_from(const std::uintptr_t* return_slot) {
-  Stack stack{links_from(return_slot), {}, false, {}};
+  Stack stack;
+  stack.links = links_from(return_slot);
   std::uintptr_t inner_function = 0;
   for (const Link& link : stack.links) {
     if (!stack.frames.empty()) stack.frames.back().entered_by = link;

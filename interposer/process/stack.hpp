@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "process/modules.hpp"
@@ -18,7 +19,7 @@ struct StackFrame {
   [[nodiscard]] std::optional<Symbol> symbol() const;
 };
 
-struct Stack {
+struct Stack : std::enable_shared_from_this<Stack> {
   std::vector<Link> links;
   std::vector<StackFrame> frames;  // The caller of GL comes first, and is always there.
   bool cut_short = false;          // The last frame has no unwind information.

@@ -80,13 +80,13 @@ class StackCache {
   }
 
   Stack& add(std::uint64_t key, const std::uintptr_t* return_slot) {
-    auto stack = std::make_unique<Stack>(unwind_from(return_slot));
+    auto stack = std::make_shared<Stack>(unwind_from(return_slot));
     index_.insert(key, static_cast<std::uint32_t>(stacks_.size()));
     return *stacks_.emplace_back(std::move(stack));
   }
 
   std::uint32_t unloadings_ = 0;
-  std::vector<std::unique_ptr<Stack>> stacks_;
+  std::vector<std::shared_ptr<Stack>> stacks_;
   FlatIndex index_;
   std::array<Recent, 256> recent_{};
 };
