@@ -8,7 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/format/formats.hpp"
 #include "cli/symbols/symbolizer.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "report/merge.hpp"
 #include "report/suppressions.hpp"
 #include "report/wording.hpp"

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <vector>
 
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "report/merge.hpp"
 #include "report/report_file.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "report/json.hpp"
 #include "report/json/input.hpp"
+#include "report/json/json.hpp"
 
 namespace glstatewatch::report {
 namespace {

@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "report/json.hpp"
 #include "report/json/input.hpp"
+#include "report/json/json.hpp"
 
 namespace glstatewatch::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "report/text.hpp"
 
 namespace glstatewatch::report {

@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <limits>
 
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "report/limits.hpp"
 #include "report/report_file.hpp"
 #include "samples.hpp"

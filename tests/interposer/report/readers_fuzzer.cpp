@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "report/merge.hpp"
 #include "report/suppressions.hpp"
 #include "report/wording.hpp"
