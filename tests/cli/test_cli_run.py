@@ -41,7 +41,7 @@ def is_running(pid):
 def test_status(cli, script, status, words):
     done = cli("run", "--", "sh", "-c", script)
     assert (done.returncode, done.stdout) == (status, "") and words in done.stderr
-    assert loaded()["version"] == 1
+    assert loaded()["version"] == 2
 
 
 @pytest.mark.parametrize("separator", [["--"], []])
