@@ -24,9 +24,10 @@ add_custom_command(OUTPUT ${generated} COMMAND ${generator} library "${CMAKE_CUR
 add_custom_target(state_reference COMMAND ${generator} reference "${PROJECT_SOURCE_DIR}/docs/state.md" VERBATIM)
 
 add_library(glstate STATIC ${generated}
-  src/access.cpp src/c_api.cpp src/defaults.cpp src/driver.cpp src/guard.cpp src/irregular_legacy.cpp
-  src/irregular_objects.cpp src/irregular_paired.cpp src/irregular_pipeline.cpp src/irregular_raster.cpp
-  src/irregular_vertices.cpp src/names.cpp src/rows.cpp src/snapshot.cpp src/spans.cpp src/state_block.cpp src/value.cpp)
+  src/access.cpp src/c_api.cpp src/defaults.cpp src/driver.cpp src/guard.cpp src/irregular_framebuffers.cpp
+  src/irregular_legacy.cpp src/irregular_objects.cpp src/irregular_paired.cpp src/irregular_pipeline.cpp
+  src/irregular_raster.cpp src/irregular_vertices.cpp src/names.cpp src/quirks.cpp src/rows.cpp src/snapshot.cpp
+  src/spans.cpp src/state_block.cpp src/trials.cpp src/value.cpp)
 add_library(glstatewatch::glstate ALIAS glstate)
 set_target_properties(glstate PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"

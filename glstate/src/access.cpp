@@ -130,6 +130,8 @@ GLenum binding_of(const Driver& driver, Owner owner, GLenum target) {
 }
 
 GLuint bound_object(const Driver& driver, Owner owner, GLenum target) {
+  // The core profile has no vertex array 0 to ask for its element buffer.
+  if (target == GL_ELEMENT_ARRAY_BUFFER && lacks_vertex_array(driver)) return 0;
   const GLenum token = binding_of(driver, owner, target);
   return token == 0 ? 0 : driver.integer(token);
 }
@@ -137,6 +139,17 @@ GLuint bound_object(const Driver& driver, Owner owner, GLenum target) {
 bool is_capturing(const Driver& driver) {
   return driver.has(Id::transform_feedback_active) && driver.integer(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 &&
          driver.integer(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
+}
+
+bool is_framebuffer_pinned(const Driver& driver) {
+  const GladGLContext& gl = driver.gl;
+  if (driver.storage_planes() != 0) return true;
+  if (gl.QCOM_tiled_rendering != 0 && (driver.hooked.tiling == nullptr || *driver.hooked.tiling)) return true;
+  if (gl.EXT_shader_pixel_local_storage != 0 && gl.IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT) != GL_FALSE)
+    return true;
+  // Implicit samples live only while their framebuffer is bound. A renderbuffer does not say if its are.
+  return driver.has(Id::framebuffer_attachment_texture_samples_ext) &&
+         bound_object(driver, Owner::framebuffer) != 0 && driver.integer(GL_SAMPLE_BUFFERS) != 0;
 }
 
 void ObjectScope::reach() {
@@ -162,7 +175,8 @@ void ObjectScope::reach() {
   if ((name_ != 0 && !exists(driver_, type, name_)) ||
       (previous_ != 0 && !exists(driver_, type, previous_))) {
     problem_ = Problem::deleted_name;
-  } else if (owner_ == Owner::transform_feedback && is_capturing(driver_)) {
+  } else if ((owner_ == Owner::transform_feedback && is_capturing(driver_)) ||
+             (type == ObjectType::framebuffer && is_framebuffer_pinned(driver_))) {
     problem_ = Problem::blocked;
   } else {
     rebound_ = true;
@@ -205,6 +219,23 @@ Problem write_live_names(const Driver& driver, SettingNumber number, Place place
   words[row.offset] = 0;
   placement.write(driver, place, words.data());
   return Problem::deleted_name;
+}
+
+Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted) {
+  const Setting& setting = kSettings[number];
+  const Placement& placement = driver.placements[number];
+  const auto is_back = [&] {
+    alignas(8) std::array<Word, kMostWords> now;
+    placement.read(driver, place, now.data());
+    return std::ranges::all_of(setting.rows(), [&](const Row& row) { return same(row, now.data(), wanted); });
+  };
+  if (is_back()) return Problem::none;
+  const Problem problem = write_live_names(driver, number, place, wanted);
+  if (problem == Problem::none ? is_back() : problem != Problem::no_setter) return problem;
+  // The setter for all indices may take values that the indexed one does not.
+  if (setting.spread != Spread::fan_out || place.index != 0) return Problem::no_setter;
+  placement.write_all(driver, {}, wanted);
+  return is_back() ? Problem::none : Problem::no_setter;
 }
 
 }  // namespace glstate::table

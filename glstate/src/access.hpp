@@ -20,6 +20,10 @@ GLuint bound_object(const Driver& driver, Owner owner, GLenum target = 0);
 // The token that gets what is bound to a target, or 0 if the context has no such target.
 GLenum binding_of(const Driver& driver, Owner owner, GLenum target);
 
+inline bool lacks_vertex_array(const Driver& driver) {
+  return !driver.es && !driver.compatibility && driver.integer(GL_VERTEX_ARRAY_BINDING) == 0;
+}
+
 // Selects texture units on demand, and puts the selectors back when it ends.
 class Units {
  public:
@@ -85,7 +89,7 @@ class ObjectScope {
     if (rebound_) bind(previous_);
   }
 
-  // Problem::none if the object can be used.
+  // Problem::none if the object can be used, and Problem::blocked if binding it now would do harm.
   [[nodiscard]] Problem problem() const { return problem_; }
   [[nodiscard]] Place place(GLuint index) const { return {index, name_, target_}; }
 
@@ -105,16 +109,24 @@ class ObjectScope {
 // Whether transform feedback is capturing, which forbids some changes.
 bool is_capturing(const Driver& driver);
 
+// Whether binding another framebuffer would end or spoil what is being drawn into this one.
+bool is_framebuffer_pinned(const Driver& driver);
+
 // Writes one instance of a setting. A deleted name is written as 0, which is what GL leaves.
 Problem write_live_names(const Driver& driver, SettingNumber number, Place place, const Word* wanted);
 
 // The same, if it differs.
-inline Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted) {
+inline Problem write_if_different(const Driver& driver, SettingNumber number, Place place,
+                                  const Word* wanted) {
   const Placement& placement = driver.placements[number];
   alignas(8) std::array<Word, kMostWords> now;
   placement.read(driver, place, now.data());
   return same_words(now.data(), wanted, placement.words) ? Problem::none
                                                          : write_live_names(driver, number, place, wanted);
 }
+
+// The same, and Problem::none only if the driver then gives the wanted value. Where a setting fans out, put
+// back every index, in order.
+Problem put_back(const Driver& driver, SettingNumber number, Place place, const Word* wanted);
 
 }  // namespace glstate::table

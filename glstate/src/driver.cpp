@@ -4,6 +4,8 @@
 #include <map>
 
 #include "glstate/context.hpp"
+#include "quirks.hpp"
+#include "trials.hpp"
 
 namespace glstate::table {
 namespace {
@@ -20,22 +22,6 @@ bool is_compatibility(const Driver& driver) {
     return (driver.integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) == 0;
   if (driver.version == 31) return driver.gl.ARB_compatibility != 0;
   return (driver.integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0;
-}
-
-// Where glad's choice among a function's names is not the one that the context has.
-void choose_aliases(Driver& driver) {
-  GladGLContext& gl = driver.gl;
-  if (gl.BindFramebuffer == nullptr) {
-    gl.BindFramebuffer = gl.BindFramebufferEXT;
-    gl.BindRenderbuffer = gl.BindRenderbufferEXT;
-  }
-  if (driver.es && driver.version < 32 && gl.KHR_debug != 0) {
-    gl.DebugMessageCallback = gl.DebugMessageCallbackKHR;
-    gl.GetObjectLabel = gl.GetObjectLabelKHR;
-    gl.GetPointerv = gl.GetPointervKHR;
-    gl.PopDebugGroup = gl.PopDebugGroupKHR;
-    gl.PushDebugGroup = gl.PushDebugGroupKHR;
-  }
 }
 
 class Placer {
@@ -123,8 +109,18 @@ bool Driver::has(const Since& since) const {
          });
 }
 
-void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known) {
+void Driver::place(SettingNumber number) { placements[number] = Placer(*this).place(kSettings[number]); }
+
+void Driver::drop(SettingNumber number) {
+  placements[number] = {};
+  for (const Row& row : kSettings[number].rows()) rows[number_of(row)] = false;
+  rejected.push_back(number);
+  sort_into_sets(*this);
+}
+
+void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known, Trials allowed) {
   hooked = known;
+  trials = allowed;
   const auto get_string = reinterpret_cast<PFNGLGETSTRINGPROC>(look_up(loader, "glGetString"));
   const auto* text = get_string == nullptr ? nullptr : reinterpret_cast<const char*>(get_string(GL_VERSION));
   if (text == nullptr) return;
@@ -133,11 +129,16 @@ void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known) {
   if (GLAD_VERSION_MAJOR(loaded) < 2) return;
   version = (GLAD_VERSION_MAJOR(loaded) * 10) + GLAD_VERSION_MINOR(loaded);
   compatibility = is_compatibility(*this);
+  angle = es && std::string_view(text).find("(ANGLE") != std::string_view::npos;
+  correct_extensions(*this);
   choose_aliases(*this);
+  const Silence silence(*this, trials == Trials::discreet);
   Placer placer(*this);
   std::ranges::transform(kSettings, placements.begin(),
                          [&](const Setting& each) { return placer.place(each); });
   sort_into_sets(*this);
+  reads_current_values_freely = es || compatibility;
+  if (trials != Trials::none) drop_what_is_rejected(*this, silence);
 }
 
 }  // namespace glstate::table
@@ -146,7 +147,7 @@ namespace glstate {
 
 void Context::load(void* loader, Function (*look_up)(void*, const char*)) {
   auto driver = std::make_shared<table::Driver>();
-  driver->load(look_up, loader);
+  driver->load(look_up, loader, {}, table::Trials::discreet);
   driver_ = std::move(driver);
 }
 

@@ -4,6 +4,7 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <vector>
 
 #include "glstate/selection.hpp"
 #include "table.hpp"
@@ -33,11 +34,25 @@ struct Placement {
 struct Hooked {
   bool* inside_begin = nullptr;
   GLuint* conditional_query = nullptr;
+  const bool* tiling = nullptr;  // Of QCOM_tiled_rendering. Where it is unknown, it counts as active.
+};
+
+// How far the library may go to learn what a driver rejects although its version and extensions promise it.
+enum class Trials : std::uint8_t {
+  none,
+  discreet,  // An error of the program's may be pending, so glGetError is called only after a rejection.
+  free,      // The caller holds the program's errors whenever it loads or writes.
 };
 
 struct Driver {
-  // Asks the current context for its version, extensions and limits.
-  void load(GLADuserptrloadfunc look_up, void* loader, Hooked known = {});
+  // Asks the current context for its version, extensions and limits, and tries each getter once.
+  void load(GLADuserptrloadfunc look_up, void* loader, Hooked known = {}, Trials allowed = Trials::free);
+
+  // Decides anew whether the context has a setting, and asks for its limits.
+  void place(SettingNumber number);
+
+  // Treats a setting as lacking, and lists it in `rejected`. Earlier snapshots are void after this.
+  void drop(SettingNumber number);
 
   [[nodiscard]] bool has_row(std::size_t row) const { return rows[row]; }
   [[nodiscard]] bool has(Id id) const { return rows[static_cast<std::size_t>(id)]; }
@@ -54,6 +69,11 @@ struct Driver {
 
   [[nodiscard]] bool compiling_list() const { return compatibility && integer(GL_LIST_INDEX) != 0; }
 
+  // The active planes of ANGLE_shader_pixel_local_storage.
+  [[nodiscard]] GLuint storage_planes() const {
+    return storage_planes_token == 0 ? 0 : integer(storage_planes_token);
+  }
+
   // Before framebuffers could be bound for reading alone, there was one target.
   [[nodiscard]] GLenum draw_target() const {
     return has(Id::read_framebuffer_binding) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
@@ -63,7 +83,12 @@ struct Driver {
   int version = 0;  // 45 is 4.5.
   bool es = false;
   bool compatibility = false;
+  bool angle = false;
+  bool reads_current_values_freely = false;  // With no vertex array bound, too.
+  Trials trials = Trials::none;
+  GLenum storage_planes_token = 0;
   Hooked hooked;
+  std::vector<SettingNumber> rejected;  // What the context should have, but the driver would not read.
   std::array<Placement, kAllSettings> placements{};
   std::array<bool, kAllRows> rows{};
 

@@ -10,6 +10,20 @@ namespace glstate {
 using table::Placement;
 using table::Word;
 
+namespace {
+
+[[gnu::noinline]] bool holds_already(const table::Driver& driver, const Placement& placement,
+                                     const Word* wanted) {
+  alignas(8) std::array<Word, table::kMostWords> now;
+  for (GLuint index = 0; index < placement.end; ++index) {
+    placement.read(driver, {index}, now.data());
+    if (!table::same_words(now.data(), wanted, placement.words)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
 // The buffers are left unset: clearing them would cost more than filling them.
 Guard::Guard(const Context& gl, const Selection& selection) : driver_(gl.driver().get()) {
   if (driver_->compiling_list()) {
@@ -59,10 +73,13 @@ std::vector<Result> Guard::restore() {
 void Guard::restore(std::vector<Result>* failures) {
   if (driver_ == nullptr) return;
   const table::Driver& driver = *std::exchange(driver_, nullptr);
+  // Pixel local storage forbids some setters even with the value that is set already.
+  const bool blindly = driver.storage_planes() == 0;
   if (selection_) {
     const bool small = large_.empty();
     return write_spans(driver, *selection_, small ? small_.data() : large_.data(), objects_,
-                       small ? table::Writing::plain_state_unread : table::Writing::what_differs, failures);
+                       small && blindly ? table::Writing::plain_state_unread : table::Writing::what_differs,
+                       failures);
   }
   if (driver.compiling_list())
     return table::note(failures, Problem::list_open, table::setting_of(Id::list_index));
@@ -70,12 +87,14 @@ void Guard::restore(std::vector<Result>* failures) {
   for (const table::SettingNumber number : std::span(lone_settings_.data(), lone_count_)) {
     const Placement& placement = driver.placements[number];
     const Word* wanted = std::exchange(words, words + placement.words);
+    if (!blindly && holds_already(driver, placement, wanted)) [[unlikely]]
+      continue;
     if (placement.capability != 0) {
       (*wanted != 0 ? driver.gl.Enable : driver.gl.Disable)(placement.capability);
     } else if (placement.plain) {
       placement.overwrite(driver, wanted);
     } else {
-      table::note(failures, put_back(driver, number, {}, wanted), number);
+      table::note(failures, write_if_different(driver, number, {}, wanted), number);
     }
   }
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "driver.hpp"
+#include "access.hpp"
 
 namespace glstate::table::irregular {
 
@@ -31,6 +31,47 @@ inline Problem set_blend_equation_at(const Driver& driver, GLuint index, const W
   return Problem::none;
 }
 
+// The core profile forbids reading an attribute's current value while no vertex array is bound.
+class SomeVertexArray {
+ public:
+  explicit SomeVertexArray(const Driver& driver, bool needed = true) : driver_(driver) {
+    if (!needed || driver.reads_current_values_freely || !lacks_vertex_array(driver)) return;
+    driver.gl.GenVertexArrays(1, &name_);
+    driver.gl.BindVertexArray(name_);
+  }
+  SomeVertexArray(const SomeVertexArray&) = delete;
+  SomeVertexArray& operator=(const SomeVertexArray&) = delete;
+  ~SomeVertexArray() {
+    if (name_ == 0) return;
+    driver_.gl.BindVertexArray(0);
+    driver_.gl.DeleteVertexArrays(1, &name_);
+  }
+
+ private:
+  const Driver& driver_;
+  GLuint name_ = 0;
+};
+
+// The front face's getters give the face that EXT_stencil_two_side has selected.
+class FrontStencilFace {
+ public:
+  explicit FrontStencilFace(const Driver& driver)
+      : driver_(driver),
+        switched_(driver.has(Id::active_stencil_face_ext) &&
+                  driver.integer(GL_ACTIVE_STENCIL_FACE_EXT) == GL_BACK) {
+    if (switched_) driver.gl.ActiveStencilFaceEXT(GL_FRONT);
+  }
+  FrontStencilFace(const FrontStencilFace&) = delete;
+  FrontStencilFace& operator=(const FrontStencilFace&) = delete;
+  ~FrontStencilFace() {
+    if (switched_) driver_.gl.ActiveStencilFaceEXT(GL_BACK);
+  }
+
+ private:
+  const Driver& driver_;
+  bool switched_;
+};
+
 // irregular_pipeline.cpp
 void get_unclamped(const Driver& driver, GLenum token, Word* out);
 void get_environment_colour(const Driver& driver, Word* out);
@@ -41,6 +82,9 @@ void get_size(const Driver& driver, GLenum token, GLuint index, Word* out);
 void get_stencil_mask(const Driver& driver, GLenum token, Word* out);
 void get_stencil_reference(const Driver& driver, GLenum token, Word* out);
 void get_polygon_mode(const Driver& driver, GLenum token, Word* out);
+Problem set_clear_depth(const Driver& driver, const Word* in);
+Problem set_depth_range(const Driver& driver, const Word* in);
+Problem set_depth_range_at(const Driver& driver, GLuint index, const Word* in);
 Problem set_polygon_mode(const Driver& driver, const Word* in);
 Problem set_polygon_offset(const Driver& driver, const Word* in);
 Problem set_polygon_offset_clamp(const Driver& driver, const Word* in);
@@ -78,23 +122,30 @@ Problem set_attribute_binding(const Driver& driver, GLuint index, const Word* in
 Problem set_vertex_buffer(const Driver& driver, GLuint index, const Word* in);
 Problem set_client_state(const Driver& driver, GLenum token, const Word* in);
 
-// irregular_objects.cpp
+// irregular_framebuffers.cpp
 void get_attachment(const Driver& driver, GLenum point, GLenum token, Word* out);
+void get_draw_buffer(const Driver& driver, GLenum token, Word* out);
 void get_framebuffer_parameter(const Driver& driver, GLenum token, Word* out);
-void get_buffer_parameter(const Driver& driver, Place place, GLenum token, Word* out);
-void get_texture_parameter_i(const Driver& driver, Place place, GLenum token, Word* out);
-void get_texture_parameter_f(const Driver& driver, Place place, GLenum token, Word* out);
-void get_texture_image(const Driver& driver, Place place, GLenum token, Word* out);
+void get_storage_planes(const Driver& driver, Word* out);
 Problem bind_draw_framebuffer(const Driver& driver, const Word* in);
 Problem attach(const Driver& driver, GLenum point, const Word* in);
 Problem set_draw_buffers(const Driver& driver, const Word* in);
 Problem set_framebuffer_parameter(const Driver& driver, GLenum token, const Word* in);
+
+// irregular_objects.cpp
+void get_persistence(const Driver& driver, Place place, Word* out);
+void get_buffer_parameter(const Driver& driver, Place place, GLenum token, Word* out);
+void get_texture_parameter_i(const Driver& driver, Place place, GLenum token, Word* out);
+void get_texture_parameter_f(const Driver& driver, Place place, GLenum token, Word* out);
+void get_texture_image(const Driver& driver, Place place, GLenum token, Word* out);
 Problem set_mapped(const Driver& driver, Place place, const Word* in);
 Problem set_texture_parameter_i(const Driver& driver, Place place, GLenum token, const Word* in);
 Problem set_texture_parameter_f(const Driver& driver, Place place, GLenum token, const Word* in);
 
 // irregular_legacy.cpp
 void get_polygon_stipple(const Driver& driver, Word* out);
+void get_material(const Driver& driver, GLenum face, GLenum token, Word* out);
+Problem set_material(const Driver& driver, GLenum face, GLenum token, const Word* in);
 Problem set_polygon_stipple(const Driver& driver, const Word* in);
 Problem set_fog_colour(const Driver& driver, const Word* in);
 Problem load_matrix(const Driver& driver, GLenum mode, const Word* in);

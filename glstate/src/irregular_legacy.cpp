@@ -47,7 +47,34 @@ void tightly_packed(const Driver& driver, const PixelLayout& layout, Body body) 
   pushes ? driver.gl.PopClientAttrib() : switch_to(true);
 }
 
+bool tracks_current_colour(const Driver& driver, GLenum face, GLenum token) {
+  if (token == GL_SHININESS || driver.gl.IsEnabled(GL_COLOR_MATERIAL) == GL_FALSE) return false;
+  const GLenum faces = driver.integer(GL_COLOR_MATERIAL_FACE);
+  const GLenum tracked = driver.integer(GL_COLOR_MATERIAL_PARAMETER);
+  return (faces == face || faces == GL_FRONT_AND_BACK) &&
+         (tracked == token ||
+          (tracked == GL_AMBIENT_AND_DIFFUSE && (token == GL_AMBIENT || token == GL_DIFFUSE)));
+}
+
 }  // namespace
+
+// A tracked material is the current colour. Mesa gives the last glMaterial instead, until the colour next
+// changes, if that call came right before tracking was enabled.
+void get_material(const Driver& driver, GLenum face, GLenum token, Word* out) {
+  if (tracks_current_colour(driver, face, token)) return driver.gl.GetFloatv(GL_CURRENT_COLOR, floats(out));
+  driver.gl.GetMaterialfv(face, token, floats(out));
+}
+
+// GL ignores a write to a tracked material.
+Problem set_material(const Driver& driver, GLenum face, GLenum token, const Word* in) {
+  if (tracks_current_colour(driver, face, token)) {
+    std::array<Word, 4> colour{};
+    driver.gl.GetFloatv(GL_CURRENT_COLOR, floats(colour.data()));
+    return same_words(colour.data(), in, colour.size()) ? Problem::none : Problem::no_setter;
+  }
+  driver.gl.Materialfv(face, token, floats(in));
+  return Problem::none;
+}
 
 void get_polygon_stipple(const Driver& driver, Word* out) {
   tightly_packed(driver, kPack, [&] { driver.gl.GetPolygonStipple(reinterpret_cast<GLubyte*>(out)); });

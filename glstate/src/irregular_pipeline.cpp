@@ -29,6 +29,13 @@ GLfloat real(const Driver& driver, GLenum token) {
   return value;
 }
 
+// Only the setters of NV_depth_buffer_float take depths outside 0 to 1.
+bool needs_unclamped(const Driver& driver, const Word* in, std::size_t count) {
+  if (driver.gl.NV_depth_buffer_float == 0) return false;
+  const auto outside = [](GLdouble depth) { return depth < 0 || depth > 1; };
+  return outside(load<GLdouble>(in)) || outside(load<GLdouble>(in + (2 * (count - 1))));
+}
+
 // A program stays in use when linking it again fails, but cannot be chosen anew.
 bool is_linked(const Driver& driver, GLuint program) {
   GLint linked = GL_FALSE;
@@ -55,6 +62,39 @@ void get_depth_range_at(const Driver& driver, GLenum token, GLuint index, Word* 
   widen<2>(out, [&](GLfloat* values) { driver.gl.GetFloati_v(token, index, values); });
 }
 
+Problem set_clear_depth(const Driver& driver, const Word* in) {
+  const auto depth = load<GLdouble>(in);
+  if (driver.es) {
+    driver.gl.ClearDepthf(static_cast<GLfloat>(depth));
+  } else {
+    (needs_unclamped(driver, in, 1) ? driver.gl.ClearDepthdNV : driver.gl.ClearDepth)(depth);
+  }
+  return Problem::none;
+}
+
+Problem set_depth_range(const Driver& driver, const Word* in) {
+  const auto [from, to] = load<std::array<GLdouble, 2>>(in);
+  if (driver.es) {
+    driver.gl.DepthRangef(static_cast<GLfloat>(from), static_cast<GLfloat>(to));
+  } else {
+    (needs_unclamped(driver, in, 2) ? driver.gl.DepthRangedNV : driver.gl.DepthRange)(from, to);
+  }
+  return Problem::none;
+}
+
+Problem set_depth_range_at(const Driver& driver, GLuint index, const Word* in) {
+  const auto [from, to] = load<std::array<GLdouble, 2>>(in);
+  if (driver.es) {
+    driver.gl.DepthRangeIndexedfOES(index, static_cast<GLfloat>(from), static_cast<GLfloat>(to));
+    return Problem::none;
+  }
+  const auto set =
+      needs_unclamped(driver, in, 2) ? driver.gl.DepthRangeIndexeddNV : driver.gl.DepthRangeIndexed;
+  if (set == nullptr) return Problem::no_setter;
+  set(index, from, to);
+  return Problem::none;
+}
+
 // Buffer ranges are older than the 64-bit getter.
 void get_size(const Driver& driver, GLenum token, GLuint index, Word* out) {
   if (driver.version >= (driver.es ? 30 : 32))
@@ -72,14 +112,15 @@ void get_stencil_mask(const Driver& driver, GLenum token, Word* out) {
 }
 
 // The getter clamps the reference to the stencil bits, so the window is asked where a framebuffer has none.
+// ANGLE does not clamp it.
 void get_stencil_reference(const Driver& driver, GLenum token, Word* out) {
   *out = driver.integer(token);
-  if (*out != 0 || bound_object(driver, Owner::framebuffer) == 0) return;
+  if (*out != 0 || driver.angle || bound_object(driver, Owner::framebuffer) == 0) return;
   Word attached = GL_NONE;
   get_attachment(driver, GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &attached);
   if (attached != GL_NONE) return;
   const ObjectScope window(driver, Owner::framebuffer, 0);
-  *out = driver.integer(token);
+  if (window.problem() == Problem::none) *out = driver.integer(token);
 }
 
 // Core drivers differ on whether they give one value or two.
@@ -155,7 +196,7 @@ Problem bind_buffer_point(const Driver& driver, GLenum target, GLenum generic, G
   }
   struct Point {
     GLuint buffer;
-    GLint64 start;
+    alignas(8) GLint64 start;
     GLint64 size;
   };
   const auto point = load<Point>(in);

@@ -15,12 +15,12 @@ struct AttributeArray {
   GLuint is_long;
   GLsizei stride;
   GLuint buffer;
-  const void* pointer;
+  alignas(8) const void* pointer;
 };
 
 struct VertexBuffer {
   GLuint buffer;
-  GLint64 offset;
+  alignas(8) GLint64 offset;
   GLsizei stride;
 };
 

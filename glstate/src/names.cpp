@@ -64,7 +64,7 @@ std::string cause_of(const Result& result) {
     case Problem::already_ended:
       return "it was ended or popped, and what it held is gone";
     case Problem::blocked:
-      return "GL does not allow the change while transform feedback is active";
+      return "GL does not allow the change while transform feedback or a tiled pass is active";
     case Problem::list_open:
       return "a display list was being compiled, so no state was read or written";
     case Problem::other_context:

@@ -99,6 +99,10 @@ bool encode(const Row& row, const Value& value, Word* words) {
   return true;
 }
 
+bool only_maps_persistently(const Setting& setting, const Word* before, const Word* after) {
+  return setting.owner == Owner::buffer && before[0] == 0 && after[setting.rows().back().offset] != 0;
+}
+
 bool may_be_hidden(const Row& row, const Word* one, const Word* other) {
   return (is_row(row, Id::stencil_ref) || is_row(row, Id::stencil_back_ref)) &&
          (one[row.offset] == 0 || other[row.offset] == 0);

@@ -20,6 +20,10 @@ bool encode(const Row& row, const Value& value, Word* words);
 // With no stencil buffer a stencil reference reads as 0, so a change to or from 0 may be none.
 bool may_be_hidden(const Row& row, const Word* one, const Word* other);
 
+// Whether the change is only that a buffer is now mapped persistently. Draws may go on using such a buffer,
+// so it is no leak; only another attempt to map it fails.
+bool only_maps_persistently(const Setting& setting, const Word* before, const Word* after);
+
 inline bool same_words(const Word* one, const Word* other, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     if (one[i] != other[i]) return false;
@@ -33,7 +37,8 @@ template <class Changed>
 void for_each_change(const Setting& setting, std::size_t count, const Word* before, const Word* after,
                      Changed changed) {
   const std::size_t words = setting.words;
-  if (std::equal(before, before + (count * words), after)) return;
+  if (std::equal(before, before + (count * words), after) || only_maps_persistently(setting, before, after))
+    return;
   for (const Row& row : setting.rows()) {
     bool alike = setting.spread == Spread::fan_out;
     for (std::size_t at = words; alike && at < count * words; at += words) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "access.hpp"
+#include "irregular.hpp"
 #include "rows.hpp"
 
 namespace glstate::table {
@@ -98,6 +99,7 @@ class SpanReader {
         placement.read(driver_, {index}, out + (std::size_t{index - span.first} * placement.words));
       }
     } else {
+      const irregular::SomeVertexArray array(driver_, number == setting_of(Id::current_vertex_attrib));
       read_run(placement.read, span.first, span.end, placement.words, out);
     }
     return out + size;
@@ -215,6 +217,7 @@ class SpanWriter {
     if (scope.problem() == Problem::deleted_name) return;
     if (scope.problem() != Problem::none) return note(scope.problem(), span.setting, 0);
     if (would_resume_blindly(span)) return note(Problem::blocked, span.setting, 0);
+    const irregular::SomeVertexArray array(driver_, span.setting == setting_of(Id::current_vertex_attrib));
     Units units(driver_);
     for (GLuint index = span.first; index < span.end; ++index) {
       units.select(setting.spread, index);
@@ -223,7 +226,7 @@ class SpanWriter {
   }
 
   void write_one(SettingNumber setting, GLuint index, std::size_t offset) {
-    const Problem problem = put_back(driver_, setting, {index}, words_ + offset);
+    const Problem problem = write_if_different(driver_, setting, {index}, words_ + offset);
     if (setting == setting_of(Id::current_program)) has_own_program_ = problem == Problem::none;
     note(problem, setting, index);
   }

@@ -96,7 +96,7 @@ Problem write_with_care(const Driver& driver, SettingNumber number, unsigned row
   checks_names = checks_names && setting.holds_names;
   if (rows == placement.rows && !checks_names) return placement.write(driver, {index}, given);
   alignas(8) const Words words = merged(driver, number, rows, index, given);
-  return checks_names ? put_back(driver, number, {index}, words.data())
+  return checks_names ? write_if_different(driver, number, {index}, words.data())
                       : placement.write(driver, {index}, words.data());
 }
 

@@ -8,7 +8,7 @@ from .shorthand import boolean, colour, enable, enum, keyed, simple
 
 _INDEXED_ES = "OES_draw_buffers_indexed EXT_draw_buffers_indexed"
 _INDEXED_ENABLE = Since(30, 32, "EXT_draw_buffers2 " + _INDEXED_ES)
-_INDEXED_FUNCTION = Since(40, 32, "ARB_draw_buffers_blend " + _INDEXED_ES)
+_INDEXED_FUNCTION = Since(40, 32, "ARB_draw_buffers_blend AMD_draw_buffers_blend " + _INDEXED_ES)
 
 
 def settings() -> Iterator[Setting]:
@@ -33,8 +33,9 @@ def settings() -> Iterator[Setting]:
                  "glBlendColor", colour("GL_BLEND_COLOR", 0, 0, 0, 0), enabled_by="GL_BLEND",
                  pushed_by="COLOR_BUFFER")
     yield enable("GL_BLEND_ADVANCED_COHERENT_KHR", "coherent advanced blending",
-                 "overlapping draws with an advanced equation blend out of order", "blend", default=1,
-                 since=Since(extensions="KHR_blend_equation_advanced_coherent"), enabled_by="GL_BLEND")
+                 "overlapping draws with an advanced equation blend out of order", "blend", "COLOR_BUFFER",
+                 since=Since(extensions="KHR_blend_equation_advanced_coherent NV_blend_equation_advanced_coherent"),
+                 default=1, enabled_by="GL_BLEND")
 
     yield simple("the colour mask", "later draws and clears leave the wrong channels untouched", "color",
                  "glColorMask", boolean("GL_COLOR_WRITEMASK", (1, 1, 1, 1), count=4),

@@ -9,8 +9,11 @@ from .schema import (ALWAYS, ANY, COUNT, INDEX, NAME, TARGET, TOKEN, Condition, 
 from .shorthand import boolean, name, size
 
 _BIND_POINT = "glBindBuffer(Base|Range|OffsetEXT)"
-_PIXEL_BUFFERS = Since(21, 30, "NV_pixel_buffer_object")
-_COPY_BUFFERS = Since(31, 30, "ARB_copy_buffer")
+_PIXEL_BUFFERS = Since(21, 30, "ARB_pixel_buffer_object EXT_pixel_buffer_object NV_pixel_buffer_object")
+_COPY_BUFFERS = Since(31, 30, "ARB_copy_buffer NV_copy_buffer")
+TEXTURE_BUFFERS = Since(31, 32, "ARB_texture_buffer_object EXT_texture_buffer_object OES_texture_buffer "
+                        "EXT_texture_buffer")
+FEEDBACK = Since(30, 30, "EXT_transform_feedback NV_transform_feedback")
 
 
 def edits_through(target: str) -> list[On]:
@@ -55,7 +58,7 @@ def settings() -> Iterator[Setting]:
                    read_by=READ_BACKS + COMPRESSED_READ_BACKS, pushed_by="CLIENT_PIXEL_STORE")
     yield _generic("GL_COPY_READ_BUFFER", _COPY_BUFFERS)
     yield _generic("GL_COPY_WRITE_BUFFER", _COPY_BUFFERS)
-    yield _generic("GL_TEXTURE_BUFFER", Since(31, 32, "OES_texture_buffer EXT_texture_buffer"))
+    yield _generic("GL_TEXTURE_BUFFER", TEXTURE_BUFFERS, pushed_by="TEXTURE")
     indirect = "later indirect calls take their parameters from the wrong buffer"
     yield _generic("GL_DRAW_INDIRECT_BUFFER", Since(40, 31, "ARB_draw_indirect"), indirect,
                    read_by=INDIRECT_DRAWS)
@@ -63,7 +66,7 @@ def settings() -> Iterator[Setting]:
                    read_by=[on("glDispatchComputeIndirect")])
     yield _generic("GL_PARAMETER_BUFFER", Since(46, 0, "ARB_indirect_parameters"), indirect,
                    read_by=COUNTED_DRAWS)
-    yield _generic("GL_QUERY_BUFFER", Since(44, 0, "ARB_query_buffer_object"),
+    yield _generic("GL_QUERY_BUFFER", Since(44, 0, "ARB_query_buffer_object AMD_query_buffer_object"),
                    "later query results go into a buffer instead of memory, or the reverse",
                    read_by=[on("glGetQueryObjectu?i(64)?v")])
 
@@ -73,17 +76,21 @@ def settings() -> Iterator[Setting]:
                         "GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS")
     yield from _indexed("GL_ATOMIC_COUNTER_BUFFER", Since(42, 31, "ARB_shader_atomic_counters"),
                         "GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS")
-    yield from _indexed("GL_TRANSFORM_FEEDBACK_BUFFER", Since(30, 30),
+    yield from _indexed("GL_TRANSFORM_FEEDBACK_BUFFER", FEEDBACK,
                         "GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS", owner=Owner.transform_feedback,
                         read_by=[on("glBeginTransformFeedback")],
                         also_set_by=[on("glTransformFeedbackBuffer(Base|Range)", NAME, INDEX)])
 
+    # Draws may use a persistent mapping, so making one is no leak: see only_maps_persistently in rows.hpp.
     yield Setting("the mapping", "later draws from the buffer, and attempts to map it, fail", "buffers",
-                  [boolean("GL_BUFFER_MAPPED")], call("set_mapped"),
+                  [boolean("GL_BUFFER_MAPPED"),
+                   boolean("GL_MAP_PERSISTENT_BIT", get=call("get_persistence"), folds_into="GL_BUFFER_MAPPED",
+                           since=Since(44, 0, "ARB_buffer_storage EXT_buffer_storage"))], call("set_mapped"),
                   [on("glMapBuffer(Range)? glUnmapBuffer", TARGET),
                    on("glMapNamedBuffer(Range)? glUnmapNamedBuffer", NAME)],
                   Since(15, 30, "OES_mapbuffer"), owner=Owner.buffer, phase=Phase.close,
                   get=call("get_buffer_parameter", TOKEN), paired=True,
-                  disturbed_by=[on("glBufferData", TARGET), on("glNamedBufferData", NAME)],
+                  disturbed_by=[on(r"glBufferData glBufferStorage\w*", TARGET),
+                                on(r"glNamedBufferData glNamedBufferStorage\w*", NAME)],
                   read_by=DRAWS + [on("glMap(Named)?Buffer(Range)? gl(Named)?BufferSubData")],
                   condition=Condition.doubtful)

@@ -17,7 +17,7 @@ DRAWS = [on(rf"{_ARRAY_DRAWS} {_PIXEL_DRAWS} {_LISTS} glBegin glRect[dfis]v? glE
             r"gl(Multi)?DrawMeshTasks\w*")]
 DISPATCHES = [on(r"glDispatchCompute\w*")]
 SHADING = DRAWS + DISPATCHES
-BLITS = [on("glBlitFramebuffer glBlitFramebufferANGLE")]
+BLITS = [on("glBlitFramebuffer glBlitFramebufferLayers?EXT")]
 ALL_BLITS = BLITS + [on("glBlitNamedFramebuffer")]
 
 _CLEAR_BUFFER = "glClearBuffer(fv|iv|uiv|fi)"
@@ -37,6 +37,9 @@ PIXEL_READS = [on("glReadn?Pixels")]
 READ_BACKS = PIXEL_READS + VOLUME_READ_BACKS
 COMPRESSED_READ_BACKS = [on(f"glGetn?Compressed{_IMAGE}(EXT|ARB)?")]
 COPIES = [on(f"glCopy{_IMAGE}[123]D(EXT|OES)? glCopyPixels")]
+
+# Each sets some current values and then gives a vertex.
+VERTEX_COMBINATIONS = r"gl\w+Vertex[234]fv?SUN"
 
 # A library that makes these calls between regions is an engine.
 RENDERING = DRAWS + CLEARS + NAMED_CLEARS

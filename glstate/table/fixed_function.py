@@ -2,7 +2,7 @@
 
 from typing import Any, Iterator
 
-from .calls import COPIES, DRAWS, PIXEL_DRAWS, READ_BACKS, UPLOADS
+from .calls import COPIES, DRAWS, PIXEL_DRAWS, READ_BACKS, UPLOADS, VERTEX_COMBINATIONS
 from .lighting import COLOUR_CALLS
 from .schema import (COORDINATE_UNITS, INDEX, LEGACY, UNIT, At, Condition, Phase, Row, Setting, Since, Type,
                      call, on)
@@ -11,6 +11,7 @@ from .shorthand import boolean, colour, enable, enum, integer, keyed, mask, real
 _GROUP = "fixed_function"
 _POSITIONING = [on(r"glRasterPos[234][sifd]v? glWindowPos[234][sifd]v?(MESA)?")]
 _SINCE_14 = Since(14, compatibility=True)
+_ALPHA_TEST = Since(10, 0, "QCOM_alpha_test", compatibility=True)
 _SINCE_20 = Since(20, compatibility=True)
 
 
@@ -22,7 +23,7 @@ def _current_values() -> Iterator[Setting]:
         more.setdefault("write", call(writer))
         return Setting(f"the current {title}", f"later draws that give no {title} use this one",
                        "current_values", [row], read_by=DRAWS + _POSITIONING, pushed_by="CURRENT",
-                       disturbed_by=[on(r"glArrayElement glVertexAttribs?\d\w+NV", at=At.all)],
+                       disturbed_by=[on(rf"glArrayElement glVertexAttribs?\d\w+NV {VERTEX_COMBINATIONS}", at=At.all)],
                        between_begin_end=True, **more)
 
     yield current("colour", real("GL_CURRENT_COLOR", 1, 1, 1, 1), "glColor4fv", COLOUR_CALLS,
@@ -72,9 +73,9 @@ def _pixel_transfer() -> Iterator[Setting]:
 
 def _fragments() -> Iterator[Setting]:
     yield enable("GL_ALPHA_TEST", "the alpha test", "later draws lose their faint pixels, or keep them", _GROUP,
-                 "COLOR_BUFFER", since=LEGACY)
+                 "COLOR_BUFFER", since=_ALPHA_TEST)
     yield simple("the alpha function", "later draws lose the wrong pixels", _GROUP, "glAlphaFunc",
-                 enum("GL_ALPHA_TEST_FUNC", "GL_ALWAYS"), colour("GL_ALPHA_TEST_REF", 0), since=LEGACY,
+                 enum("GL_ALPHA_TEST_FUNC", "GL_ALWAYS"), colour("GL_ALPHA_TEST_REF", 0), since=_ALPHA_TEST,
                  enabled_by="GL_ALPHA_TEST", pushed_by="COLOR_BUFFER")
     yield enable("GL_COLOR_SUM", "the colour sum", "later draws gain or lose the secondary colour", _GROUP,
                  "FOG", since=_SINCE_14, condition=Condition.fixed_function)

@@ -3,18 +3,23 @@
 from typing import Any, Iterator
 
 from .calls import BLITS, CLEARS, COPIES, DRAWS, PIXEL_READS
-from .schema import (ATTACHMENT, NAME, TARGET, TOKEN, Argument, Domain, Owner, Phase, Setting, Since,
+from .schema import (ATTACHMENT, NAME, TARGET, TOKEN, Argument, Domain, Owner, Phase, Row, Setting, Since,
                      Spread, call, on)
 from .shorthand import boolean, enum, integer, keyed, name
 
 _OBJECTS = Since(30, 20, "ARB_framebuffer_object EXT_framebuffer_object")
 _SEPARATE_READ = Since(30, 30, "ARB_framebuffer_object EXT_framebuffer_blit ANGLE_framebuffer_blit "
-                       "NV_framebuffer_blit")
+                       "NV_framebuffer_blit APPLE_framebuffer_multisample")
+_LAYERS = Since(30, 30, "ARB_framebuffer_object EXT_framebuffer_object EXT_texture_array OES_texture_3D")
+_LAYERED = Since(32, 32, "ARB_geometry_shader4 NV_geometry_program4 EXT_geometry_shader OES_geometry_shader")
+_VIEWS = Since(extensions="OVR_multiview")
+_IMPLICIT_SAMPLES = Since(extensions="EXT_multisampled_render_to_texture IMG_multisampled_render_to_texture")
 _ATTACH = r"Framebuffer(Renderbuffer|Texture\w*)"
 _WRITERS = DRAWS + CLEARS + BLITS
 _READERS = PIXEL_READS + COPIES + BLITS
 _COLOURS = Domain("colour attachment", "GL_MAX_COLOR_ATTACHMENTS", Spread.argument,
-                  limit_since=Since(30, 30, "ARB_framebuffer_object EXT_framebuffer_object EXT_draw_buffers"))
+                  limit_since=Since(30, 30, "ARB_framebuffer_object EXT_framebuffer_object EXT_draw_buffers "
+                                    "NV_fbo_color_attachments"))
 _INSIDE: dict[str, Any] = {"owner": Owner.framebuffer, "inheritable": False}
 
 
@@ -27,14 +32,25 @@ def _attachment(point: Argument, recognised: Argument, target: str = "", **more:
                     name(part + "OBJECT_NAME", "attachment", target=target),
                     integer(part + "TEXTURE_LEVEL", **detail),
                     enum(part + "TEXTURE_CUBE_MAP_FACE", "GL_NONE", **detail),
-                    integer(part + "TEXTURE_LAYER", since=Since(30, 30, "ARB_framebuffer_object"), **detail),
-                    boolean(part + "LAYERED", since=Since(32, 32), **detail)],
+                    integer(part + "TEXTURE_LAYER", since=_LAYERS, **detail),
+                    boolean(part + "LAYERED", since=_LAYERED, **detail),
+                    integer(part + "TEXTURE_NUM_VIEWS_OVR", since=_VIEWS, **detail),
+                    integer(part + "TEXTURE_BASE_VIEW_INDEX_OVR", since=_VIEWS, **detail),
+                    integer(part + "TEXTURE_SAMPLES_EXT", since=_IMPLICIT_SAMPLES, **detail)],
                    call("attach", point),
                    [on("gl" + _ATTACH, TARGET, recognised), on("glNamed" + _ATTACH, NAME, recognised)],
                    _OBJECTS, get=call("get_attachment", point, TOKEN), read_by=_WRITERS, phase=Phase.bindings,
                    saved_by=[on("glGetFramebufferAttachmentParameteriv", TARGET, recognised),
                              on("glGetNamedFramebufferAttachmentParameteriv", NAME, recognised)],
                    **_INSIDE, **more)
+
+
+def _parameter(row: Row, effect: str, since: Since) -> Setting:
+    return keyed("a parameter", effect, "framebuffer_contents", "glFramebufferParameter", row, since=since,
+                 write=call("set_framebuffer_parameter", row.token),
+                 set_by=[on("glFramebufferParameteri", TARGET, row.token),
+                         on("glNamedFramebufferParameteri", NAME, row.token)],
+                 get=call("get_framebuffer_parameter", TOKEN), **_INSIDE)
 
 
 def _contents() -> Iterator[Setting]:
@@ -44,26 +60,26 @@ def _contents() -> Iterator[Setting]:
     yield Setting("the draw buffers", "later draws into the framebuffer go to the wrong attachments",
                   "framebuffer_contents",
                   [enum(f"GL_DRAW_BUFFER{number}", None, also="" if number else "GL_DRAW_BUFFER",
-                        limited=("GL_MAX_DRAW_BUFFERS", number)) for number in range(16)],
+                        get=call("get_draw_buffer", TOKEN), limited=("GL_MAX_DRAW_BUFFERS", number))
+                   for number in range(16)],
                   call("set_draw_buffers"),
                   [on("glDrawBuffers? glDrawBuffersIndexedEXT"),
                    on("glNamedFramebufferDrawBuffers? glFramebufferDrawBuffers?EXT", NAME)],
-                  Since(20, 30, "EXT_draw_buffers"), read_by=_WRITERS, pushed_by="COLOR_BUFFER", **_INSIDE)
+                  Since(20, 30, "EXT_draw_buffers NV_draw_buffers"), read_by=_WRITERS, pushed_by="COLOR_BUFFER",
+                  **_INSIDE)
     yield Setting("the read buffer", "later read-backs and blits take the wrong attachment",
                   "framebuffer_contents", [enum("GL_READ_BUFFER", None)], call("glReadBuffer"),
-                  [on("glReadBuffer"), on("glNamedFramebufferReadBuffer glFramebufferReadBufferEXT", NAME)],
-                  Since(10, 30), owner=Owner.read_framebuffer, read_by=_READERS, inheritable=False,
-                  pushed_by="PIXEL_MODE")
-    no_attachments = Since(43, 31, "ARB_framebuffer_no_attachments")
+                  [on("glReadBuffer glReadBufferIndexedEXT"),
+                   on("glNamedFramebufferReadBuffer glFramebufferReadBufferEXT", NAME)],
+                  Since(10, 30, "NV_read_buffer"), owner=Owner.read_framebuffer, read_by=_READERS,
+                  inheritable=False, pushed_by="PIXEL_MODE")
     for row in (*(integer("GL_FRAMEBUFFER_DEFAULT_" + size) for size in ("WIDTH", "HEIGHT", "SAMPLES")),
-                integer("GL_FRAMEBUFFER_DEFAULT_LAYERS", since=Since(32, 32)),
+                integer("GL_FRAMEBUFFER_DEFAULT_LAYERS", since=Since(32, 32, "EXT_geometry_shader OES_geometry_shader")),
                 boolean("GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS")):
-        yield keyed("a parameter", "later draws without attachments have the wrong size",
-                    "framebuffer_contents", "glFramebufferParameter", row, since=no_attachments,
-                    write=call("set_framebuffer_parameter", row.token),
-                    set_by=[on("glFramebufferParameteri", TARGET, row.token),
-                            on("glNamedFramebufferParameteri", NAME, row.token)],
-                    get=call("get_framebuffer_parameter", TOKEN), **_INSIDE)
+        yield _parameter(row, "later draws without attachments have the wrong size",
+                         Since(43, 31, "ARB_framebuffer_no_attachments"))
+    yield _parameter(boolean("GL_FRAMEBUFFER_FLIP_Y_MESA"), "later draws into the framebuffer are upside down",
+                     Since(extensions="MESA_framebuffer_flip_y"))
 
 
 def settings() -> Iterator[Setting]:
@@ -83,3 +99,10 @@ def settings() -> Iterator[Setting]:
                   call("glBindRenderbuffer", "GL_RENDERBUFFER"), [on("glBindRenderbuffer")], _OBJECTS,
                   edits_through=[on(r"glRenderbufferStorage\w*")])
     yield from _contents()
+    yield Setting("pixel local storage", "later draws fail, as their shaders do not match the active planes",
+                  "framebuffer", [integer("GL_PIXEL_LOCAL_STORAGE_ACTIVE_PLANES_ANGLE")], None,
+                  [on("gl(Begin|End)PixelLocalStorage(Implicit)?ANGLE")],
+                  Since(extensions="ANGLE_shader_pixel_local_storage"), get=call("get_storage_planes"),
+                  disturbed_by=[on(rf"gl{_ATTACH} glBindFramebuffer glDeleteFramebuffers glDrawBuffers "
+                                   r"glFramebufferPixelLocalStorage(Interrupt|Restore)ANGLE")],
+                  read_by=DRAWS, paired=True, needs_hooks=True, inheritable=False)

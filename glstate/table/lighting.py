@@ -2,7 +2,7 @@
 
 from typing import Any, Iterator
 
-from .calls import DRAWS
+from .calls import DRAWS, VERTEX_COMBINATIONS
 from .schema import LEGACY, TOKEN, Condition, Phase, Row, Setting, Since, call, on
 from .shorthand import boolean, colour, enable, enum, keyed, real, simple
 
@@ -31,7 +31,7 @@ def _light(number: int) -> Iterator[Setting]:
 
 
 def _material(face: str) -> Iterator[Setting]:
-    tracking = [on(f"{COLOUR_CALLS} glColorMaterial glArrayElement glInterleavedArrays"),
+    tracking = [on(f"{COLOUR_CALLS} {VERTEX_COMBINATIONS} glColorMaterial glArrayElement glInterleavedArrays"),
                 on("glEnable", "GL_COLOR_MATERIAL")]
     for token, default in (("GL_AMBIENT", (0.2, 0.2, 0.2, 1)), ("GL_DIFFUSE", (0.8, 0.8, 0.8, 1)),
                            ("GL_SPECULAR", (0, 0, 0, 1)), ("GL_EMISSION", (0, 0, 0, 1)),
@@ -40,7 +40,8 @@ def _material(face: str) -> Iterator[Setting]:
         yield keyed("the material", _WRONG, "lighting", "glMaterial", real(token, *default, target=face),
                     set_by=[on("glMaterial[if]v?", face + " GL_FRONT_AND_BACK", tokens)],
                     disturbed_by=tracking if len(default) > 1 else (), phase=Phase.dependent,
-                    get=call("glGetMaterial*v", face, TOKEN), between_begin_end=True, **_LIT)
+                    get=call("get_material", face, TOKEN), write=call("set_material", face, token),
+                    saved_by=[on("glGetMaterial[if]v", face, token)], between_begin_end=True, **_LIT)
 
 
 def _fog() -> Iterator[Setting]:

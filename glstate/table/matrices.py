@@ -19,7 +19,8 @@ def _stack(mode: str) -> Iterator[Setting]:
         return [on(by_mode, matrix_mode=mode), on(direct, mode),
                 *([on(direct, UNIT)] if mode == "GL_TEXTURE" else [])]
 
-    edits = calls("gl" + _EDITS.format("Matrix"), f"glMatrix{_EDITS.format('')}EXT")
+    edits = calls("gl" + _EDITS.format("Matrix"),
+                  f"glMatrix{_EDITS.format('')}EXT glMatrix(Load|Mult)(Transpose)?3x[23]fNV")
     pushes, pops = calls("glPushMatrix", "glMatrixPushEXT"), calls("glPopMatrix", "glMatrixPopEXT")
     shared: dict[str, Any] = {"since": LEGACY, "domain": COORDINATE_UNITS if mode == "GL_TEXTURE" else SINGLE}
     yield Setting(f"the {word} matrix", "later draws are moved, scaled or textured wrongly", "matrices",

@@ -11,22 +11,25 @@ from .shorthand import boolean, enum, integer, keyed
 def _layout(way: str, effect: str, plain: list[On], volume: list[On], compressed: list[On]) -> Iterator[Setting]:
     unpack = way == "UNPACK"
 
-    def store(row: Row, since: Since, read_by: list[On]) -> Setting:
+    def store(row: Row, since: Since, read_by: list[On], pushed_by: str = "CLIENT_PIXEL_STORE") -> Setting:
         return keyed(f"the {way.lower()} layout", effect, "pixel_store", "glPixelStore", row, since=since,
-                     read_by=read_by, pushed_by="CLIENT_PIXEL_STORE",
+                     read_by=read_by, pushed_by=pushed_by,
                      condition=Condition.pixels_given if unpack else Condition.always)
 
     yield store(integer(f"GL_{way}_ALIGNMENT", 4), ALWAYS, plain)
     for part in ("ROW_LENGTH", "SKIP_PIXELS", "SKIP_ROWS"):
         yield store(integer(f"GL_{way}_{part}"),
-                    Since(10, 30, "EXT_unpack_subimage" if unpack else ""), plain)
+                    Since(10, 30, "EXT_unpack_subimage" if unpack else "NV_pack_subimage"), plain)
     for part in ("IMAGE_HEIGHT", "SKIP_IMAGES"):
         yield store(integer(f"GL_{way}_{part}"), Since(12, 30 if unpack else 0), volume)
     for part in ("LSB_FIRST", "SWAP_BYTES"):
         yield store(boolean(f"GL_{way}_{part}"), DESKTOP, plain)
     for part in ("WIDTH", "HEIGHT", "DEPTH", "SIZE"):
         yield store(integer(f"GL_{way}_COMPRESSED_BLOCK_{part}"),
-                    Since(42, 0, "ARB_compressed_texture_pixel_storage"), compressed)
+                    Since(42, 0, "ARB_compressed_texture_pixel_storage"), compressed, pushed_by="")
+    if not unpack:
+        yield store(boolean("GL_PACK_INVERT_MESA"), Since(extensions="MESA_pack_invert"), plain)
+        yield store(boolean("GL_PACK_REVERSE_ROW_ORDER_ANGLE"), Since(extensions="ANGLE_pack_reverse_row_order"), plain)
 
 
 def settings() -> Iterator[Setting]:

@@ -6,17 +6,19 @@ from .calls import DRAWS, SHADING
 from .schema import ATTRIBUTES, INDEX, TOKEN, At, Condition, Owner, Phase, Setting, Since, call, on
 from .shorthand import boolean, enable, name, real, simple
 
-FEEDBACK_OBJECTS = Since(40, 30, "ARB_transform_feedback2")
+FEEDBACK_OBJECTS = Since(40, 30, "ARB_transform_feedback2 NV_transform_feedback2")
 
 
 def settings() -> Iterator[Setting]:
     yield simple("the current program", "later draws and uniforms go to the wrong shaders", "program",
                  "glUseProgram", name("GL_CURRENT_PROGRAM", "program"), write=call("use_program"),
                  since=Since(20, 20), phase=Phase.bindings, read_by=SHADING,
+                 disturbed_by=[on("glUseShaderProgramEXT glActiveProgramEXT")],
                  saved_by=[on("glGetHandleARB")], edits_through=[on(r"glUniform(Matrix)?\d\w+")])
     yield simple("the program pipeline", "later draws without a program run the wrong shaders", "program",
                  "glBindProgramPipeline", name("GL_PROGRAM_PIPELINE_BINDING", "program_pipeline"),
-                 write=call("bind_pipeline"), since=Since(41, 31, "ARB_separate_shader_objects"),
+                 write=call("bind_pipeline"),
+                 since=Since(41, 31, "ARB_separate_shader_objects EXT_separate_shader_objects"),
                  phase=Phase.bindings, read_by=SHADING, condition=Condition.fixed_function)
     for stage in ("vertex", "fragment"):
         target = f"GL_{stage.upper()}_PROGRAM_ARB"
@@ -49,6 +51,6 @@ def settings() -> Iterator[Setting]:
                   "current_values", [real("GL_CURRENT_VERTEX_ATTRIB", 0, 0, 0, 1)],
                   call("set_current_attribute", INDEX), [on(r"glVertexAttrib[IP]?\d\w+(?<!NV)", INDEX)],
                   Since(20, 20), ATTRIBUTES, get=call("glGetVertexAttrib*v", INDEX, TOKEN),
-                  legacy_lacks_first=True,
-                  disturbed_by=[on(r"glVertexAttribL\d\w+", INDEX), on("glArrayElement", at=At.all)],
+                  legacy_lacks_first=True, within="SomeVertexArray",
+                  disturbed_by=[on(r"glVertexAttribL\d\w+", INDEX), on(r"glArrayElement glVertexAttribs?\d\w+NV", at=At.all)],
                   read_by=DRAWS, condition=Condition.doubtful, pushed_by="CURRENT", between_begin_end=True)

@@ -2,20 +2,22 @@
 
 from typing import Iterator
 
+from .buffers import FEEDBACK
 from .calls import ALL_BLITS, CLEARS, DRAWS
 from .schema import LEGACY, TOKEN, Phase, Row, Setting, Since, Type, call, on
 from .shorthand import boolean, enable, integer, name
 
 _DEBUG = Since(43, 32, "KHR_debug")
+_DEBUG_CALLBACK = Since(43, 32, "KHR_debug ARB_debug_output")
 _STATISTICS = Since(46, 0, "ARB_pipeline_statistics_query")
 _OVERFLOW = Since(46, 0, "ARB_transform_feedback_overflow_query")
 _QUERY_TARGETS = {
     "GL_SAMPLES_PASSED": Since(15),
-    "GL_ANY_SAMPLES_PASSED": Since(33, 30, "ARB_occlusion_query2"),
-    "GL_ANY_SAMPLES_PASSED_CONSERVATIVE": Since(43, 30, "ARB_ES3_compatibility"),
-    "GL_TIME_ELAPSED": Since(33, 0, "ARB_timer_query EXT_disjoint_timer_query"),
-    "GL_PRIMITIVES_GENERATED": Since(30, 32),
-    "GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN": Since(30, 30),
+    "GL_ANY_SAMPLES_PASSED": Since(33, 30, "ARB_occlusion_query2 EXT_occlusion_query_boolean"),
+    "GL_ANY_SAMPLES_PASSED_CONSERVATIVE": Since(43, 30, "ARB_ES3_compatibility EXT_occlusion_query_boolean"),
+    "GL_TIME_ELAPSED": Since(33, 0, "ARB_timer_query EXT_timer_query EXT_disjoint_timer_query"),
+    "GL_PRIMITIVES_GENERATED": Since(30, 32, FEEDBACK.extensions + " EXT_geometry_shader OES_geometry_shader"),
+    "GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN": FEEDBACK,
     "GL_TRANSFORM_FEEDBACK_OVERFLOW": _OVERFLOW,
     "GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW": _OVERFLOW,
     **{"GL_" + counter: _STATISTICS for counter in (
@@ -39,6 +41,7 @@ def _query(target: str, since: Since, stage: int = 10) -> Setting:
                    call("set_query", target),
                    [on("gl(Begin|End)Query", target), on("gl(Begin|End)QueryIndexed", target, "0")], since,
                    phase=Phase.close, get=call("get_query", target, TOKEN), paired=True, inheritable=False,
+                   disturbed_by=[on("gl(Begin|End)OcclusionQueryNV")] if target == "GL_SAMPLES_PASSED" else (),
                    read_by=DRAWS + [on("glBeginQuery(Indexed)?", target)])
 
 
@@ -75,11 +78,11 @@ def _debug() -> Iterator[Setting]:
                  since=_DEBUG, inheritable=False)
     yield enable("GL_DEBUG_OUTPUT_SYNCHRONOUS", "synchronous debug output",
                  "debug messages arrive on another thread, or every call waits for them", "debug",
-                 since=_DEBUG, inheritable=False)
+                 since=_DEBUG_CALLBACK, inheritable=False)
     yield Setting("the debug callback", "the previous callback never hears of an error again", "debug",
                   [Row("GL_DEBUG_CALLBACK_FUNCTION", Type.pointer, 0),
                    Row("GL_DEBUG_CALLBACK_USER_PARAM", Type.pointer, 0)], call("glDebugMessageCallback"),
-                  [on("glDebugMessageCallback")], _DEBUG, read_by=DRAWS, inheritable=False)
+                  [on("glDebugMessageCallback")], _DEBUG_CALLBACK, read_by=DRAWS, inheritable=False)
     yield Setting("the debug group stack", "later work is filed under the wrong group, until the stack is full",
                   "debug", [integer("GL_DEBUG_GROUP_STACK_DEPTH", 1)], call("set_debug_depth"),
                   [on("gl(Push|Pop)DebugGroup")], _DEBUG, phase=Phase.stacks, paired=True,

@@ -89,9 +89,10 @@ class Domain:
 
 
 SINGLE = Domain()
-DRAW_BUFFERS = Domain("draw buffer", "GL_MAX_DRAW_BUFFERS", Spread.fan_out, limit_since=Since(20, 30))
+DRAW_BUFFERS = Domain("draw buffer", "GL_MAX_DRAW_BUFFERS", Spread.fan_out,
+                      limit_since=Since(20, 30, "EXT_draw_buffers NV_draw_buffers"))
 VIEWPORTS = Domain("viewport", "GL_MAX_VIEWPORTS", Spread.fan_out,
-                   limit_since=Since(41, 0, "ARB_viewport_array OES_viewport_array"))
+                   limit_since=Since(41, 0, "ARB_viewport_array OES_viewport_array NV_viewport_array"))
 UNITS = Domain("texture unit", "GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS", Spread.active_unit, Range.units)
 FIXED_UNITS = Domain("texture unit", "GL_MAX_TEXTURE_UNITS", Spread.active_unit, Range.units)
 COORDINATE_UNITS = Domain("texture unit", "GL_MAX_TEXTURE_COORDS", Spread.active_unit, Range.units)
@@ -162,10 +163,11 @@ class On:
     arguments: tuple[Argument, ...] = ()
     at: At = At.usual
     matrix_mode: str = ""
+    bound_to: str = ""  # The target of the active unit's texture that it edits, where no argument says.
 
 
-def on(functions: str, *arguments: Argument, at: At = At.usual, matrix_mode: str = "") -> On:
-    return On(functions, arguments, at, matrix_mode)
+def on(functions: str, *arguments: Argument, at: At = At.usual, matrix_mode: str = "", bound_to: str = "") -> On:
+    return On(functions, arguments, at, matrix_mode, bound_to)
 
 
 class Condition(Enum):
@@ -240,6 +242,7 @@ class Setting:
     paired: bool = False  # Begun and ended, or pushed and popped, so never saved or reset.
     inheritable: bool = True  # False where a region is meant to use the host's value.
     between_begin_end: bool = False
-    needs_hooks: bool = False  # Has no getter, so only the shim knows it.
+    needs_hooks: bool = False  # Only the shim knows it, mostly because it has no getter.
+    within: str = ""  # A scope in glstate/src/irregular.hpp that its getters need.
     through_array_buffer: bool = False  # `write` takes its last row from the array buffer binding.
     in_eye_space: bool = False  # `write` multiplies the values by the modelview matrix.

@@ -69,5 +69,7 @@ def enable(token: str, title: str, effect: str, group: str, pushed_by: str = "",
         more["write_index"] = call("set_enabled_at", token, INDEX)
     more.setdefault("read_by", DRAWS)
     row = boolean(token, default, default_es=default_es, limited=more.pop("limited", None))
+    if pushed_by and not pushed_by.startswith("CLIENT"):
+        pushed_by += " ENABLE"
     return Setting(title, effect, group, [row], call("set_enabled", token), set_by,
-                   get=call("glIsEnabled", TOKEN), pushed_by=pushed_by and pushed_by + " ENABLE", **more)
+                   get=call("glIsEnabled", TOKEN), pushed_by=pushed_by, **more)

@@ -56,7 +56,8 @@ def _generation(coordinate: str) -> Iterator[Setting]:
 
 def settings() -> Iterator[Setting]:
     for kind, since in (("1D", LEGACY), ("2D", LEGACY), ("3D", Since(12, compatibility=True)),
-                        ("CUBE_MAP", _COMBINE), ("RECTANGLE", Since(31, 0, "ARB_texture_rectangle", True))):
+                        ("CUBE_MAP", _COMBINE),
+                        ("RECTANGLE", Since(31, 0, "ARB_texture_rectangle NV_texture_rectangle", True))):
         yield enable("GL_TEXTURE_" + kind, "a texturing switch", "later draws gain a texture, or lose theirs",
                      "fixed_function", "TEXTURE", since=since, domain=FIXED_UNITS,
                      condition=Condition.fixed_function)

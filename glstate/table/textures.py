@@ -2,6 +2,7 @@
 
 from typing import Iterator
 
+from .buffers import TEXTURE_BUFFERS
 from .calls import SHADING
 from .schema import (ALWAYS, COUNT, DESKTOP, INDEX, UNIT, UNITS, Condition, Domain, Phase, Range, Setting, Since,
                      Spread, call, on)
@@ -17,13 +18,13 @@ _TARGETS = {
     "CUBE_MAP": Since(13, 20),
     "1D_ARRAY": Since(30, 0, "EXT_texture_array"),
     "2D_ARRAY": Since(30, 30, "EXT_texture_array"),
-    "RECTANGLE": Since(31, 0, "ARB_texture_rectangle"),
-    "BUFFER": Since(31, 32, "OES_texture_buffer EXT_texture_buffer"),
-    "2D_MULTISAMPLE": Since(32, 31, "ARB_texture_multisample"),
+    "RECTANGLE": Since(31, 0, "ARB_texture_rectangle NV_texture_rectangle"),
+    "BUFFER": TEXTURE_BUFFERS,
+    "2D_MULTISAMPLE": Since(32, 31, "ARB_texture_multisample ANGLE_texture_multisample"),
     "2D_MULTISAMPLE_ARRAY": Since(32, 32, "ARB_texture_multisample OES_texture_storage_multisample_2d_array"),
     "CUBE_MAP_ARRAY": Since(40, 32, "ARB_texture_cube_map_array OES_texture_cube_map_array "
                             "EXT_texture_cube_map_array"),
-    "EXTERNAL_OES": Since(extensions="OES_EGL_image_external"),
+    "EXTERNAL_OES": Since(extensions="OES_EGL_image_external EXT_YUV_target"),
 }
 
 
@@ -37,7 +38,8 @@ def settings() -> Iterator[Setting]:
                       "textures", [name("GL_TEXTURE_BINDING_" + kind, "texture")], call("glBindTexture", target),
                       [on("glBindTexture", target), on("glBindMultiTextureEXT", UNIT, target)], since, UNITS,
                       set_in_part_by=[on("glBindTextures", INDEX, COUNT), on("glBindTextureUnit", INDEX)],
-                      read_by=SHADING, condition=Condition.sampled_target, pushed_by="TEXTURE",
+                      read_by=SHADING, condition=Condition.sampled_target,
+                      pushed_by="" if "MULTISAMPLE" in kind else "TEXTURE",
                       edits_through=[on(_EDITS, f"{target} {_FACES}" if kind == "CUBE_MAP" else target)])
     yield Setting("a sampler binding", "later draws filter and wrap by the wrong parameters", "samplers",
                   [name("GL_SAMPLER_BINDING", "sampler")], call("glBindSampler", INDEX),
@@ -53,6 +55,6 @@ def settings() -> Iterator[Setting]:
                    enum("GL_IMAGE_BINDING_FORMAT", "GL_R8", default_es="GL_R32UI")],
                   call("glBindImageTexture", INDEX),
                   [on("glBindImageTexture", INDEX), on("glBindImageTextures", INDEX, COUNT)],
-                  Since(42, 31, "ARB_shader_image_load_store"),
+                  Since(42, 31, "ARB_shader_image_load_store EXT_shader_image_load_store"),
                   Domain("image unit", "GL_MAX_IMAGE_UNITS", Spread.argument, Range.binding_points),
                   read_by=SHADING, condition=Condition.doubtful)

@@ -8,7 +8,7 @@ from .schema import (ANY, ATTRIBUTES, CLIENT_UNITS, COUNT, INDEX, NAME, SINGLE, 
                      Domain, Owner, Phase, Range, Row, Setting, Since, Spread, Type, call, on)
 from .shorthand import boolean, enum, integer, name, simple, size
 
-VERTEX_ARRAYS = Since(30, 30, "ARB_vertex_array_object OES_vertex_array_object")
+VERTEX_ARRAYS = Since(30, 30, "ARB_vertex_array_object OES_vertex_array_object APPLE_vertex_array_object")
 _SEPARATE = Since(43, 31, "ARB_vertex_attrib_binding")
 _BINDINGS = Domain("binding point", "GL_MAX_VERTEX_ATTRIB_BINDINGS", Spread.argument, Range.attributes)
 _GET = call("glGetVertexAttrib*v", INDEX, TOKEN)
@@ -26,7 +26,7 @@ _BUFFER = [on("glBindVertexBuffer", INDEX), on("glBindVertexBuffers", INDEX, COU
            on("glVertexArrayVertexBuffers", NAME, INDEX, COUNT)]
 _BINDING_DIVISOR = [on("glVertexBindingDivisor", INDEX),
                     on("glVertexArrayBindingDivisor glVertexArrayVertexBindingDivisorEXT", NAME, INDEX)]
-_CLIENT_DEFAULTS = on("gl(Push)?ClientAttribDefaultEXT glInterleavedArrays", at=At.all)
+_INTERLEAVED = on("glInterleavedArrays", at=At.all)
 
 
 def _contents(title: str, effect: str, rows: list[Row], **more: Any) -> Setting:
@@ -49,14 +49,14 @@ def _generic() -> Iterator[Setting]:
                             on("gl(En|Dis)ableVertexArrayAttrib", NAME, INDEX)], domain=ATTRIBUTES)
     yield _contents("an attribute array", _GARBLED,
                     [integer(array + "SIZE", 4), enum(array + "TYPE", "GL_FLOAT"), boolean(array + "NORMALIZED"),
-                     boolean(array + "INTEGER", since=Since(30, 30)), boolean(array + "LONG", since=Since(43)),
-                     integer(array + "STRIDE"),
+                     boolean(array + "INTEGER", since=Since(30, 30, "EXT_gpu_shader4 NV_vertex_program4")),
+                     boolean(array + "LONG", since=Since(43)), integer(array + "STRIDE"),
                      name(array + "BUFFER_BINDING", "buffer", get=call("get_attribute_buffer", INDEX),
                           saved_as=_GET),
                      Row(array + "POINTER", Type.pointer, 0,
                          get=call("glGetVertexAttribPointerv", INDEX, TOKEN))],
                     write=call("set_attribute_array", INDEX), get=_GET, set_by=_POINTER, domain=ATTRIBUTES,
-                    disturbed_by=_FORMAT + _BUFFER,
+                    disturbed_by=[*_FORMAT, *_BUFFER, on("glVertexAttribPointerNV", INDEX)],
                     enabled_by=array + "ENABLED")
     yield _contents("an attribute's divisor", "later draws step the attribute per instance, or per vertex",
                     [integer(array + "DIVISOR")], write=call("set_attribute_divisor", INDEX),
@@ -64,7 +64,8 @@ def _generic() -> Iterator[Setting]:
                     saved_by=[on("glGetVertexAttrib(Iu?i|[ifd])v", INDEX, array + "DIVISOR")],
                     enabled_by=array + "ENABLED",
                     disturbed_by=_BINDING_DIVISOR,
-                    since=Since(33, 30, "ARB_instanced_arrays ANGLE_instanced_arrays EXT_instanced_arrays"))
+                    since=Since(33, 30, "ARB_instanced_arrays ANGLE_instanced_arrays EXT_instanced_arrays "
+                                "NV_instanced_arrays"))
 
     separate: dict[str, Any] = {"since": _SEPARATE, "phase": Phase.dependent, "condition": Condition.doubtful}
     yield _contents("an attribute's relative offset", _GARBLED, [integer("GL_VERTEX_ATTRIB_RELATIVE_OFFSET")],
@@ -91,7 +92,8 @@ def _client_array(token: str, function: str, components: int, typed: bool = True
     """`components` is the default, or 0 where the pointer call takes none."""
     words = token.removeprefix("GL_").replace("_", " ").lower()
     per_unit = function == "TexCoord"
-    shared: dict[str, Any] = {"since": Since(15, compatibility=True), "disturbed_by": [_CLIENT_DEFAULTS],
+    by_vendors = on(f"gl{function}(PointerListIBM|PointervINTEL|FormatNV)")
+    shared: dict[str, Any] = {"since": Since(15, compatibility=True), "disturbed_by": [_INTERLEAVED, by_vendors],
                               "domain": CLIENT_UNITS if per_unit else SINGLE,
                               "condition": Condition.fixed_function}
     switches = [on("gl(En|Dis)ableClientState glEnable glDisable", token),
@@ -120,7 +122,7 @@ def settings() -> Iterator[Setting]:
     yield simple("the client's active texture unit", "later texture coordinate arrays go to the wrong unit",
                  "vertex_array", "glClientActiveTexture", enum("GL_CLIENT_ACTIVE_TEXTURE", "GL_TEXTURE0"),
                  since=Since(13, compatibility=True), phase=Phase.selectors, read_by=(),
-                 disturbed_by=[_CLIENT_DEFAULTS], pushed_by="CLIENT_VERTEX_ARRAY")
+                 pushed_by="CLIENT_VERTEX_ARRAY")
     yield from _generic()
     yield from _client_array("GL_VERTEX_ARRAY", "Vertex", 4)
     yield from _client_array("GL_NORMAL_ARRAY", "Normal", 0)

@@ -18,11 +18,11 @@ def settings() -> Iterator[Setting]:
                   read_by=DRAWS, inheritable=False, pushed_by="VIEWPORT")
     yield Setting("the depth range", "later draws write the wrong depths", "viewport",
                   [Row("GL_DEPTH_RANGE", Type.precise, (0, 1), 2, get=call("get_depth_range", TOKEN))],
-                  [call("glDepthRange"), call("glDepthRangef")],
+                  call("set_depth_range"),
                   [on("glDepthRange(f|dNV)?"), on("glDepthRangeIndexed(fOES|fNV|dNV)?", INDEX),
                    on("glDepthRangeArray(v|fvOES|fvNV|dvNV)", INDEX, COUNT)],
                   domain=VIEWPORTS, indexed_since=_INDEXED, read_by=DRAWS, pushed_by="VIEWPORT",
-                  write_index=[call("glDepthRangeIndexed", INDEX), call("glDepthRangeIndexedfOES", INDEX)])
+                  write_index=call("set_depth_range_at", INDEX))
     yield enable("GL_SCISSOR_TEST", "the scissor test", "later draws and clears are cut off, or spill over",
                  "scissor", "SCISSOR", domain=VIEWPORTS, indexed_since=_INDEXED, read_by=_SCISSORED)
     yield Setting("the scissor box", "later draws and clears are cut to the wrong rectangle", "scissor",

@@ -23,6 +23,10 @@ def _irregular(placed: PlacedSetting, function: str, arguments: list[str]) -> st
     return f"irregular::{function}({', '.join(['driver', *place, *arguments])})"
 
 
+def _scope(placed: PlacedSetting) -> str:
+    return f"  const irregular::{placed.setting.within} scope(driver);\n" if placed.setting.within else ""
+
+
 def reader(registry: Registry, placed: PlacedSetting, name: str, indexed: bool) -> str:
     lines = []
     gaps = placed.words != sum(row.row.count * row.width for row in placed.rows)
@@ -42,7 +46,7 @@ def reader(registry: Registry, placed: PlacedSetting, name: str, indexed: bool) 
         gaps = gaps or not always
         lines.append(f"  {'' if always else f'if (driver.has_row({row.number})) '}{line};\n")
     clear = f"  std::fill_n(out, {placed.words}, 0);\n" if gaps else ""
-    return f"static void {name}({_PARAMETERS}, Word* out) {{\n{clear}{''.join(lines)}}}"
+    return f"static void {name}({_PARAMETERS}, Word* out) {{\n{_scope(placed)}{clear}{''.join(lines)}}}"
 
 
 def _write(registry: Registry, placed: PlacedSetting, write: Call) -> str:

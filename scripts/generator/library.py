@@ -1,8 +1,6 @@
 """Writes the glstate library's ids, table data and token names, and has glad write its loader."""
 
 import struct
-import subprocess
-import sys
 from pathlib import Path
 from typing import Iterator
 
@@ -10,11 +8,13 @@ from table.schema import Default, Mark, Range, Row, Since, Spread, Type
 
 from . import accessors
 from .layout import PlacedRow, PlacedSetting, Table, getter, typed
+from .loader import write_loader
 from .registry import Registry, Token
 from .source import Pool, Strings, array, flag, save
 
 # The hand-written code asks for these beside the table's.
-_EXTENSIONS = "ARB_direct_state_access ARB_compatibility EXT_debug_label".split()
+_EXTENSIONS = """ARB_direct_state_access ARB_compatibility EXT_shader_pixel_local_storage NV_depth_buffer_float
+    OVR_multiview_multisampled_render_to_texture QCOM_tiled_rendering""".split()
 _FORMATS = {Type.real: "f", Type.precise: "d", Type.size: "q", Type.pointer: "q", Type.integer: "i"}
 _SMALL = 0x100
 
@@ -137,10 +137,13 @@ class _Data:
 
 def _token_names(table: Table, registry: Registry) -> list[str]:
     rows = {one.row.token for one in table.rows} - {f"GL_CLIP_PLANE{number}" for number in range(8)}
+    # GL_TEXTURE_BUFFER and GL_TEXTURE_BUFFER_BINDING are one number, which calls mostly take as the target.
+    targets = {name.removesuffix("_BINDING") for name in rows if name.endswith("_BUFFER_BINDING")}
     core = set(registry.core_tokens)
 
     def preference(token: Token) -> tuple[bool, ...]:
-        return (token.name not in rows, token.name not in core, not token.name.endswith(("KHR", "OES", "ARB")))
+        return (token.name not in targets, token.name not in rows, token.name not in core,
+                not token.name.endswith(("KHR", "OES", "ARB")))
 
     strings, groups = Strings(), group_numbers(registry)
     names: dict[tuple[int, int], str] = {}
@@ -150,7 +153,7 @@ def _token_names(table: Table, registry: Registry) -> list[str]:
         if token.value < _SMALL or token.is_bit:
             for group in filter(None, token.groups):
                 names.setdefault((groups[group], token.value), token.name)
-        elif token.name in core or token.name.endswith(("KHR", "OES", "ARB", "EXT")):
+        elif token.name in core or token.name in rows or token.name.endswith(("KHR", "OES", "ARB", "EXT")):
             names.setdefault((0, token.value), token.name)
     items = [f"{{{group}, {value:#x}, {strings.offset(name)}}}" for (group, value), name in sorted(names.items())]
     return ['#include "token_names.hpp"\n\nnamespace glstate::table {', array("TokenName", "kTokenNames", items),
@@ -169,7 +172,4 @@ def write(table: Table, registry: Registry, folder: Path) -> None:
         f"{sum(each.setting.domain.spread is Spread.active_unit for each in table.settings)};",
         f"inline constexpr std::size_t kAllRows = {len(table.rows)};",
         f"inline constexpr std::size_t kMostWords = {max(each.words for each in table.settings)};", "}"])
-    subprocess.run([sys.executable, "-m", "glad", "--quiet", "--reproducible", "--merge",
-                    "--api", "gl:compatibility=4.6,gles2=3.2", "--out-path", folder / "glad",
-                    "--extensions", ",".join("GL_" + name for name in sorted(data.extensions)),
-                    "c", "--mx", "--alias"], check=True)
+    write_loader(registry, ["GL_" + name for name in sorted(data.extensions)], folder / "glad")

@@ -26,7 +26,8 @@ target if it has one: `Id::blend_src_rgb`, `Id::ambient_light0`. The few others 
 - Debug message filters, and the parameters and matrices of assembly programs.
 - The matrices and attributes that lie below the top of a stack.
 - Lights and clip planes past the eighth, and draw buffers past the sixteenth.
-- The state of extensions that this page does not name.
+- The back face that `glActiveStencilFaceEXT` selects, which is apart from that of `glStencilFuncSeparate`.
+- The state of extensions that this page does not name, and what ANGLE's `Robust` calls set.
 """
 
 

@@ -7,7 +7,11 @@ from functools import cache
 from importlib.resources import files
 from xml.etree import ElementTree
 
-_SUFFIXES = "ARB EXT OES KHR NV ANGLE APPLE AMD ATI MESA INGR SGIS IMG".split()
+from .supplement import gl_xml
+
+_SUFFIXES = "ARB EXT OES KHR NV ANGLE APPLE AMD ATI MESA INGR SGIS IMG QCOM".split()
+# The forms that take fixed-point numbers, bytes or floats, where the model takes another type.
+_RETYPED = re.compile(r"(gl\w+?)(?:x(v?)(?:OES|IMG)?|b(v?)OES|f(?:OES|IMG))")
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ def _parameter(element: ElementTree.Element) -> Parameter:
 
 class Registry:
     def __init__(self) -> None:
-        gl = _parse("gl.xml")
+        gl = self.gl = gl_xml()
         self.functions: dict[str, list[Parameter]] = {}
         self._aliases: dict[str, set[str]] = defaultdict(set)
         for command in gl.iterfind("commands/command"):
@@ -53,6 +57,11 @@ class Registry:
             for variant in (name + suffix for suffix in _SUFFIXES):
                 if len(self.functions.get(variant, [*parameters, None])) == len(parameters):
                     self._aliases[name].add(variant)
+            if retyped := _RETYPED.fullmatch(name):
+                stem, vector = retyped[1], retyped[2] or retyped[3] or ""
+                for model in (f"{stem}f{vector}", stem):
+                    if model != name and len(self.functions.get(model, [*parameters, None])) == len(parameters):
+                        self._aliases[model].add(name)
         for api in ("glx.xml", "egl.xml"):
             for command in _parse(api).iterfind("commands/command"):
                 self.functions[command.findtext("proto/name", "")] = [

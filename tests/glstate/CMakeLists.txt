@@ -18,6 +18,8 @@ foreach(name table restore data property)
   add_dependencies(unit_tests glstate_${name}_test)
 endforeach()
 
+target_sources(glstate_restore_test PRIVATE indirect_test.cpp)
+
 add_library(glstate_exerciser MODULE support/exerciser.cpp)
 target_link_libraries(glstate_exerciser PRIVATE glstate glstate_internals)
 

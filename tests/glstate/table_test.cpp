@@ -72,6 +72,12 @@ class Table : public GlTest {
     if (token.ends_with("FACE") || token.ends_with("LEVEL")) {
       gl.FramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_CUBE_MAP_POSITIVE_X,
                               new_texture(GL_TEXTURE_CUBE_MAP), 0);
+    } else if (token.ends_with("SAMPLES_EXT")) {
+      gl.FramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, new_texture(), 0);
+    } else if (token.ends_with("_OVR")) {
+      gl.FramebufferTextureMultiviewOVR(GL_FRAMEBUFFER, point, new_texture(GL_TEXTURE_2D_ARRAY), 0, 0, 2);
+    } else if (token.ends_with("LAYER") && driver.es && driver.version < 30) {
+      gl.FramebufferTexture3DOES(GL_FRAMEBUFFER, point, GL_TEXTURE_3D, new_texture(GL_TEXTURE_3D), 0, 1);
     } else if (token.ends_with("LAYER") || token.ends_with("LAYERED")) {
       gl.FramebufferTextureLayer(GL_FRAMEBUFFER, point, new_texture(GL_TEXTURE_2D_ARRAY), 0,
                                  token.ends_with("LAYER") ? 1 : 0);
@@ -300,7 +306,7 @@ TEST_F(Table, RowsInsideObjectsAreReadAndWrittenBack) {
     }
     const Snapshot outside = capture(context);
     for (const Row* row : rows_of(owner)) {
-      if (kSettings[row->setting].write == nullptr) continue;
+      if (kSettings[row->setting].write == nullptr || row->folds_into.count != 0) continue;
       SCOPED_TRACE(label_of(*row, {}));
       const ObjectScope scope(driver, owner, name, GL_TEXTURE_2D);
       ASSERT_EQ(scope.problem(), Problem::none);

@@ -1,24 +1,6 @@
 """The library against gl.xml. Mesa forgives calls that other drivers reject, so a fake records them."""
 
-import ctypes
-import os
-import subprocess
-import sys
-from pathlib import Path
-
-import pytest
-from claimed_context import Claim, FakeDriver, Registry
-
-ROOT = Path(__file__).resolve().parents[2]
-
-DESKTOP_VERSIONS = [20, 21, 30, 31, 32, 33, 40, 41, 42, 43, 44, 45, 46]
-BARE_CLAIMS = [*(Claim("compat", version) for version in DESKTOP_VERSIONS),
-               *(Claim("core", version) for version in DESKTOP_VERSIONS if version >= 31),
-               *(Claim("es", version) for version in [20, 30, 31, 32])]
-
-# gl.xml does not say what an extension needs. Its own text does. Versions are (GL, ES).
-NEEDED_VERSION = {"GL_ARB_transform_feedback2": (30, 0)}  # It builds on transform feedback.
-NEEDED_EXTENSION = {"GL_EXT_framebuffer_blit": "GL_EXT_framebuffer_object"}
+from claimed_context import BARE_CLAIMS, ROOT, Claim, run_with_table
 
 # Tokens that the specification gives a version or an extension, and gl.xml does not.
 OMITTED = {
@@ -41,26 +23,12 @@ def table_extensions():
     return sorted({"GL_" + name for name in names})
 
 
-def run_with_table(*arguments):
-    variables = {**os.environ, "PYTHONPATH": f"{ROOT / 'scripts'}:{ROOT / 'glstate'}"}
-    return subprocess.run([sys.executable, "-B", *arguments], env=variables, check=True,
-                          stdout=subprocess.PIPE, text=True).stdout
-
-
-@pytest.fixture(scope="module")
-def registry():
-    return Registry()
-
-
-@pytest.fixture(scope="module")
-def driver(build, registry):
-    return FakeDriver(registry, ctypes.CDLL(str(build / "tests/glstate/libglstate_exerciser.so")))
-
-
 def faults(registry, claim, calls):
     """The recorded functions and tokens that the claimed context lacks."""
     functions, values = registry.offered(claim)
     values |= {registry.values[token] for token, holds in OMITTED.items() if holds(claim)}
+    if "GL_ARB_debug_output" in claim.extensions:
+        functions = functions | {"glGetPointerv"}  # Its text gives the core profile this getter back.
     found = {name for name, _ in calls if name not in functions}
     return found | {f"{name}({registry.name_of(value)})" for name, tokens in calls for value in tokens
                     if value not in values}
@@ -84,10 +52,9 @@ def test_each_extension_is_asked_only_for_what_it_adds(registry, driver):
     for bare in BARE_CLAIMS:
         without = driver.record(bare)
         for extension in extensions:
-            needed = NEEDED_VERSION.get(extension, (20, 20))[bare.profile == "es"]
-            if not registry.supports(bare, extension) or bare.version < needed:
+            claim = registry.with_extension(bare, extension)
+            if claim is None:
                 continue
-            claim = Claim(bare.profile, bare.version, f"{extension} {NEEDED_EXTENSION.get(extension, '')}")
             calls = driver.record(claim)
             assert driver.unwritable <= READ_BACK, (bare, extension)
             if calls != without:

@@ -13,7 +13,7 @@
 
 namespace glstate {
 
-// The Context must outlive the guard. A selection of up to 4 KiB of values allocates nothing.
+// The Context must outlive the guard. Up to 4 KiB of values are held with no allocation.
 class Guard {
  public:
   explicit Guard(const Context& gl, const Selection& selection = Selection::everything());

@@ -1,4 +1,4 @@
-// Errors as values: the library throws nothing.
+// Errors as values: the library throws nothing but std::bad_alloc.
 #pragma once
 
 #include <cstdint>

@@ -17,6 +17,17 @@ GLADapiproc look_up(void* loader, const char* name) {
   return function;
 }
 
+// The fake driver's answers mean nothing, so it is not tried.
+Driver loaded(GLADloadfunc loader) {
+  static bool inside_begin = false;
+  static GLuint conditional_query = 0;
+  inside_begin = true;
+  conditional_query = 1;
+  Driver driver;
+  driver.load(look_up, reinterpret_cast<void*>(loader), {&inside_begin, &conditional_query}, Trials::none);
+  return driver;
+}
+
 // Returns whether the setting, if the context has it, could be written.
 bool read_and_write(const Driver& driver, SettingNumber number) {
   const Setting& setting = kSettings[number];
@@ -46,14 +57,19 @@ bool read_and_write(const Driver& driver, SettingNumber number) {
 
 }  // namespace
 
+// Returns a digit for each row of the table, which is 1 if the library finds it in the context.
+extern "C" const char* rows_found(GLADloadfunc loader) {
+  static std::string digits;
+  digits.clear();
+  for (const bool found : loaded(loader).rows) digits += found ? '1' : '0';
+  return digits.c_str();
+}
+
 // Returns the tokens of the settings that had no setter.
 extern "C" const char* exercise(GLADloadfunc loader) {
-  bool inside_begin = true;
-  GLuint conditional_query = 1;
   static std::string refused;
   refused.clear();
-  Driver driver;
-  driver.load(look_up, reinterpret_cast<void*>(loader), {&inside_begin, &conditional_query});
+  const Driver driver = loaded(loader);
   for (SettingNumber number = 0; number < kAllSettings; ++number) {
     if (!read_and_write(driver, number)) refused.append(kSettings[number].rows().front().token.view()) += ' ';
   }

@@ -15,14 +15,21 @@ void require(bool worked, const char* step) {
   std::abort();
 }
 
+// Such as "3.0". Mesa has its own variables for this.
+const char* angle_version() { return std::getenv("TEST_ANGLE_VERSION"); }
+
 EGLDisplay display() {
   static EGLDisplay opened = [] {
-    EGLDisplay surfaceless = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-    require(eglInitialize(surfaceless, nullptr, nullptr) != 0, "eglInitialize");
-    return surfaceless;
+    EGLDisplay headless = angle_version() != nullptr
+                              ? eglGetDisplay(EGL_DEFAULT_DISPLAY)
+                              : eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    require(eglInitialize(headless, nullptr, nullptr) != 0, "eglInitialize");
+    return headless;
   }();
   return opened;
 }
+
+std::string debug_name(const std::string& name) { return angle_version() != nullptr ? name + "KHR" : name; }
 
 template <class Function>
 Function function(const char* name) {
@@ -46,10 +53,20 @@ HeadlessContext::HeadlessContext(std::string_view profile) {
   surface_ = eglCreatePbufferSurface(display(), config, size);
 
   // From 3.2 on, EGL's default profile is core.
-  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, profile == "core" ? 3 : 2, EGL_CONTEXT_MINOR_VERSION,
-                            profile == "core" ? 2 : 0, EGL_NONE};
+  std::array<EGLint, 7> version = {EGL_CONTEXT_MAJOR_VERSION, profile == "core" ? 3 : 2,
+                                   EGL_CONTEXT_MINOR_VERSION, profile == "core" ? 2 : 0, EGL_NONE};
+  if (const char* exact = angle_version()) {
+    constexpr EGLint kBackwardsCompatible = 0x3483;  // Of EGL_ANGLE_create_context_backwards_compatible.
+    version = {EGL_CONTEXT_MAJOR_VERSION,
+               exact[0] - '0',
+               EGL_CONTEXT_MINOR_VERSION,
+               exact[2] - '0',
+               kBackwardsCompatible,
+               EGL_FALSE,
+               EGL_NONE};
+  }
   eglBindAPI(profile == "es" ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-  context_ = eglCreateContext(display(), config, EGL_NO_CONTEXT, version);
+  context_ = eglCreateContext(display(), config, EGL_NO_CONTEXT, version.data());
   require(context_ != EGL_NO_CONTEXT, "eglCreateContext");
   require(eglMakeCurrent(display(), surface_, surface_, context_) != 0, "eglMakeCurrent");
 }
@@ -61,7 +78,7 @@ HeadlessContext::~HeadlessContext() {
 }
 
 void HeadlessContext::listen() {
-  const auto control = function<PFNGLDEBUGMESSAGECONTROLPROC>("glDebugMessageControl");
+  const auto control = function<PFNGLDEBUGMESSAGECONTROLPROC>(debug_name("glDebugMessageControl").c_str());
   control(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
   // These only echo the tests' own calls.
   control(GL_DONT_CARE, GL_DEBUG_TYPE_PUSH_GROUP, GL_DONT_CARE, 0, nullptr, GL_FALSE);
@@ -72,7 +89,8 @@ void HeadlessContext::listen() {
 
 std::string HeadlessContext::complaints() {
   static const auto get_error = function<PFNGLGETERRORPROC>("glGetError");
-  static const auto get_log = function<PFNGLGETDEBUGMESSAGELOGPROC>("glGetDebugMessageLog");
+  static const auto get_log =
+      function<PFNGLGETDEBUGMESSAGELOGPROC>(debug_name("glGetDebugMessageLog").c_str());
   std::string lines;
   if (const GLenum error = get_error(); error != GL_NO_ERROR) lines = "error " + std::to_string(error) + "\n";
   std::array<char, 4096> message{};

@@ -10,6 +10,7 @@
 class HeadlessContext {
  public:
   // Makes current a context of the driver's highest version of "core", "compat" or "es", or aborts.
+  // On ANGLE the version is exactly TEST_ANGLE_VERSION.
   explicit HeadlessContext(std::string_view profile);
   HeadlessContext(const HeadlessContext&) = delete;
   HeadlessContext& operator=(const HeadlessContext&) = delete;

@@ -33,6 +33,7 @@ inline GLenum other_enum(const Row& row, GLenum now) {
       {GL_LEQUAL, GL_GREATER},
       {GL_KEEP, GL_INCR},
       {GL_BACK, GL_FRONT},
+      {GL_FRONT, GL_BACK},
       {GL_CCW, GL_CW},
       {GL_FILL, GL_LINE},
       {GL_UPPER_LEFT, GL_LOWER_LEFT},
@@ -84,7 +85,6 @@ inline GLenum other_enum(const Row& row, GLenum now) {
 inline GLuint other_name(const Scene& scene, const Row& row) {
   constexpr std::string_view kTextureBinding = "GL_TEXTURE_BINDING_";
   const std::string_view token = row.token.view();
-  if (token == "GL_TEXTURE_BINDING_BUFFER") return scene.new_texture(GL_TEXTURE_BUFFER);
   if (token.starts_with(kTextureBinding))
     return scene.new_texture(token_named("GL_TEXTURE_" + std::string(token.substr(kTextureBinding.size()))));
   if (row.refers_to == ObjectType::attachment || token == "GL_IMAGE_BINDING_NAME")
@@ -98,6 +98,7 @@ inline GLuint other_name(const Scene& scene, const Row& row) {
 inline std::int64_t other_integer(const Row& row, std::int64_t now) {
   const std::string_view token = row.token.view();
   if (token.ends_with("_ALIGNMENT")) return 2;
+  if (token.ends_with("_SAMPLES_EXT")) return 4;
   if (token.ends_with("_ARRAY_SIZE")) return now == 4 ? 3 : 4;
   if (token == "GL_VERTEX_ATTRIB_BINDING") return now ^ 1;
   return now + 1;
