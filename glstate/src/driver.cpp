@@ -56,7 +56,7 @@ class Placer {
     placement.write_all = setting.write;
     placement.send = setting.send;
     const Row& first = setting.rows().front();
-    if (placement.plain && first.getter == offsetof(GladGLContext, IsEnabled))
+    if (placement.plain && setting.send != nullptr && first.getter == offsetof(GladGLContext, IsEnabled))
       placement.capability = first.token_value;
     return placement;
   }
@@ -67,7 +67,7 @@ class Placer {
   }
 
   bool has(const Row& row) {
-    return driver_.has(row.since) && loaded(row.getter) &&
+    return driver_.has(row.since) && loaded(row.getter) && !is_known_to_fail(driver_, row) &&
            (row.limit == 0 || limit(row.limit) > row.limit_exceeds);
   }
 
@@ -82,7 +82,8 @@ class Placer {
 };
 
 void sort_into_sets(Driver& driver) {
-  driver.indirect = {};
+  driver.present = driver.plain = driver.plain_and_single = {};
+  driver.involved = driver.involved_at_first = driver.indirect = {};
   for (std::size_t number = 0; number < detail::kSettingCount; ++number) {
     const Placement& placement = driver.placements[number];
     const Setting& setting = kSettings[number];
@@ -130,6 +131,8 @@ void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known, Trial
   version = (GLAD_VERSION_MAJOR(loaded) * 10) + GLAD_VERSION_MINOR(loaded);
   compatibility = is_compatibility(*this);
   angle = es && std::string_view(text).find("(ANGLE") != std::string_view::npos;
+  hides_pipeline =
+      es && version < 31 && (angle || std::string_view(text).find("Mesa") != std::string_view::npos);
   correct_extensions(*this);
   choose_aliases(*this);
   const Silence silence(*this, trials == Trials::discreet);

@@ -34,6 +34,7 @@ struct Placement {
 struct Hooked {
   bool* inside_begin = nullptr;
   GLuint* conditional_query = nullptr;
+  GLuint* pipeline = nullptr;    // The last name given to glBindProgramPipeline, for drivers that hide it.
   const bool* tiling = nullptr;  // Of QCOM_tiled_rendering. Where it is unknown, it counts as active.
 };
 
@@ -84,6 +85,7 @@ struct Driver {
   bool es = false;
   bool compatibility = false;
   bool angle = false;
+  bool hides_pipeline = false;  // Mesa and ANGLE have pipelines before ES 3.1, but no getter for the binding.
   bool reads_current_values_freely = false;  // With no vertex array bound, too.
   Trials trials = Trials::none;
   GLenum storage_planes_token = 0;

@@ -81,6 +81,7 @@ void get_depth_range_at(const Driver& driver, GLenum token, GLuint index, Word* 
 void get_size(const Driver& driver, GLenum token, GLuint index, Word* out);
 void get_stencil_mask(const Driver& driver, GLenum token, Word* out);
 void get_stencil_reference(const Driver& driver, GLenum token, Word* out);
+void get_pipeline(const Driver& driver, GLenum token, Word* out);
 void get_polygon_mode(const Driver& driver, GLenum token, Word* out);
 Problem set_clear_depth(const Driver& driver, const Word* in);
 Problem set_depth_range(const Driver& driver, const Word* in);

@@ -35,16 +35,26 @@ Word attachment_part(const Driver& driver, GLenum point, GLenum token) {
   return value;
 }
 
+Word views_of(const Driver& driver, GLenum point) {
+  if (!driver.has(Id::framebuffer_attachment_texture_num_views_ovr)) return 0;
+  const Word views = attachment_part(driver, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
+  // ANGLE gives every texture one view, where the extension says none.
+  const bool is_plain =
+      driver.angle && views == 1 &&
+      attachment_part(driver, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR) == 0;
+  return is_plain ? 0 : views;
+}
+
 Word texture_part(const Driver& driver, GLenum point, GLenum token) {
+  if (token == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR) return views_of(driver, point);
   if (token == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_SAMPLES_EXT &&
       driver.gl.EXT_multisampled_render_to_texture == 0)
     token = GL_TEXTURE_SAMPLES_IMG;
   const Word value = attachment_part(driver, point, token);
-  // ANGLE gives every texture one view, where the extension says none.
-  const bool is_plain =
-      driver.angle && token == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR && value == 1 &&
-      attachment_part(driver, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR) == 0;
-  return is_plain ? 0 : value;
+  // Drivers repeat the first view as the layer.
+  return token == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER && value != 0 && views_of(driver, point) != 0
+             ? 0
+             : value;
 }
 
 Problem attach_views(const Driver& driver, GLenum point, const Attachment& wanted) {
@@ -72,7 +82,7 @@ Problem attach_as(const Driver& driver, GLenum point, const Attachment& wanted, 
     gl.FramebufferTexture2D(framebuffer, point, target, wanted.name, wanted.level);
   } else if (gl.FramebufferTextureLayer != nullptr) {
     gl.FramebufferTextureLayer(framebuffer, point, wanted.name, wanted.level, wanted.layer);
-  } else if (gl.FramebufferTexture3D != nullptr) {
+  } else if (gl.FramebufferTexture3D != nullptr && driver.has(Id::framebuffer_attachment_texture_layer)) {
     gl.FramebufferTexture3D(framebuffer, point, target, wanted.name, wanted.level, wanted.layer);
   } else {
     return Problem::no_setter;
@@ -98,8 +108,19 @@ constexpr std::array<Kind, 9> kKinds = {{
     {Id::texture_binding_cube_map_array, GL_TEXTURE_3D},
 }};
 
-// A texture's target has no getter, but it shows where the texture is bound, or where there is only one.
-std::optional<GLenum> evident_target(const Driver& driver, GLuint texture) {
+// A texture's target has no getter, but may show in how it is attached now, or in where it is bound.
+std::optional<GLenum> evident_target(const Driver& driver, GLenum point, GLuint texture) {
+  const auto now = [&](Id id) {
+    Word value = 0;
+    if (driver.has(id)) get_attachment(driver, point, row_of(id).token_value, &value);
+    return value;
+  };
+  if (now(Id::framebuffer_attachment_object_name) == texture) {
+    if (now(Id::framebuffer_attachment_texture_layer) != 0 ||
+        now(Id::framebuffer_attachment_texture_num_views_ovr) != 0)
+      return GL_TEXTURE_3D;
+    if (now(Id::framebuffer_attachment_texture_samples_ext) != 0) return GL_TEXTURE_2D;
+  }
   const auto exists = [&](const Kind& kind) { return driver.has(kind.binding); };
   if (std::ranges::count_if(kKinds, exists) == 1) return GL_TEXTURE_2D;
   Units units(driver);
@@ -135,7 +156,7 @@ Problem attach_texture(const Driver& driver, GLenum point, const Attachment& wan
     if (wanted.layer != 0) return attach_as(driver, point, wanted, GL_TEXTURE_3D);
   }
   if (!driver.has(Id::framebuffer_attachment_layered)) {
-    const std::optional<GLenum> target = evident_target(driver, wanted.name);
+    const std::optional<GLenum> target = evident_target(driver, point, wanted.name);
     return target ? attach_as(driver, point, wanted, *target) : attach_by_trial(driver, point, wanted);
   }
   // This call takes any target, and then shows whether the texture has layers.

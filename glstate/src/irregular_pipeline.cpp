@@ -172,11 +172,22 @@ Problem use_program(const Driver& driver, const Word* in) {
   return Problem::none;
 }
 
+// Deleting the bound pipeline unbinds it.
+void get_pipeline(const Driver& driver, GLenum token, Word* out) {
+  if (!driver.hides_pipeline) return driver.gl.GetIntegerv(token, integers(out));
+  *out = exists(driver, ObjectType::program_pipeline, *driver.hooked.pipeline) ? *driver.hooked.pipeline : 0;
+}
+
 Problem bind_pipeline(const Driver& driver, const Word* in) {
   if (is_capturing(driver)) return Problem::blocked;
+  const auto bound = [&] {
+    if (driver.hooked.pipeline != nullptr) *driver.hooked.pipeline = *in;
+    return Problem::none;
+  };
   driver.gl.BindProgramPipeline(*in);
   const GLuint program = driver.integer(GL_CURRENT_PROGRAM);
-  if (program == 0 || driver.integer(GL_PROGRAM_PIPELINE_BINDING) == *in) return Problem::none;
+  if (program == 0 || (!driver.hides_pipeline && driver.integer(GL_PROGRAM_PIPELINE_BINDING) == *in))
+    return bound();
 
   // Mesa ignores a bind of 0 while a program is in use. That program must survive being set aside.
   GLint deleted = GL_FALSE;
@@ -185,7 +196,7 @@ Problem bind_pipeline(const Driver& driver, const Word* in) {
   driver.gl.UseProgram(0);
   driver.gl.BindProgramPipeline(*in);
   driver.gl.UseProgram(program);
-  return Problem::none;
+  return bound();
 }
 
 // Binding to a point also sets the generic binding.

@@ -23,7 +23,7 @@ class Loan {
   Words read(Id id, GLuint index = 0) {
     alignas(8) Words words{};
     units_.select(kSettings[setting_of(id)].spread, index);
-    driver_.placements[setting_of(id)].read(driver_, {index}, words.data());
+    if (driver_.has(id)) driver_.placements[setting_of(id)].read(driver_, {index}, words.data());
     return words;
   }
 
@@ -41,7 +41,7 @@ class Loan {
 
   void write(Id id, GLuint index, const Word* words) {
     units_.select(kSettings[setting_of(id)].spread, index);
-    driver_.placements[setting_of(id)].write(driver_, {index}, words);
+    if (driver_.has(id)) driver_.placements[setting_of(id)].write(driver_, {index}, words);
   }
 
   const Driver& driver_;

@@ -27,7 +27,7 @@ struct VertexBuffer {
 template <class Rows>
 Rows read(const Driver& driver, Id id, GLuint index) {
   alignas(8) std::array<Word, kMostWords> words{};
-  driver.placements[setting_of(id)].read(driver, {index}, words.data());
+  if (driver.has(id)) driver.placements[setting_of(id)].read(driver, {index}, words.data());
   return load<Rows>(words.data());
 }
 

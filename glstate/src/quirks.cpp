@@ -23,9 +23,25 @@ void correct_extensions(Driver& driver) {
   GladGLContext& gl = driver.gl;
   // On the desktop this is another extension, which has no pipelines.
   if (!driver.es) gl.EXT_separate_shader_objects = 0;
-  if (driver.angle && driver.version < 31) gl.OES_sample_shading = 0;
   if (gl.ANGLE_shader_pixel_local_storage != 0)
     driver.storage_planes_token = find_storage_planes_token(driver);
+}
+
+bool is_known_to_fail(const Driver& driver, const Row& row) {
+  if (row.token_value == GL_PROGRAM_PIPELINE_BINDING)
+    return driver.hides_pipeline && driver.hooked.pipeline == nullptr;
+  if (!driver.angle) return false;
+  switch (row.token_value) {
+    case GL_MIN_SAMPLE_SHADING_VALUE:
+      return driver.version < 31;
+    case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER:
+    case GL_TEXTURE_WRAP_R:
+    case GL_TEXTURE_COMPARE_MODE:
+    case GL_TEXTURE_COMPARE_FUNC:
+      return driver.version < 30;
+    default:
+      return false;
+  }
 }
 
 void choose_aliases(Driver& driver) {

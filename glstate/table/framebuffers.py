@@ -12,6 +12,7 @@ _SEPARATE_READ = Since(30, 30, "ARB_framebuffer_object EXT_framebuffer_blit ANGL
                        "NV_framebuffer_blit APPLE_framebuffer_multisample")
 _LAYERS = Since(30, 30, "ARB_framebuffer_object EXT_framebuffer_object EXT_texture_array OES_texture_3D")
 _LAYERED = Since(32, 32, "ARB_geometry_shader4 NV_geometry_program4 EXT_geometry_shader OES_geometry_shader")
+_DEFAULT_LAYERS = Since(32, 32, "EXT_geometry_shader OES_geometry_shader")
 _VIEWS = Since(extensions="OVR_multiview")
 _IMPLICIT_SAMPLES = Since(extensions="EXT_multisampled_render_to_texture IMG_multisampled_render_to_texture")
 _ATTACH = r"Framebuffer(Renderbuffer|Texture\w*)"
@@ -74,7 +75,7 @@ def _contents() -> Iterator[Setting]:
                   Since(10, 30, "NV_read_buffer"), owner=Owner.read_framebuffer, read_by=_READERS,
                   inheritable=False, pushed_by="PIXEL_MODE")
     for row in (*(integer("GL_FRAMEBUFFER_DEFAULT_" + size) for size in ("WIDTH", "HEIGHT", "SAMPLES")),
-                integer("GL_FRAMEBUFFER_DEFAULT_LAYERS", since=Since(32, 32, "EXT_geometry_shader OES_geometry_shader")),
+                integer("GL_FRAMEBUFFER_DEFAULT_LAYERS", since=_DEFAULT_LAYERS),
                 boolean("GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS")):
         yield _parameter(row, "later draws without attachments have the wrong size",
                          Since(43, 31, "ARB_framebuffer_no_attachments"))

@@ -17,7 +17,7 @@ def settings() -> Iterator[Setting]:
                  saved_by=[on("glGetHandleARB")], edits_through=[on(r"glUniform(Matrix)?\d\w+")])
     yield simple("the program pipeline", "later draws without a program run the wrong shaders", "program",
                  "glBindProgramPipeline", name("GL_PROGRAM_PIPELINE_BINDING", "program_pipeline"),
-                 write=call("bind_pipeline"),
+                 write=call("bind_pipeline"), get=call("get_pipeline", TOKEN),
                  since=Since(41, 31, "ARB_separate_shader_objects EXT_separate_shader_objects"),
                  phase=Phase.bindings, read_by=SHADING, condition=Condition.fixed_function)
     for stage in ("vertex", "fragment"):
@@ -52,5 +52,6 @@ def settings() -> Iterator[Setting]:
                   call("set_current_attribute", INDEX), [on(r"glVertexAttrib[IP]?\d\w+(?<!NV)", INDEX)],
                   Since(20, 20), ATTRIBUTES, get=call("glGetVertexAttrib*v", INDEX, TOKEN),
                   legacy_lacks_first=True, within="SomeVertexArray",
-                  disturbed_by=[on(r"glVertexAttribL\d\w+", INDEX), on(r"glArrayElement glVertexAttribs?\d\w+NV", at=At.all)],
+                  disturbed_by=[on(r"glVertexAttribL\d\w+", INDEX),
+                                on(r"glArrayElement glVertexAttribs?\d\w+NV", at=At.all)],
                   read_by=DRAWS, condition=Condition.doubtful, pushed_by="CURRENT", between_begin_end=True)

@@ -11,7 +11,7 @@ from .supplement import gl_xml
 
 _SUFFIXES = "ARB EXT OES KHR NV ANGLE APPLE AMD ATI MESA INGR SGIS IMG QCOM".split()
 # The forms that take fixed-point numbers, bytes or floats, where the model takes another type.
-_RETYPED = re.compile(r"(gl\w+?)(?:x(v?)(?:OES|IMG)?|b(v?)OES|f(?:OES|IMG))")
+_RETYPED = re.compile(r"(gl\w+?)(?:x(v?)(?:OES|IMG)?|b(v?)OES|f(?:OES|IMG)?)")
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,6 @@ std::map<std::string, void (*)()> leaks() {
       {"pack_subimage", [] { gl("glPixelStorei", GL_PACK_ROW_LENGTH, 3); }},
       {"wrap_r", [] { set_texture(GL_TEXTURE_WRAP_R, GL_MIRRORED_REPEAT); }},
       {"max_level", [] { set_texture(GL_TEXTURE_MAX_LEVEL, 2); }},
-      {"shadow", [] { set_texture(GL_TEXTURE_COMPARE_FUNC, GL_LESS); }},
       {"border",
        [] {
          gl("glTexParameterfv", GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR,

@@ -46,6 +46,18 @@ TEST_F(Indirect, PutBackSucceedsOnlyWhereTheValueIsBack) {
   EXPECT_EQ(put_back(2), Problem::no_setter) << "GL clamps it, and raises no error";
 }
 
+TEST_F(Indirect, AHiddenPipelineBindingComesFromTheHooks) {
+  GLuint told = new_object(table::ObjectType::program_pipeline);
+  gl.BindProgramPipeline(told);
+  table::Driver hiding = driver;
+  hiding.hides_pipeline = true;
+  hiding.hooked.pipeline = &told;
+  const table::Word none = 0;
+  EXPECT_EQ(put_back(hiding, table::setting_of(Id::program_pipeline_binding), {}, &none), Problem::none);
+  EXPECT_EQ(driver.integer(GL_PROGRAM_PIPELINE_BINDING), 0U);
+  EXPECT_EQ(told, 0U);
+}
+
 TEST(TokenNames, ABufferTargetIsNotNamedAfterItsBinding) {
   EXPECT_EQ(table::token_name(GL_TEXTURE_BUFFER), "GL_TEXTURE_BUFFER");
   EXPECT_EQ(table::token_name(GL_COPY_READ_BUFFER), "GL_COPY_READ_BUFFER");

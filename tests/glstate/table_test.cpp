@@ -76,8 +76,8 @@ class Table : public GlTest {
       gl.FramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, new_texture(), 0);
     } else if (token.ends_with("_OVR")) {
       gl.FramebufferTextureMultiviewOVR(GL_FRAMEBUFFER, point, new_texture(GL_TEXTURE_2D_ARRAY), 0, 0, 2);
-    } else if (token.ends_with("LAYER") && driver.es && driver.version < 30) {
-      gl.FramebufferTexture3DOES(GL_FRAMEBUFFER, point, GL_TEXTURE_3D, new_texture(GL_TEXTURE_3D), 0, 1);
+    } else if (token.ends_with("LAYER") && gl.FramebufferTextureLayer == nullptr) {
+      gl.FramebufferTexture3D(GL_FRAMEBUFFER, point, GL_TEXTURE_3D, new_texture(GL_TEXTURE_3D), 0, 1);
     } else if (token.ends_with("LAYER") || token.ends_with("LAYERED")) {
       gl.FramebufferTextureLayer(GL_FRAMEBUFFER, point, new_texture(GL_TEXTURE_2D_ARRAY), 0,
                                  token.ends_with("LAYER") ? 1 : 0);
@@ -225,6 +225,15 @@ TEST_F(Table, RunsOnTheContextThatWasAskedFor) {
   EXPECT_EQ(profile + "-" + std::to_string(driver.version) + "-" + renderer.substr(0, renderer.find(' ')) +
                 (no_error ? "-no_error" : ""),
             expected);
+}
+
+// A setting that is dropped would hide a wrong gate from the other tests.
+TEST_F(Table, TheDriverRejectsNothingThatItsVersionAndExtensionsPromise) {
+  Driver tried;
+  tried.load([](void*, const char* name) { return eglGetProcAddress(name); }, nullptr);
+  for (const SettingNumber number : tried.rejected)
+    ADD_FAILURE() << label_of(kSettings[number].rows().front(), {});
+  EXPECT_EQ(tried.rows, driver.rows);
 }
 
 TEST(Layout, NoSettingHasMoreThanOneName) {

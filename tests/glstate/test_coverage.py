@@ -16,35 +16,48 @@ SAME_TOKEN_OTHER_MEANING = [
     (".*", ".*ARB_(direct_state_access|internalformat_query2)|.*EXT_sparse_texture|.*QCOM_tiled_rendering"),
     ("provoking_vertex", ".*ARB_viewport_array"),
     (r"framebuffer_attachment_.*", ".*EXT_geometry_shader4"),  # Its calls are filed under NV_geometry_program4.
-    # These count a stream, a shader stage or layers, which the context must have too.
+    # These need a stream, a shader stage, layers or a sampler, which the context must have too.
     (r"current_query_.*stream\d", r"(compat|core)[23]\d.*|es.*"),
     (r"current_query_(geometry|tess|compute).*", ".*ARB_pipeline_statistics_query"),
     ("framebuffer_default_layers", ".*ARB_framebuffer_no_attachments"),
     ("vertex_binding_buffer", "(compat|core)43.*|.*ARB_vertex_attrib_binding"),  # Its getter came with 4.4.
+    ("sampler .*", r"(compat|core)(2\d|3[0-2]).*|es20.*"),
+    (r"(atomic_counter|shader_storage)_buffer_.*|image_binding_.*|sample_mask_value|vertex_binding_.*",
+     r"compat2\d GL_ARB_.*"),  # The indexed getters came with 3.0.
+    ("map_persistent_bit", "(?!.*buffer_storage).*"),  # Other bits have its value.
     # These have getters and setters of their own, so their state is not tracked.
     ("(modelview|projection)_(matrix|stack_depth)", ".*NV_path_rendering"),
     (".*vertex_program_arb", ".*NV_vertex_program"),
     ("read_buffer", ".*EXT_multiview_draw_buffers"),
 ]
 
-# Functions that are named like a setter and set nothing that has a row.
-NOT_SETTERS = "nothing"
+# Functions that are named like a setter, and set other state that is not tracked.
+NOT_SETTERS = "glBeginConditionalRenderNVX|glHintPGI|glSampleMask(EXT|SGIS)"
 
-
-def from_table(expression):
-    return json.loads(run_with_table("-c", f"""import json
+DUMP = """
+import json
 from generator.effects import effects_by_function
 from generator.layout import Table
 from generator.registry import Registry
 table = Table()
-print(json.dumps({expression}))"""))
+effects, scissor = effects_by_function(table, Registry()).items(), table.holding("GL_SCISSOR_TEST").number
+print(json.dumps({
+    "rows": [("sampler " * (placed.setting.owner.name == "sampler") + one.id, one.row.token, one.row.target)
+             for placed in table.settings for one in placed.rows],
+    "setters": [name for name, some in effects if {"write", "write_some", "disturb"} & {e.action for e in some}],
+    "scissored": [name for name, some in effects if (scissor, "consume") in {(e.setting, e.action) for e in some}]}))
+"""
 
 
 @pytest.fixture(scope="module")
-def rows(registry):
+def table():
+    return json.loads(run_with_table("-c", DUMP))
+
+
+@pytest.fixture(scope="module")
+def rows(registry, table):
     """Each row's id, and the values of the tokens that it is read with."""
-    listed = from_table("[(one.id, one.row.token, one.row.target) for one in table.rows]")
-    return [(name, {registry.values.get(token, -1) for token in tokens if token}) for name, *tokens in listed]
+    return [(name, {registry.values.get(token, -1) for token in tokens if token}) for name, *tokens in table["rows"]]
 
 
 def missed(registry, rows, found_in):
@@ -89,18 +102,14 @@ def stem(function):
     return re.sub(r"(I|L|P|N)?\d?(x\d)?N?(u?(b|s|i|i64)|f|d|h|x)?v?$", "", name)
 
 
-def test_every_form_of_a_setter_has_an_effect(registry):
-    setters = set(from_table("[name for name, effects in effects_by_function(table, Registry()).items() "
-                             "if any(each.action in ('write', 'write_some', 'disturb') for each in effects)]"))
+def test_every_form_of_a_setter_has_an_effect(registry, table):
+    setters = set(table["setters"])
     stems = {stem(name) for name in setters}
     assert {"glColor3xOES", "glSampleMaskIndexedNV", "glNamedFramebufferTextureMultiviewOVR"} <= setters
     assert [name for name in registry.parameters
             if stem(name) in stems and name not in setters and not re.fullmatch(NOT_SETTERS, name)] == []
 
 
-def test_the_commands_that_glads_registry_lacks_count_as_draws_and_blits():
-    readers = from_table("[name for name, effects in effects_by_function(table, Registry()).items() if any("
-                         "each.setting == table.holding('GL_SCISSOR_TEST').number and each.action == 'consume' "
-                         "for each in effects)]")
+def test_the_commands_that_glads_registry_lacks_count_as_draws_and_blits(table):
     assert {"glDrawMeshTasksEXT", "glMultiDrawMeshTasksIndirectCountEXT", "glBlitFramebufferLayerEXT",
-            "glMultiDrawElementsANGLE"} <= set(readers)
+            "glMultiDrawElementsANGLE"} <= set(table["scissored"])

@@ -42,10 +42,12 @@ GLuint Scene::new_texture(GLenum target) const {
   GLuint name = 0;
   gl.GenTextures(1, &name);
   gl.BindTexture(target, name);
-  // ES binds only immutable textures to image units.
+  // ANGLE gives no samples to a texture without a format. ES binds only immutable textures to image units.
   if (gl.TexStorage2D != nullptr && driver.version >= 30) {
     if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP) gl.TexStorage2D(target, 2, GL_RGBA8, 4, 4);
     if (target == GL_TEXTURE_2D_ARRAY) gl.TexStorage3D(target, 2, GL_RGBA8, 4, 4, 4);
+  } else if (target == GL_TEXTURE_2D && driver.angle) {
+    gl.TexImage2D(target, 0, GL_RGBA, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   }
   gl.BindTexture(target, previous);
   return name;
