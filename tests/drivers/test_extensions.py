@@ -74,3 +74,9 @@ def test_no_target_is_guessed_in_a_context_without_errors(cases):
     outcome = cases.restored("mesa es 3.0", "detach array unbound", MESA_NO_ERROR="1")
     assert outcome.stdout == "detached\n"
     assert [each.get("restored", False) for each in outcome.errors] == [False]
+
+
+@pytest.mark.parametrize("context", ["mesa core 4.5", COMPATIBILITY, "mesa es 3.0", "angle es 3.0"])
+def test_the_watcher_finds_nothing_in_the_librarys_own_trials_and_reads(cases, context):
+    outcome = cases.watched(context, "current_value 7", GUARD="full")
+    assert (outcome.stdout, outcome.findings) == ("array 0, value 0\n", [])
