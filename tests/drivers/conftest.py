@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from shim.watcher import Watcher
+from interposer.harness.watcher import Watcher
 
 
 class Cases:
