@@ -18,7 +18,7 @@ struct Callers {
   };
 
   struct OfStack {
-    Tally* calls = nullptr;
+    CallerCounter* counter = nullptr;
   };
 
   static std::uint64_t needs_key(Thread& thread) { return data_of<OfThread>(thread).counts ? 1 : 0; }
@@ -34,9 +34,12 @@ struct Callers {
       own.counts = false;
       return;
     }
-    Tally*& calls = data_of<OfStack>(call.stack()).calls;
-    if (calls == nullptr) calls = &call.thread.ledger->caller(call.stack().frames.front());
-    calls->add();
+    CallerCounter*& counter = data_of<OfStack>(call.stack()).counter;
+    if (counter == nullptr) counter = &call.thread.ledger->caller(call.stack().frames.front());
+    counter->calls.add();
+    // With no region yet, only the selection makes a call the SDK's.
+    if (call.party == Party::sdk) counter->selected.store(true, std::memory_order_relaxed);
+    if (call.context().used_by_host) counter->in_hosts_context.store(true, std::memory_order_relaxed);
   }
 
   static void on(const FrameEnded& event) {

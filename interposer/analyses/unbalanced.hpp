@@ -20,7 +20,11 @@ struct Unbalanced {
 
   static void on(const ThreadEnding& event) {
     for (const auto& run : event.thread.open_runs()) {
-      if (run->opener == Opener::selected_code || run->region == nullptr) continue;
+      // What is not reported here stays open, which is a gap. A fiber may have ended it on another thread.
+      if (run->opener == Opener::selected_code || run->opener == Opener::loan || run->fiber != nullptr ||
+          run->region == nullptr)
+        continue;
+      if (run->home) run->region->closed.add();
       event.thread.ledger->count(
           {.region = run->region, .kind = report::Kind::unbalanced}, [](report::Finding& finding) {
             finding.hint = "the region was still open when its thread or process ended";

@@ -14,6 +14,10 @@
 
 namespace glstatewatch {
 
+constexpr std::uint64_t typed_name(ObjectType type, std::uint64_t name) {
+  return (name << 5U) | static_cast<unsigned>(type);
+}
+
 // Tells an object from all others that the process ever has, though GL reuses names.
 struct ObjectKey {
   std::uint64_t name = 0;
@@ -47,26 +51,22 @@ class ObjectTable {
 
   void add(Object object) {
     const std::scoped_lock lock(mutex_);
-    objects_.insert_or_assign(position(object.key.type, object.key.name), std::move(object));
+    objects_.insert_or_assign(typed_name(object.key.type, object.key.name), std::move(object));
   }
 
   ObjectFacts find(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    const auto found = objects_.find(position(type, name));
+    const auto found = objects_.find(typed_name(type, name));
     return found == objects_.end() ? unseen(type, name) : found->second;
   }
 
   ObjectFacts remove(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    const auto node = objects_.extract(position(type, name));
+    const auto node = objects_.extract(typed_name(type, name));
     return node.empty() ? unseen(type, name) : node.mapped();
   }
 
  private:
-  static std::uint64_t position(ObjectType type, std::uint64_t name) {
-    return (name << 5U) | static_cast<unsigned>(type);
-  }
-
   [[nodiscard]] ObjectFacts unseen(ObjectType type, std::uint64_t name) const {
     return {{name, 0, id_, type}, std::nullopt};
   }

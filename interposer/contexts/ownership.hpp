@@ -25,13 +25,19 @@ inline bool is_engine(const Module& library, const void* region_opened_from) {
           (library.made_context_current || module_at(region_opened_from) == &library));
 }
 
+// A plugin that is reloaded, perhaps rebuilt or from a copy, takes over the objects of its earlier self.
+inline bool stands_for(const Module& editor, const Module& creator) {
+  return &editor == &creator || (!editor.is_executable && !creator.is_executable &&
+                                 (editor.path == creator.path || !creator.is_loaded()));
+}
+
 // Without an editor, it is the creator that is taken to edit.
 inline Ownership ownership_of(const std::optional<Origin>& origin, const Module* editor,
                               const void* region_opened_from) {
   if (!origin) return {};
   if (origin->run != 0) return {.sdks_own = true};
   const Module* creator = origin->creator;
-  if (creator == nullptr || (editor != nullptr && editor != creator)) return {};
+  if (creator == nullptr || (editor != nullptr && !stands_for(*editor, *creator))) return {};
   return {false, creator->is_executable || is_engine(*creator, region_opened_from) ? nullptr : creator, true};
 }
 

@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <unordered_map>
 
 #include "calls/window_system.hpp"
 #include "contexts/context.hpp"
+#include "support/mutex.hpp"
 
 namespace glstatewatch {
 
@@ -21,7 +21,7 @@ class ContextRegistry {
   // One that was created where no hook saw it is taken to share with none.
   std::shared_ptr<Context> find(bool egl, Handle display, Handle context);
 
-  std::mutex mutex;
+  Mutex mutex;
 
  private:
   struct Entry {

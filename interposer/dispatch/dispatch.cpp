@@ -8,55 +8,99 @@
 namespace glstatewatch {
 namespace {
 
-// The program's debug callback may throw, or its thread be cancelled, in a call that the hook has made.
-struct RearmIfUnwound {
-  bool in_driver = false;
+// A hook works in two halves, so that the program's call between them is made on the program's own stack,
+// with nothing of the shim's under way. That call may yield, throw or jump away.
+class Hook {
+ public:
+  Hook(const Invocation& invocation, const Arming* armed_with) : invocation_(invocation), next_(armed_with) {}
 
-  ~RearmIfUnwound() {
-    if (in_driver) glstatewatch_arming = &kEverythingArmed;
+  // Returns whether a step follows the call.
+  [[gnu::noinline]] bool before() {
+    guarded([&] {
+      Thread& thread = this_thread();
+      Call& call = call_.emplace(invocation_, thread);
+      if (next_ == &kInRealCall) [[unlikely]] {
+        if (is_part_of_real_call(call)) return;
+        next_ = &kEverythingArmed;
+      }
+      if (thread.stacks.tidy(thread.depth == 0)) Steps::tell(StacksForgotten{thread});
+      Planner planner(thread, next_);
+      StepSet askers = planner.plan().askers_of(call);
+      const std::uint32_t changes = thread.changes;
+      Steps::tell(CallArrives{call}, askers);
+      if (thread.changes != changes) {
+        call.party = thread.party();
+        askers = planner.plan_again().askers_of(call);
+      }
+      followers_ = Steps::tell(BeforeCall{call}, askers);
+      if (followers_ == 0) next_ = &planner.plan_again();
+    });
+    return followers_ != 0;
   }
-};
 
-// The only place that makes the program's call. A call that no step follows is left to its stub.
-[[gnu::noinline]] void make_and_follow(Call& call, StepSet followers, int& program_errno, bool& in_driver) {
-  if (!call.answered) {
+  // The only place that makes the program's call. A call that no step follows is left to its stub.
+  void make_real_call(int& program_errno) {
+    Call& call = *call_;
+    if (call.answered) return;
+    real_call_slot = call.frame.return_slot();
+    glstatewatch_arming = &kInRealCall;
     errno = program_errno;
-    in_driver = true;
     call.answer(call.invoke());
-    in_driver = false;
     program_errno = errno;
+    glstatewatch_arming = &kNothingArmed;
   }
-  Steps::tell(AfterCall{call}, followers);
-}
+
+  [[gnu::noinline]] void after() {
+    guarded([&] {
+      Steps::tell(AfterCall{*call_}, followers_);
+      next_ = &Planner(call_->thread, &kEverythingArmed).plan();
+    });
+  }
+
+  [[nodiscard]] bool answered() const { return call_ && call_->answered; }
+  [[nodiscard]] const Arming* next_arming() const { return next_; }
+
+ private:
+  template <class Work>
+  [[gnu::always_inline]] void guarded(Work work) {
+    try {
+      work();
+    } catch (const std::exception& problem) {
+      give_up(problem.what());
+      next_ = &kNothingArmed;  // The program goes on unwatched.
+      followers_ = 0;
+    }
+  }
+
+  // The driver's own calls, and a wrapper's, are not the program's. Where the stack cannot be walked, its
+  // depth must decide.
+  [[gnu::cold]] static bool is_part_of_real_call(Call& call) {
+    const Stack& stack = call.stack();
+    return stack.inside_shim || (stack.cut_short && call.frame.return_slot() < real_call_slot);
+  }
+
+  static inline constinit thread_local const std::uintptr_t* real_call_slot = nullptr;
+
+  const Invocation& invocation_;
+  const Arming* next_;
+  StepSet followers_ = 0;
+  std::optional<Call> call_;
+};
 
 }  // namespace
 
 bool dispatch(const Invocation& invocation) {
   int program_errno = errno;
-  RearmIfUnwound rearm;
-  const Arming* const armed_with = std::exchange(glstatewatch_arming, &kNothingArmed);
-  std::optional<Call> call;
-  try {
-    Thread& thread = this_thread();
-    call.emplace(invocation, thread);
-    if (thread.stacks.tidy(thread.depth == 0)) Steps::tell(StacksForgotten{thread});
-    Planner planner(thread, armed_with);
-    StepSet askers = planner.plan().askers_of(*call);
-    const std::size_t depth = thread.depth;
-    Steps::tell(CallArrives{*call}, askers);
-    if (thread.depth != depth) {
-      call->party = thread.party();
-      askers = planner.plan_again().askers_of(*call);
-    }
-    if (const StepSet followers = Steps::tell(BeforeCall{*call}, askers))
-      make_and_follow(*call, followers, program_errno, rearm.in_driver);
-    glstatewatch_arming = &planner.plan_again();
-  } catch (const std::exception& problem) {
-    if (rearm.in_driver) throw;
-    give_up(problem.what());  // The thread stays unarmed, so the program goes on unwatched.
+  Hook hook(invocation, std::exchange(glstatewatch_arming, &kNothingArmed));
+  bool followed = false;
+  with_room([&] { followed = hook.before(); });
+  if (followed) {
+    hook.make_real_call(program_errno);
+    with_room([&] { hook.after(); });
   }
+  glstatewatch_arming = hook.next_arming();
   errno = program_errno;
-  return call && call->answered;
+  return hook.answered();
 }
 
 template <class Event>
@@ -77,6 +121,7 @@ template void announce(const RunBegan&);
 template void announce(const RunCutShort&);
 template void announce(const RunEnded&);
 template void announce(const RunEnding&);
+template void announce(const LoanEnded&);
 template void announce(const RunJudged&);
 template void announce(const SettingTouched&);
 template void announce(const StacksForgotten&);

@@ -8,11 +8,13 @@
 
 #include "contexts/registry.hpp"
 #include "findings/upkeep.hpp"
+#include "platform/own_stack.hpp"
 #include "platform/system.hpp"
+#include "platform/unwinding.hpp"
 #include "regions/run_stack.hpp"
+#include "regions/selected_code.hpp"
 #include "regions/selection.hpp"
 #include "runs/events.hpp"
-#include "support/options.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -22,38 +24,63 @@ void close_runs(Thread& thread) {
   abandon_runs(thread);
 }
 
+void note_stuck_thread() {
+  journal().gap("a thread was not watched to its end, since it never came back from inside the shim");
+}
+
 void end_thread(void* data) {
-  unwatched([&] {
-    auto* thread = static_cast<Thread*>(data);
-    close_runs(*thread);
-    thread->ledger->give_back();
-    delete thread;
-    current_thread = nullptr;
-    keep_report_fresh();
+  const bool in_shim = glstatewatch_arming == &kNothingArmed;
+  with_room([&] {
+    unwatched([&] {
+      auto* thread = static_cast<Thread*>(data);
+      if (in_shim) note_stuck_thread();
+      close_runs(*thread);
+      thread->ledger->give_back();
+      delete thread;
+      current_thread = nullptr;
+      keep_report_fresh();
+    });
   });
+  free_own_stack();
+}
+
+// A program may end in a signal handler, at any point in the shim, the driver or malloc. What cannot then be
+// done safely is left undone, and the report says so by being unfinished or by a gap.
+int end_report(Journal::Ending ending, int status) {
+  if (!has_report() || Mutex::any_held_by_this_thread()) return status;
+  const bool in_shim = glstatewatch_arming == &kNothingArmed;
+  with_room([&] {
+    const Interrupted interrupted = what_is_interrupted();
+    if (interrupted == Interrupted::allocator) return;
+    unwatched([&] {
+      if (interrupted == Interrupted::nothing && in_shim) note_stuck_thread();
+      if (interrupted == Interrupted::nothing && !in_shim && current_thread != nullptr) {
+        end_pending_run(*current_thread);
+        if (ending == Journal::Ending::exited) close_runs(*current_thread);
+      }
+      status = finish_report(ending, status);
+    });
+  });
+  return status;
 }
 
 void at_exit(int status) {
-  bool fails = false;
-  unwatched([&] {
-    if (current_thread != nullptr) close_runs(*current_thread);
-    fails = finish_report(Journal::Ending::exited);
-  });
-  if (!fails || status != 0 || !options().exit_code) return;
+  const int verdict = end_report(Journal::Ending::exited, status);
+  if (verdict == status) return;
   std::fflush(nullptr);
-  _exit(*options().exit_code);
+  end_process_now(verdict);
 }
 
-std::array<std::mutex*, 4> global_locks() {
+std::array<Mutex*, 4> global_locks() {
   return {&journal().mutex, &context_registry().mutex, &patterns_mutex(), &modules_mutex()};
 }
 
 void before_fork() {
-  for (std::mutex* lock : global_locks()) lock->lock();
+  for (Mutex* lock : global_locks()) lock->lock();
 }
 
 void after_fork() {
-  for (std::mutex* lock : global_locks()) lock->unlock();
+  for (Mutex* lock : global_locks()) lock->unlock();
 }
 
 // The child keeps its context, but none of what the parent has counted or has open.
@@ -77,10 +104,13 @@ void after_fork_in_child() {
   unwatched([] {
     start_clock();
     at_process_exit(at_exit);
+    std::at_quick_exit([] { end_report(Journal::Ending::left, 0); });
   });
 }
 
 }  // namespace
+
+int leave_process(int status) { return end_report(Journal::Ending::left, status); }
 
 Thread& new_thread() {
   static const pthread_key_t kKey = [] {

@@ -8,4 +8,7 @@ namespace glstatewatch {
 [[gnu::cold]] Thread& new_thread();
 inline Thread& this_thread() { return current_thread != nullptr ? *current_thread : new_thread(); }
 
+// For an end without exit handlers. Returns the status to end with.
+int leave_process(int status);
+
 }  // namespace glstatewatch

@@ -23,15 +23,17 @@
 #include "recording/object_lifetimes.hpp"
 #include "recording/recorder.hpp"
 #include "recording/switching.hpp"
+#include "regions/fibers.hpp"
 #include "regions/groups.hpp"
 #include "regions/markers.hpp"
 #include "regions/selected_code.hpp"
+#include "regions/skipped_runs.hpp"
 
 namespace glstatewatch {
 
 using Steps = StepList<
     // Which context is current, and which run a call belongs to.
-    Switching, SelectedCode, Markers, Groups,
+    Switching, Fibers, SelectedCode, Markers, Groups, SkippedRuns,
     // Before the baseline is taken, since isolation changes the state that a run begins with.
     Healing, Audits,
     // These look at the state as a call finds it, before the recorder marks what the call writes.

@@ -44,7 +44,7 @@ bool is_layer(const Module* module) {
 // A variable may have a GL function's name.
 void* wrapped_if_code(const char* name, void* found) {
   const auto address = reinterpret_cast<std::uintptr_t>(found);
-  const Mapping* mapping = found == nullptr ? nullptr : mapping_at(address);
+  const auto mapping = found == nullptr ? nullptr : mapping_at(address);
   return mapping != nullptr && !mapping->holds(address, 1, &Segment::code) ? found : stub_for(name, found);
 }
 
@@ -66,6 +66,7 @@ Routing look_up_gl(Dlsym next, void* handle, const char* name, const void* retur
   if (is_layer(caller) || (handle == RTLD_NEXT && from_library)) return {nullptr, next};
   if (handle == RTLD_NEXT) return {nullptr, next(RTLD_NEXT, name) == nullptr ? nullptr : next};
   void* found = next(handle, name);
+  if (hooks_on_the_way(return_address, name, found)) return {found, nullptr};
   if (!is_in_shim(found)) return {wrapped_if_code(name, found), nullptr};
   return {unless_missing(next, name, found, handle == RTLD_DEFAULT && from_library ? caller : nullptr),
           nullptr};

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "process/modules.hpp"
 #include "support/attachments.hpp"
 
 namespace glstatewatch {
@@ -24,6 +25,8 @@ struct alignas(64) RegionCounter {
   std::string name;
   Tally runs;
   Tally skipped;
+  Tally begun;  // Of runs that were not skipped. Those that are not `closed` at the end were never judged.
+  Tally closed;
   Attachments<RegionCounter, 4> attachments;  // For the counting thread alone.
 };
 
@@ -32,6 +35,16 @@ struct alignas(64) FindingCounter {
   Tally count;
   std::atomic<int> live = 0;  // Leaked values that are neither read nor overwritten yet.
   std::atomic<bool> used = false;
+  std::atomic<bool> unfollowed = false;  // A leaked value was let go, so it counts as used.
+  std::atomic<bool> unrestored = false;
+};
+
+struct CallerCounter {
+  const Module* module = nullptr;
+  std::string function;
+  Tally calls;
+  std::atomic<bool> selected = false;
+  std::atomic<bool> in_hosts_context = false;
 };
 
 }  // namespace glstatewatch

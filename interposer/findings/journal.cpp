@@ -1,7 +1,7 @@
 #include "findings/journal.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,6 +40,8 @@ void Journal::add_context(report::ContextInfo context) {
   const Undisturbed undisturbed;
   if (!file_) {
     report_.processes.push_back({getpid(), {}, 0, false, false, {}});
+    report_.selection = {options().libraries, options().functions, options().groups};
+    report_.processes.front().watched = has_regions;
     for (const std::string& complaint : options().complaints) log(Level::error, complaint);
     for (const std::string& sentence : report_.notes) log(Level::warning, report::printable(sentence));
     try {
@@ -77,6 +79,7 @@ RegionCounter* Journal::add_region(const std::string& name) {
   counter.name = name;
   counters.push_back(&counter);
   changed_ = true;
+  if (file_) report_.processes.front().watched = !finished_;
   if (!has_regions.exchange(true)) rewrite();
   return &counter;
 }
@@ -192,12 +195,25 @@ void Journal::reveal_findings_about(const Module& engine) {
   }
 }
 
-Tally& Journal::add_caller(const Module* module, const std::string& function) {
+CallerCounter& Journal::add_caller(const Module* module, const std::string& function) {
   const std::scoped_lock lock(mutex);
-  auto& caller = callers_.emplace_back();
-  std::get<0>(caller) = module;
-  std::get<1>(caller) = function;
-  return std::get<Tally>(caller);
+  CallerCounter& caller = callers_.emplace_back();
+  caller.module = module;
+  caller.function = function;
+  return caller;
+}
+
+bool Journal::add_gap(const std::string& sentence) {
+  constexpr std::size_t kMostGaps = 20;
+  std::vector<std::string>& gaps = report_.gaps;
+  if (gaps.size() == kMostGaps || std::ranges::count(gaps, sentence) != 0) return false;
+  gaps.push_back(sentence);
+  return true;
+}
+
+void Journal::gap(const std::string& sentence) {
+  const std::scoped_lock lock(mutex);
+  if (add_gap(sentence)) rewrite();
 }
 
 void Journal::add_note(const std::string& sentence) {
@@ -227,23 +243,32 @@ bool Journal::refresh() {
   return stale && file_ && !finished_;
 }
 
-bool Journal::finish(Ending ending) {
+bool Journal::finish(Ending ending, int status) {
   const std::scoped_lock lock(mutex);
   if (!file_ || finished_) return false;
   const std::string notice = file_->path().substr(0, file_->path().rfind('/') + 1) + report::kStopNotice;
   report::Process& process = report_.processes.front();
   process.complete = ending == Ending::exited;
-  process.stopped = !process.complete || access(notice.c_str(), F_OK) == 0;
+  process.stopped = ending == Ending::stopped || access(notice.c_str(), F_OK) == 0;
+  process.watched = false;
+  report_.ending = report::Ending{process.stopped ? 0 : status & 0xFF, 0};
+  for (const RegionCounter& region : region_counters_) {
+    if (!process.stopped && region.begun.get() > region.closed.get())
+      add_gap("a run of region " + report::in_quotes(region.name) +
+              " was still open at the end, and was not judged");
+  }
   rewrite(false);
   finished_ = true;
-  const report::Report whole = to_report();
+  report::Report whole = to_report();
+  if (write_failed_) whole.gaps.emplace_back("the report could not be written");
   for (const report::Finding& finding : whole.findings) {
     if (finding.kind == report::Kind::object_leak) tell_of(finding);  // Until now it could have levelled off.
   }
   for (const std::string& line : suppressions_.unused()) log(Level::info, line);
   for (const std::string& line : report::summary(whole, options().fail_on)) log(Level::info, line);
   if (!write_failed_) log(Level::info, "report: " + report::printable(file_->path()));
-  return verdict(whole, options().fail_on) == report::Verdict::fail;
+  const report::Verdict result = verdict(whole, options().fail_on);
+  return result == report::Verdict::fail || (result == report::Verdict::none && !obstacles(whole).empty());
 }
 
 // Rewriting takes at most a tenth of the time, which keeps the total cost linear in the findings.
@@ -265,13 +290,12 @@ void Journal::rewrite(bool leave_room) {
   const std::string lost = file_->path() + ".lost";
   if (error && !write_failed_) {
     log(Level::error, "cannot write the report " + report::printable(file_->path()) + ": " + error.message());
-    // An empty file needs no space, and tells `glstatewatch run` that a report is missing.
-    if (const int marker = ever_written_ ? -1 : creat(lost.c_str(), 0666); marker >= 0) close(marker);
+    // This needs neither space nor a descriptor, and tells `glstatewatch run` that the report falls short.
+    mknod(lost.c_str(), S_IFREG | 0666, 0);
   }
   if (error && !leave_room) file_->mark_truncated();
-  if (!error && write_failed_ && !ever_written_) unlink(lost.c_str());
+  if (!error && write_failed_) unlink(lost.c_str());
   write_failed_ = static_cast<bool>(error);
-  ever_written_ = ever_written_ || !error;
 }
 
 }  // namespace glstatewatch

@@ -7,11 +7,9 @@
 #include <deque>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
-#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -20,6 +18,7 @@
 #include "report/model.hpp"
 #include "report/report_file.hpp"
 #include "report/suppressions.hpp"
+#include "support/mutex.hpp"
 
 namespace glstatewatch {
 
@@ -57,7 +56,7 @@ class Journal {
   [[gnu::cold]] void add_use(FindingCounter& counter, report::Call used_by);
   void reveal_findings_about(const Module& engine);
 
-  Tally& add_caller(const Module* module, const std::string& function);
+  CallerCounter& add_caller(const Module* module, const std::string& function);
 
   // The caller holds the lock.
   void add_provisional(const Provisional& source) { provisional_.push_back(&source); }
@@ -65,16 +64,19 @@ class Journal {
 
   // Said once.
   [[gnu::cold]] void note(const std::string& sentence);
+  // For whatever the shim could not watch or judge. The report then cannot pass.
+  [[gnu::cold]] void gap(const std::string& sentence);
   [[gnu::cold]] void truncate(const std::string& reason);
 
   // Rewrites the file if a count has changed, and returns whether one had.
   bool refresh();
 
-  enum class Ending : std::uint8_t { exited, stopped };
-  // Writes the file for the last time and prints the summary. Returns whether findings fail the check.
-  bool finish(Ending ending);
+  // `left` is an end without exit handlers.
+  enum class Ending : std::uint8_t { exited, left, stopped };
+  // Writes the file for the last time and prints the summary. Returns whether what was watched does not pass.
+  bool finish(Ending ending, int status);
 
-  std::mutex mutex;
+  Mutex mutex;
   std::atomic<std::uint64_t> frames = 0;
   std::atomic<bool> has_regions = false;
   Attachments<Journal, 4> attachments;  // Under the lock.
@@ -86,6 +88,7 @@ class Journal {
   void publish(FindingEntry& entry);
   [[nodiscard]] bool may_rewrite_now() const;
   void rewrite(bool leave_room = true);
+  bool add_gap(const std::string& sentence);
   void add_note(const std::string& sentence);
   [[nodiscard]] std::uint64_t signature() const;
   [[nodiscard]] report::Report to_report();
@@ -95,7 +98,6 @@ class Journal {
   report::Suppressions suppressions_;
   bool finished_ = false;
   bool any_run_ended_ = false;
-  bool ever_written_ = false;
   bool write_failed_ = false;
   bool changed_ = false;
   std::uint64_t written_signature_ = 0;
@@ -108,7 +110,7 @@ class Journal {
   std::unordered_map<std::string, FindingEntry*> findings_by_id_;
   std::deque<FindingCounter> finding_counters_;
   FindingCounter overflow_;
-  std::deque<std::tuple<const Module*, std::string, Tally>> callers_;
+  std::deque<CallerCounter> callers_;
   std::vector<const Provisional*> provisional_;
   std::set<std::string> notes_;
   std::set<std::pair<std::string, report::Kind>> announced_warnings_;

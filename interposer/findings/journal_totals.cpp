@@ -7,18 +7,24 @@
 namespace glstatewatch {
 namespace {
 
-std::vector<report::Caller> by_module(
-    const std::deque<std::tuple<const Module*, std::string, Tally>>& callers) {
-  std::map<const Module*, std::map<std::string, std::uint64_t>> calls;
-  for (const auto& [module, function, tally] : callers) calls[module][function] += tally.get();
+std::vector<report::Caller> by_module(const std::deque<CallerCounter>& counters) {
+  std::map<const Module*, std::vector<const CallerCounter*>> grouped;
+  for (const CallerCounter& counter : counters) grouped[counter.module].push_back(&counter);
   std::vector<report::Caller> modules;
-  for (const auto& [module, functions] : calls) {
+  for (const auto& [module, group] : grouped) {
     report::Caller& caller = modules.emplace_back();
     caller.module = module != nullptr ? module->name : "";
     caller.executable = module != nullptr && module->is_executable;
+    caller.own_context = true;
+    std::map<std::string, std::uint64_t> functions;
+    for (const CallerCounter* counter : group) {
+      functions[counter->function] += counter->calls.get();
+      caller.calls += counter->calls.get();
+      caller.selected = caller.selected || counter->selected;
+      caller.own_context = caller.own_context && !counter->in_hosts_context;
+    }
     caller.function =
         std::ranges::max_element(functions, {}, [](const auto& each) { return each.second; })->first;
-    for (const auto& [function, count] : functions) caller.calls += count;
   }
   std::ranges::sort(modules, std::greater(), &report::Caller::calls);
   return modules;
@@ -38,7 +44,7 @@ std::uint64_t Journal::signature() const {
     hash = mix(hash, counter.runs.get() + counter.skipped.get());
   for (const FindingCounter& counter : finding_counters_)
     hash = mix(mix(hash, counter.count.get()), counter.live);
-  for (const auto& caller : callers_) hash = mix(hash, std::get<Tally>(caller).get());
+  for (const auto& caller : callers_) hash = mix(hash, caller.calls.get());
   return hash;
 }
 
@@ -56,14 +62,19 @@ report::Report Journal::to_report() {
     report::Finding& finding = whole.findings.emplace_back(entry.finding);
     std::uint64_t count = 0;
     bool live = false;
+    bool unfollowed = false;
     for (const FindingCounter* counter : entry.counters) {
       count += counter->count.get();
       live = live || counter->live > 0;
+      unfollowed = unfollowed || counter->unfollowed;
+      if (counter->unrestored) finding.restored = false;
     }
     // A finding that is being added has not been counted yet.
     if (count != 0) {
       finding.count = count;
-      finding.live = live && !finding.used_by && (process.stopped || !process.complete);
+      finding.live = !finding.used_by && (unfollowed || (live && (process.stopped || !process.complete)));
+      if (finding.live && unfollowed && finding.hint.empty())
+        finding.hint = "not all of these leaks were followed to a reader, so it counts as used";
     }
   }
   for (const Provisional* source : provisional_) {

@@ -47,13 +47,13 @@ RegionCounter* Ledger::region(std::string_view name) {
   return counter;
 }
 
-Tally& Ledger::caller(const StackFrame& frame) {
+CallerCounter& Ledger::caller(const StackFrame& frame) {
   // Only the executable is watched by function, and reading a library's symbols takes time.
   const auto symbol = frame.module != nullptr && frame.module->is_executable ? frame.symbol() : std::nullopt;
   const std::string function = symbol && symbol->covers ? symbol->name : "";
-  Tally*& tally = callers_[{frame.module, function}];
-  if (tally == nullptr) tally = &journal_.add_caller(frame.module, function);
-  return *tally;
+  CallerCounter*& counter = callers_[{frame.module, function}];
+  if (counter == nullptr) counter = &journal_.add_caller(frame.module, function);
+  return *counter;
 }
 
 }  // namespace glstatewatch

@@ -48,7 +48,7 @@ class Ledger {
     return *counter;
   }
 
-  Tally& caller(const StackFrame& frame);
+  CallerCounter& caller(const StackFrame& frame);
 
  private:
   template <class Describe>
@@ -80,7 +80,7 @@ class Ledger {
   std::array<std::pair<FindingKey, FindingCounter*>, 256> recent_findings_{};
   std::unordered_map<std::string, RegionCounter*, Hash, std::equal_to<>> regions_;
   std::unordered_map<FindingKey, FindingCounter*, Hash> findings_;
-  std::map<std::pair<const Module*, std::string>, Tally*> callers_;
+  std::map<std::pair<const Module*, std::string>, CallerCounter*> callers_;
 };
 
 }  // namespace glstatewatch

@@ -20,6 +20,7 @@ constexpr auto kRefreshInterval = std::chrono::milliseconds(250);
 
 constinit std::atomic<bool> refresher_running = false;
 constinit std::atomic<bool> uses_gl = false;
+constinit std::atomic<pid_t> reporting_process = 0;
 
 Clock::time_point deadline() {
   static const Clock::time_point kStart = Clock::now();
@@ -53,6 +54,7 @@ void start_clock() { deadline(); }
 void note_context(Context& context) {
   if (std::exchange(context.noted_in, &journal()) == &journal()) return;
   journal().add_context(context.info);
+  reporting_process = getpid();
   uses_gl = true;
   keep_report_fresh();
 }
@@ -61,10 +63,12 @@ void keep_report_fresh() {
   if (!refresher_running.load(std::memory_order_relaxed)) start_refresher();
 }
 
-bool finish_report(Journal::Ending ending) {
-  if (!uses_gl) return false;
+bool has_report() { return uses_gl && getpid() == reporting_process; }
+
+int finish_report(Journal::Ending ending, int status) {
+  if (!has_report()) return status;
   announce(ReportClosing{});
-  return journal().finish(ending);
+  return journal().finish(ending, status) && status == 0 ? options().exit_code.value_or(0) : status;
 }
 
 void start_report_of_child() {
@@ -73,15 +77,15 @@ void start_report_of_child() {
 }
 
 void stop_process() {
-  const bool fails = finish_report(Journal::Ending::stopped);
+  const int status = finish_report(Journal::Ending::stopped, 0);
   // Another thread may hold the stream for good.
   if (ftrylockfile(stdout) == 0) std::fflush(stdout);
-  _exit(fails ? options().exit_code.value_or(0) : 0);
+  end_process_now(status);
 }
 
 void give_up(const char* cause) noexcept {
   try {
-    journal().truncate(std::string("a thread is no longer watched after an internal error: ") + cause);
+    journal().gap(std::string("a thread is no longer watched after an internal error: ") + cause);
   } catch (const std::exception&) {
     return;  // With no memory left, nothing can be said.
   }

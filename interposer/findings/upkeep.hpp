@@ -23,8 +23,11 @@ void note_context(Context& context);
 // After a count has changed. Cheap.
 void keep_report_fresh();
 
-// Returns whether findings fail the check.
-bool finish_report(Journal::Ending ending);
+// False for a process that has made no context current, and in a child that shares its parent's memory.
+bool has_report();
+
+// Returns the status that the process should end with.
+int finish_report(Journal::Ending ending, int status);
 
 // A forked child starts empty, and reports in a file of its own.
 void start_report_of_child();

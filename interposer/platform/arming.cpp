@@ -23,6 +23,7 @@ static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(HostStacks, stacks) == GLSTATEWATCH_STACKS);
 
 constinit const Arming kNothingArmed = all_flags(0);
+constinit const Arming kInRealCall = all_flags(CallFilter::kAlways);
 constinit const Arming kEverythingArmed = all_flags(CallFilter::kAlways);
 
 extern "C" {

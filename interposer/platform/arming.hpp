@@ -47,6 +47,9 @@ extern "C" constinit thread_local const Arming* glstatewatch_arming;
 // While a hook runs, so that the shim's own calls and the driver's pass through.
 extern constinit const Arming kNothingArmed;
 
+// While a hook makes the program's call. It catches every call, since that one may never return.
+extern constinit const Arming kInRealCall;
+
 // Until the thread's next hook works out what is needed.
 extern constinit const Arming kEverythingArmed;
 

@@ -105,4 +105,18 @@ void* definition_beside(const void* address, const char* name) {
   return definition_in(*object.dlfo_link_map, name);
 }
 
+bool hooks_on_the_way(const void* caller, const char* name, const void* found) {
+  dl_find_object hooker{};
+  if (_dl_find_object(const_cast<void*>(caller), &hooker) != 0 ||
+      definition_in(*hooker.dlfo_link_map, name) == nullptr)
+    return false;
+  dl_find_object provider{};
+  const bool in_module = _dl_find_object(const_cast<void*>(found), &provider) == 0;
+  for (const link_map* earlier = hooker.dlfo_link_map; earlier != nullptr; earlier = earlier->l_prev) {
+    if (in_module && earlier == provider.dlfo_link_map) return false;
+    if (earlier->l_ld == _DYNAMIC) return true;
+  }
+  return false;
+}
+
 }  // namespace glstatewatch

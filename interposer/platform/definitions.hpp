@@ -17,6 +17,10 @@ void* next_definition_at_start(const char* name);
 // The definition in the module that holds `address`.
 void* definition_beside(const void* address, const char* name);
 
+// Whether `caller` is in a module that hooks `name` between the shim and the module of `found`. Its calls to
+// `found` have passed the shim already.
+bool hooks_on_the_way(const void* caller, const char* name, const void* found);
+
 inline bool is_in_shim(const void* address) {
   const auto number = reinterpret_cast<std::uintptr_t>(address);
   return number >= reinterpret_cast<std::uintptr_t>(__ehdr_start) &&

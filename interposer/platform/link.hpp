@@ -10,6 +10,9 @@ struct Link {
   const std::uintptr_t* slot = nullptr;
   std::uintptr_t value = 0;
 
+  // The slot may lie in a frame that has ended.
+  [[nodiscard, gnu::no_sanitize_address]] bool is_unchanged() const { return *slot == value; }
+
   bool operator==(const Link&) const = default;
 };
 

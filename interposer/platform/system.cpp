@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "platform/definitions.hpp"
 #include "report/files.hpp"
 
 namespace glstatewatch {
@@ -21,6 +22,11 @@ std::vector<std::string> command_line() {
 void at_process_exit(void (*handler)(int)) {
   on_exit([](int status, void* given) { reinterpret_cast<void (*)(int)>(given)(status); },
           reinterpret_cast<void*>(handler));
+}
+
+void end_process_now(int status) {
+  reinterpret_cast<void (*)(int)>(next_definition_at_start("_exit"))(status);
+  __builtin_unreachable();
 }
 
 void start_quiet_thread(const char* name, void (*body)()) {

@@ -2,6 +2,8 @@
 
 #include <unwind.h>
 
+#include <cstdlib>
+
 #include "platform/cpu.hpp"
 
 namespace glstatewatch {
@@ -10,13 +12,13 @@ std::uintptr_t function_before(std::uintptr_t address) {
   return reinterpret_cast<std::uintptr_t>(_Unwind_FindEnclosingFunction(reinterpret_cast<void*>(address)));
 }
 
-std::vector<Link> links_from(const std::uintptr_t* return_slot) {
-  constexpr std::size_t kMostFrames = 96;
+std::vector<Link> links_from(const std::uintptr_t* return_slot, std::size_t most) {
   std::vector<Link> links{{return_slot, *return_slot}};
   struct Walk {
     std::vector<Link>& links;
+    std::size_t most;
     bool past_hook = false;
-  } walk{links};
+  } walk{links, most};
   _Unwind_Backtrace(
       [](_Unwind_Context* context, void* data) {
         Walk& state = *static_cast<Walk*>(data);
@@ -26,13 +28,35 @@ std::vector<Link> links_from(const std::uintptr_t* return_slot) {
           return _URC_NO_REASON;
         }
         // A signal's frame keeps the address elsewhere.
-        if (link.value == 0 || *link.slot != link.value || state.links.size() == kMostFrames)
+        if (link.value == 0 || *link.slot != link.value || state.links.size() == state.most)
           return _URC_NORMAL_STOP;
         state.links.push_back(link);
         return _URC_NO_REASON;
       },
       &walk);
   return links;
+}
+
+Interrupted what_is_interrupted() {
+  Interrupted found = Interrupted::nothing;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* context, void* data) {
+        auto& so_far = *static_cast<Interrupted*>(data);
+        int by_signal = 0;
+        _Unwind_GetIPInfo(context, &by_signal);
+        if (by_signal != 0) so_far = Interrupted::something;
+        const auto is_this_frame = [&](auto* function) {
+          return reinterpret_cast<std::uintptr_t>(function) == _Unwind_GetRegionStart(context);
+        };
+        const bool allocates = is_this_frame(&malloc) || is_this_frame(&calloc) || is_this_frame(&realloc) ||
+                               is_this_frame(&free) || is_this_frame(&posix_memalign) ||
+                               is_this_frame(&aligned_alloc);
+        if (so_far == Interrupted::nothing || !allocates) return _URC_NO_REASON;
+        so_far = Interrupted::allocator;
+        return _URC_NORMAL_STOP;
+      },
+      &found);
+  return found;
 }
 
 }  // namespace glstatewatch

@@ -9,7 +9,11 @@
 namespace glstatewatch {
 
 // From the function that will return through `return_slot`, outward. Takes microseconds.
-std::vector<Link> links_from(const std::uintptr_t* return_slot);
+std::vector<Link> links_from(const std::uintptr_t* return_slot, std::size_t most);
+
+// What a signal has interrupted, if this thread is in its handler. It allocates nothing.
+enum class Interrupted : std::uint8_t { nothing, something, allocator };
+Interrupted what_is_interrupted();
 
 // The start of the function that holds the byte before `address`; 0 without unwind information.
 std::uintptr_t function_before(std::uintptr_t address);

@@ -4,19 +4,15 @@
 #include <deque>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 namespace glstatewatch {
 namespace {
 
 struct Known {
-  struct Seen {
-    const Mapping* mapping = nullptr;
-    std::uint32_t unloadings = 0;
-  };
-
   std::deque<Module> modules;
-  std::deque<Mapping> mappings;
-  std::unordered_map<const void*, Seen> by_handle;
+  std::unordered_map<const void*, std::shared_ptr<const Mapping>> by_handle;
+  std::uint32_t unloadings_seen = 0;
 };
 
 Known& known() {
@@ -39,10 +35,23 @@ const Module& module_for(const Image& image) {
   return module;
 }
 
+// So that memory does not grow with a plugin that is reloaded. Its symbols are read again if need be.
+void forget_what_is_unloaded() {
+  if (const std::uint32_t now = unloadings; std::exchange(known().unloadings_seen, now) == now) return;
+  known().by_handle.clear();
+  std::unordered_map<std::string_view, const Module*> newest;
+  for (const Module& module : known().modules) newest[module.path] = &module;
+  for (const Module& module : known().modules) {
+    // A rebuilt plugin is often where the old one was.
+    const bool rebuilt = &module != newest[module.path];
+    if (rebuilt || !loaded_at(module.last_seen_at)) module.functions.reset();
+  }
+}
+
 }  // namespace
 
-std::mutex& modules_mutex() {
-  static constinit std::mutex mutex;
+Mutex& modules_mutex() {
+  static constinit Mutex mutex;
   return mutex;
 }
 
@@ -52,32 +61,26 @@ std::optional<Symbol> Module::symbol_at(std::uint64_t offset) const {
   return symbol_in(*functions, offset);
 }
 
-const Mapping* mapping_at(std::uintptr_t address) {
+bool Module::is_loaded() const { return module_at(last_seen_at) == this; }
+
+std::shared_ptr<const Mapping> mapping_at(std::uintptr_t address) {
   const std::optional<Loaded> loaded = loaded_at(reinterpret_cast<const void*>(address));
   if (!loaded) return nullptr;
-  const std::uint32_t now = unloadings.load();
   {
     const std::scoped_lock lock(modules_mutex());
-    const Known::Seen seen = known().by_handle[loaded->handle];
-    if (seen.mapping != nullptr && seen.unloadings == now && seen.mapping->bias == loaded->bias &&
-        seen.mapping->loader_name == loaded->name) {
-      return seen.mapping;
-    }
+    forget_what_is_unloaded();
+    const auto& seen = known().by_handle[loaded->handle];
+    if (seen && seen->bias == loaded->bias && seen->loader_name == loaded->name) return seen;
   }
-  Mapping mapping{image_of(*loaded), nullptr};
+  auto mapping = std::make_shared<Mapping>(Mapping{image_of(*loaded), nullptr});
   const std::scoped_lock lock(modules_mutex());
-  mapping.module = &module_for(mapping);
-  auto same = std::ranges::find_if(known().mappings, [&](const Mapping& old) {
-    return old.module == mapping.module && old.bias == mapping.bias && old.loader_name == mapping.loader_name;
-  });
-  const Mapping* kept =
-      same != known().mappings.end() ? &*same : &known().mappings.emplace_back(std::move(mapping));
-  known().by_handle[loaded->handle] = {kept, now};
-  return kept;
+  mapping->module = &module_for(*mapping);
+  mapping->module->last_seen_at = reinterpret_cast<const void*>(address);
+  return known().by_handle[loaded->handle] = mapping;
 }
 
 const Module* module_at(const void* address) {
-  const Mapping* mapping = mapping_at(reinterpret_cast<std::uintptr_t>(address));
+  const auto mapping = mapping_at(reinterpret_cast<std::uintptr_t>(address));
   return mapping == nullptr ? nullptr : mapping->module;
 }
 

@@ -3,13 +3,14 @@
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "platform/loader.hpp"
 #include "process/symbols.hpp"
+#include "support/mutex.hpp"
 
 namespace glstatewatch {
 
@@ -28,6 +29,9 @@ struct Module {
   // Reads the file's symbols on first use.
   [[nodiscard]] std::optional<Symbol> symbol_at(std::uint64_t offset) const;
 
+  [[nodiscard]] bool is_loaded() const;
+
+  mutable std::atomic<const void*> last_seen_at = nullptr;
   mutable std::optional<FileFunctions> functions;
 };
 
@@ -36,13 +40,13 @@ struct Mapping : Image {
   const Module* module = nullptr;
 };
 
-// Null for code outside any module. The result stays valid.
-const Mapping* mapping_at(std::uintptr_t address);
+// Null for code outside any module.
+std::shared_ptr<const Mapping> mapping_at(std::uintptr_t address);
 const Module* module_at(const void* address);
 
 std::vector<std::string> names_of_loaded_libraries();
 
 // For fork.
-std::mutex& modules_mutex();
+Mutex& modules_mutex();
 
 }  // namespace glstatewatch

@@ -1,7 +1,9 @@
 #include "process/stack.hpp"
 
 #include "platform/definitions.hpp"
+#include "platform/own_stack.hpp"
 #include "platform/unwinding.hpp"
+#include "support/options.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -19,19 +21,24 @@ std::optional<Symbol> StackFrame::symbol() const {
 
 Stack unwind_from(const std::uintptr_t* return_slot) {
   Stack stack;
-  stack.links = links_from(return_slot);
+  const bool on_fiber = !thread_stack.holds(return_slot) && thread_stack.size != 0;
+  const std::size_t most = on_fiber || options().selects_code() ? Stack::kMostFrames : Stack::kFramesForBlame;
+  stack.links = links_from(return_slot, most);
+  stack.too_deep = stack.links.size() == most;
+  if (on_fiber) stack.fiber = stack.links.back().slot;
   std::uintptr_t inner_function = 0;
   for (const Link& link : stack.links) {
     if (!stack.frames.empty()) stack.frames.back().entered_by = link;
-    const Mapping* mapping = mapping_at(link.value - 1);
+    stack.inside_shim = stack.inside_shim || is_in_shim(reinterpret_cast<const void*>(link.value));
+    const auto mapping = mapping_at(link.value - 1);
     // A callee that is not the frame below has left by a tail call.
     const std::uintptr_t callee = mapping == nullptr ? 0 : callee_before(*mapping, link.value);
     if (callee != 0 && callee != inner_function && !is_in_shim(reinterpret_cast<const void*>(callee))) {
-      StackFrame& frame = stack.frames.emplace_back(frame_at(callee, mapping_at(callee)));
+      StackFrame& frame = stack.frames.emplace_back(frame_at(callee, mapping_at(callee).get()));
       frame.tail_call = true;
       frame.entered_by = link;
     }
-    stack.frames.push_back(frame_at(link.value, mapping));
+    stack.frames.push_back(frame_at(link.value, mapping.get()));
     inner_function = function_before(link.value);
   }
   stack.cut_short = inner_function == 0;

@@ -20,9 +20,16 @@ struct StackFrame {
 };
 
 struct Stack : std::enable_shared_from_this<Stack> {
+  // Where a selection must find its frame, however far out. Blame needs only the innermost.
+  static constexpr std::size_t kMostFrames = 4096;
+  static constexpr std::size_t kFramesForBlame = 96;
+
   std::vector<Link> links;
   std::vector<StackFrame> frames;  // The caller of GL comes first, and is always there.
   bool cut_short = false;          // The last frame has no unwind information.
+  bool too_deep = false;
+  bool inside_shim = false;     // It passes through a call that the shim is making.
+  const void* fiber = nullptr;  // Tells stacks apart that are not the thread's own.
   Attachments<Stack, 4> attachments;
 
   [[nodiscard]] const Module* caller() const { return frames.front().module; }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "platform/own_stack.hpp"
 #include "process/stack.hpp"
 #include "support/flat_index.hpp"
 
@@ -18,6 +19,7 @@ class StackCache {
     if (recent.begin == recent.end || recent.begin->slot != return_slot ||
         first_stale(recent.begin, recent.end) != recent.end) {
       Stack& found = search(return_slot);
+      if (found.fiber != nullptr) return found;
       recent = {found.links.data(), found.links.data() + found.links.size(), &found};
     }
     return *recent.stack;
@@ -29,23 +31,31 @@ class StackCache {
     __builtin_prefetch(recent.end);
   }
 
-  // Forgets the stacks if a library was unloaded, or frees them if they are many and none is in use.
-  // Returns whether it did.
+  // Forgets the stacks if a library was unloaded, and frees them if they are forgotten or many, and none is
+  // in use. Returns whether it did either.
   bool tidy(bool may_free) {
     const std::uint32_t now = unloadings.load(std::memory_order_relaxed);
-    const bool frees = may_free && stacks_.size() >= kMostStacks;
-    if (now == unloadings_ && !frees) [[likely]] {
+    if (now == unloadings_ && !(may_free && should_free_)) [[likely]] {
       return false;
     }
-    unloadings_ = now;
-    index_.clear();
-    recent_ = {};
-    if (frees) stacks_.clear();
+    forget(now, may_free);
     return true;
   }
 
  private:
   static constexpr std::size_t kMostStacks = 16384;
+  static constexpr std::size_t kMostLinks = 64 * kMostStacks;
+  static constexpr std::uintptr_t kPageBytes = 4096;
+
+  [[gnu::cold, gnu::noinline]] void forget(std::uint32_t now, bool frees) {
+    unloadings_ = now;
+    index_.clear();
+    recent_.fill({});
+    should_free_ = !frees;
+    if (!frees) return;
+    stacks_.clear();
+    links_ = 0;
+  }
 
   struct Recent {
     const Link* begin = nullptr;
@@ -58,7 +68,18 @@ class StackCache {
   }
 
   static const Link* first_stale(const Link* link, const Link* end) {
-    while (link != end && *link->slot == link->value) ++link;
+    while (link != end && link->is_unchanged()) ++link;
+    return link;
+  }
+
+  // The outer frames of a fiber that has ended may lie in memory that is gone.
+  static const Link* first_stale_on_fiber(const Link* link, const Link* end) {
+    const auto page_of = [](const Link* each) {
+      return reinterpret_cast<std::uintptr_t>(each->slot) / kPageBytes;
+    };
+    for (std::uintptr_t readable = 0; link != end; readable = page_of(link++)) {
+      if (!(page_of(link) == readable ? link->is_unchanged() : is_in_place(*link))) break;
+    }
     return link;
   }
 
@@ -68,24 +89,31 @@ class StackCache {
     for (std::uint32_t position = 0; (position = index_.find(key)) != FlatIndex::kAbsent;) {
       Stack& known = *stacks_[position];
       const Link* const end = known.links.data() + known.links.size();
-      const Link* const stale = first_stale(known.links.data(), end);
+      const Link* const stale =
+          (known.fiber == nullptr ? first_stale : first_stale_on_fiber)(known.links.data(), end);
       if (stale == end) return known;
-      key = extend(key, stale->slot);
+      // On a fiber the slot may be unreadable, so only its place counts.
+      key = known.fiber == nullptr ? extend(key, stale->slot)
+                                   : mix(key + 1, reinterpret_cast<std::uintptr_t>(stale->slot));
     }
     return add(key, return_slot);
   }
 
-  static std::uint64_t extend(std::uint64_t key, const std::uintptr_t* slot) {
+  [[gnu::no_sanitize_address]] static std::uint64_t extend(std::uint64_t key, const std::uintptr_t* slot) {
     return mix(mix(key, reinterpret_cast<std::uintptr_t>(slot)), *slot);
   }
 
   Stack& add(std::uint64_t key, const std::uintptr_t* return_slot) {
     auto stack = std::make_shared<Stack>(unwind_from(return_slot));
+    links_ += stack->links.size();
+    should_free_ = should_free_ || stacks_.size() >= kMostStacks || links_ >= kMostLinks;
     index_.insert(key, static_cast<std::uint32_t>(stacks_.size()));
     return *stacks_.emplace_back(std::move(stack));
   }
 
   std::uint32_t unloadings_ = 0;
+  bool should_free_ = false;
+  std::size_t links_ = 0;
   std::vector<std::shared_ptr<Stack>> stacks_;
   FlatIndex index_;
   std::array<Recent, 256> recent_{};

@@ -39,7 +39,7 @@ void ErrorKeeper::on(const BeforeCall& event) {
   if (call.behaviour.role == Role::get_error) hand_back_error(call);
 }
 
-bool collect_errors(Thread& thread) {
+bool collect_errors(Thread& thread, Party raised_by) {
   Context& context = *thread.context;
   if (!context.supported() || context.inside_begin()) return false;
   for (int i = 0; i < kMostErrors; ++i) {
@@ -50,7 +50,7 @@ bool collect_errors(Thread& thread) {
                              ? !context.errors.empty()
                              : std::ranges::count(context.errors, error, &PendingError::code) != 0;
     Run* run = thread.run;
-    if (!dropped) context.errors.push_back({error, thread.party(), run != nullptr ? run->serial : 0});
+    if (!dropped) context.errors.push_back({error, raised_by, run != nullptr ? run->serial : 0});
     if (run != nullptr && run->error == GL_NO_ERROR) {
       run->error = error;
       run->error_call = run->last_call;

@@ -19,7 +19,8 @@ struct ErrorKeeper {
 
 // Takes the driver's pending errors, and charges them to the run that is open. Returns whether there were
 // any.
-bool collect_errors(Thread& thread);
+bool collect_errors(Thread& thread, Party raised_by);
+inline bool collect_errors(Thread& thread) { return collect_errors(thread, thread.party()); }
 
 // Drops whatever the shim's own calls have raised since.
 void discard_own_errors(const Context& context);

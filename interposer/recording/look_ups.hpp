@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calls/routes.hpp"
+#include "platform/definitions.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
@@ -14,8 +15,12 @@ struct LookUps {
 
   static void on(const AfterCall& event) {
     Call& call = event.call;
-    void* stub = stub_for(call.pointer<const char>(0), reinterpret_cast<void*>(call.result()));
-    call.answer(reinterpret_cast<std::uintptr_t>(stub));
+    const char* name = call.pointer<const char>(0);
+    auto* found = reinterpret_cast<void*>(call.result());
+    if (name == nullptr ||
+        hooks_on_the_way(reinterpret_cast<const void*>(call.return_address()), name, found))
+      return;
+    call.answer(reinterpret_cast<std::uintptr_t>(stub_for(name, found)));
   }
 };
 

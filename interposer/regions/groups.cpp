@@ -1,5 +1,6 @@
 #include "regions/groups.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "regions/run_stack.hpp"
@@ -44,6 +45,15 @@ std::string label_of_group(const Call& call) {
   return length < (is_marker ? 1 : 0) ? std::string(text) : std::string(text, strnlen(text, length));
 }
 
+// It ends a region, and is no deed of the marked run that it happens to fall in.
+void excuse_pop(Call& call) {
+  Run* run = call.thread.run;
+  if (run == nullptr || !call.context().readable()) return;
+  run->log.settle_all(call.context().gl());
+  if (const Record* depth = run->log.find(table::setting_of(Id::debug_group_stack_depth), {}))
+    run->log.marks(*depth)[0].excused = depth->about().all_rows();
+}
+
 }  // namespace
 
 void Groups::ask(Thread& /*thread*/, Needs& needs) {
@@ -57,19 +67,25 @@ void Groups::on(const CallArrives& event) {
   const Opener opener = opener_of_group(call);
   std::uint32_t& depth = data_of<Depths>(call.context()).of(opener);
   Run* run = call.thread.innermost_opened_by(opener);
-  if (run != nullptr && data_of<Pushed>(*run) == Pushed{call.context().id, depth}) end_run(call.thread, *run);
+  if (run != nullptr && data_of<Pushed>(*run) == Pushed{call.context().id, depth}) {
+    const Run* marked = call.thread.innermost_opened_by(Opener::marker);
+    run->overdue = marked != nullptr && marked->serial > run->serial;
+    if (!run->overdue) end_run(call.thread, *run);
+  }
   if (depth != 0) --depth;
 }
 
 Follow Groups::on(const BeforeCall& event) {
   Call& call = event.call;
-  if (!is_push(call)) return Follow::no;
+  if (!is_push(call))
+    return Follow{std::ranges::any_of(call.thread.open_runs(), [](const auto& run) { return run->overdue; })};
   ++data_of<Depths>(call.context()).of(opener_of_group(call));
   return Follow{is_selected_group(label_of_group(call))};
 }
 
 void Groups::on(const AfterCall& event) {
   Call& call = event.call;
+  if (!is_push(call)) return excuse_pop(call);
   const Opener opener = opener_of_group(call);
   if (Run* run = begin_run(call, region_named(call.thread, label_of_group(call)), opener))
     data_of<Pushed>(*run) = {call.context().id, data_of<Depths>(call.context()).of(opener)};

@@ -8,27 +8,34 @@
 #include "recording/errors.hpp"
 #include "recording/recorder.hpp"
 #include "report/limits.hpp"
+#include "report/text.hpp"
 
 namespace glstatewatch {
 namespace {
 
-void skip(RegionCounter& region, const Context* context) {
-  region.skipped.add();
-  if (region.skipped.get() != 1) return;
+void note_skip(const RegionCounter& region, const Context* context) {
+  if (region.skipped.get() != 0) return;
   const char* cause = context == nullptr        ? "no GL context was current"
                       : context->lost           ? "the context was lost"
                       : !context->supported()   ? "the context is older than GL 2.0 or ES 2.0"
                       : context->inside_begin() ? "it began between glBegin and glEnd"
                                                 : "it began while a display list was being compiled";
   journal().note("skipped a run of region \"" + region.name + "\": " + cause);
+  if (context != nullptr && !context->supported())
+    journal().gap("region " + report::in_quotes(region.name) + " ran in a context that could not be read");
+}
+
+void skip(Run& run, const Context* context) {
+  note_skip(*run.region, context);
+  run.region->skipped.add();
 }
 
 void start_watching(Thread& thread, Run& run) {
+  Run* const outer = thread.run;
   run.home = thread.context;
-  run.began_on = thread.current;
-  run.judges_context = run.opener != Opener::selected_code || thread.host_made_current;
-  thread.innermost = &run;
-  announce(RunBegan{thread, run, std::exchange(thread.run, &run)});
+  run.region->begun.add();
+  thread.find_current_run();
+  announce(RunBegan{thread, run, outer});
 }
 
 void pass_to_outer_run(Thread& thread, Run& run) {
@@ -41,14 +48,15 @@ void pass_to_outer_run(Thread& thread, Run& run) {
   }
 }
 
-void finish_watching(Thread& thread, Run& run) {
-  run.left_on = thread.current;
-  announce(RunEnding{thread, run});
+void finish_watching(Thread& thread, Run& run, const Call* next) {
+  announce(RunEnding{thread, run, next});
   run.ended_readable = read_final_state(thread, run);
-  if (run.home->lost) return skip(*run.region, run.home.get());
+  run.region->closed.add();
+  if (run.opener == Opener::loan) return announce(LoanEnded{thread, run});
+  if (run.home->lost) return skip(run, run.home.get());
 
   run.region->runs.add();
-  announce(RunEnded{thread, run});
+  announce(RunEnded{thread, run, next});
   if (run.region->runs.get() == 1) journal().first_run_ended();
   announce(RunJudged{thread, run});
   pass_to_outer_run(thread, run);
@@ -89,29 +97,54 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   run.opener = opener;
   run.serial = ++thread.next_serial;
   run.opened_from = reinterpret_cast<const void*>(call.return_address());
-  if (region == nullptr) return &run;
-  if (thread.context && thread.context->readable()) {
-    run.sdk = sdk != nullptr ? sdk : &region->name;
+  run.fiber = call.fiber();
+  run.began_on = thread.current;
+  run.judges_context =
+      opener != Opener::loan && (opener != Opener::selected_code || thread.host_made_current);
+  run.sdk = sdk != nullptr || region == nullptr ? sdk : &region->name;
+  if (region != nullptr && thread.context && thread.context->readable()) {
     start_watching(thread, run);
-  } else {
-    skip(*region, thread.context.get());
+    return &run;
   }
+  thread.find_current_run();
+  // Without a context it may yet be watched, so it is counted at its end.
+  if (region != nullptr && thread.context) skip(run, thread.context.get());
   return &run;
 }
 
-void end_run(Thread& thread, const Run& run) {
-  for (bool last = false; !last; leave_run(thread)) {
-    Run& top = *thread.runs[thread.depth - 1];
-    last = &top == &run;
-    if (!last) announce(RunCutShort{thread, top});
-    if (top.home) finish_watching(thread, top);
+void start_watching_late(Thread& thread, Run& run) {
+  collect_errors(thread, Party::host);
+  run.judges_context = false;
+  start_watching(thread, run);
+}
+
+void end_run(Thread& thread, const Run& run, const Call* next) {
+  for (bool last = false; !last || (thread.top != nullptr && thread.top->overdue); leave_run(thread)) {
+    Run& top = *thread.top;
+    if (!last && &top != &run) announce(RunCutShort{thread, top});
+    last = last || &top == &run;
+    if (top.home) {
+      finish_watching(thread, top, next);
+    } else if (top.region != nullptr && top.began_on.context == 0) {
+      skip(top, nullptr);
+    }
   }
   keep_report_fresh();
 }
 
+void give_up_yielded_run(Thread& thread) {
+  Run& run = *thread.top;
+  if (run.region != nullptr)
+    journal().gap("a fiber yielded inside region " + report::in_quotes(run.region->name) +
+                  ", so that run was not judged");
+  announce(RunCutShort{thread, run});
+  if (run.home) run.region->closed.add();
+  leave_run(thread);
+}
+
 void abandon_runs(Thread& thread) {
   while (thread.depth != 0) {
-    announce(RunCutShort{thread, *thread.open_runs().back()});
+    announce(RunCutShort{thread, *thread.top});
     leave_run(thread);
   }
 }

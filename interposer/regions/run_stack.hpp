@@ -13,8 +13,14 @@ RegionCounter* region_named(Thread& thread, std::string_view name);
 // Null if regions nest too deeply. Without `sdk`, the region's name stands for it.
 Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk = nullptr);
 
-// Ends the runs inside it too.
-void end_run(Thread& thread, const Run& run);
+// For a run that began with no context, once it has made one current.
+void start_watching_late(Thread& thread, Run& run);
+
+// Ends the runs inside it too. `next` is the host's call that shows it to be over.
+void end_run(Thread& thread, const Run& run, const Call* next = nullptr);
+
+// Leaves the innermost run without judging it, and says so.
+void give_up_yielded_run(Thread& thread);
 
 // Leaves every run without judging it.
 void abandon_runs(Thread& thread);

@@ -1,5 +1,9 @@
 #include "regions/selected_code.hpp"
 
+#include <fmt/core.h>
+
+#include "platform/own_stack.hpp"
+#include "platform/unwinding.hpp"
 #include "regions/run_stack.hpp"
 #include "regions/selection.hpp"
 
@@ -24,7 +28,11 @@ struct OfThread {
   for (const StackFrame& frame : stack.frames) {
     if (is_selected(frame)) known.selected = &frame;
   }
-  if (!stack.cut_short) return;
+  if (stack.too_deep && known.selected == nullptr)
+    journal().gap(fmt::format(
+        "a GL call was made more than {} frames deep, where --library and --function cannot see its callers",
+        Stack::kMostFrames));
+  if (!stack.cut_short || stack.fiber != nullptr) return;
   const Module* module = stack.frames.back().module;
   journal().note("code in " + (module != nullptr ? module->name : "memory outside any module") +
                  " calls GL but has no unwind tables, so --library and --function cannot see what called it");
@@ -41,8 +49,11 @@ struct JudgeAtThreadExit {
   JudgeAtThreadExit& operator=(const JudgeAtThreadExit&) = delete;
   ~JudgeAtThreadExit() {
     Thread* thread = current_thread;
-    const Run* run = thread == nullptr ? nullptr : thread->innermost_opened_by(Opener::selected_code);
-    if (run != nullptr && is_innermost(*thread, run)) unwatched([&] { end_run(*thread, *run); });
+    if (thread == nullptr || thread->depth == 0 || glstatewatch_arming == &kNothingArmed) return;
+    with_room([&] {
+      // The signal may have come in the driver, which could not be read then.
+      if (what_is_interrupted() == Interrupted::nothing) unwatched([&] { end_pending_run(*thread); });
+    });
   }
 };
 
@@ -57,6 +68,11 @@ void begin(Call& call, OfStack& known) {
 }
 
 }  // namespace
+
+void end_pending_run(Thread& thread) {
+  const Run* run = thread.innermost_opened_by(Opener::selected_code);
+  if (is_innermost(thread, run)) end_run(thread, *run);
+}
 
 void SelectedCode::ask(Thread& thread, Needs& needs) {
   if (!options().selects_code()) return;
@@ -81,11 +97,14 @@ void SelectedCode::on(const CallArrives& event) {
     own.entered_by = known.selected->entered_by;
     return;
   }
-  own.host_stacks.add(stack.links);
+  if (stack.fiber == nullptr) own.host_stacks.add(stack.links);
   // A tail call returns straight to the host, through the slot by which the SDK was entered.
   if (run != nullptr && stack.links.front() == own.entered_by) return;
   // A marker that the SDK left open holds the run open.
-  if (is_innermost(thread, run)) end_run(thread, *run);
+  if (is_innermost(thread, run)) {
+    const bool yielded = run->fiber != nullptr && run->fiber != stack.fiber && is_in_place(own.entered_by);
+    yielded ? give_up_yielded_run(thread) : end_run(thread, *run, &call);
+  }
   if (thread.context && call.behaviour.is_gl) thread.context->used_by_host = thread.host_made_current = true;
 }
 

@@ -56,8 +56,8 @@ void note_unmatched(std::string_view option, const std::vector<std::string>& pat
 
 }  // namespace
 
-std::mutex& patterns_mutex() {
-  static constinit std::mutex mutex;
+Mutex& patterns_mutex() {
+  static constinit Mutex mutex;
   return mutex;
 }
 

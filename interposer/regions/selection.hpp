@@ -1,10 +1,10 @@
 // Matches the patterns of --library, --function and --group, and remembers what they were tried on.
 #pragma once
 
-#include <mutex>
 #include <string>
 
 #include "process/stack.hpp"
+#include "support/mutex.hpp"
 
 namespace glstatewatch {
 
@@ -18,6 +18,6 @@ std::string function_name(const StackFrame& frame);
 void note_unmatched_patterns();
 
 // For fork.
-std::mutex& patterns_mutex();
+Mutex& patterns_mutex();
 
 }  // namespace glstatewatch

@@ -18,6 +18,9 @@ struct Call : Invocation {
     return *stack_;
   }
 
+  // Null on the thread's own stack.
+  const void* fiber() { return thread_stack.holds(frame.return_slot()) ? nullptr : stack().fiber; }
+
   // A copy that outlives the call.
   const CallRef& record() {
     if (!record_) record_ = thread.calls.remember(*this, stack());

@@ -76,15 +76,23 @@ struct RunBegan {
 struct RunEnding {
   Thread& thread;
   Run& run;
+  const Call* next;  // The host's call that ends a run of selected code, or null.
 };
 
 // The log is complete: the time to make findings.
 struct RunEnded {
   Thread& thread;
   Run& run;
+  const Call* next;
 };
 
 struct RunJudged {
+  Thread& thread;
+  Run& run;
+};
+
+// In place of the last two, for a run that its lender will judge.
+struct LoanEnded {
   Thread& thread;
   Run& run;
 };

@@ -16,7 +16,8 @@
 
 namespace glstatewatch {
 
-enum class Opener : std::uint8_t { debug_group, debug_marker, marker, selected_code };
+// A loan goes on with another thread's run, in a context that it has lent.
+enum class Opener : std::uint8_t { debug_group, debug_marker, marker, selected_code, loan };
 
 // Of one of the host's objects.
 struct Deletion {
@@ -51,13 +52,25 @@ struct Run {
     mark.written_at = home->epoch;
   }
 
+  [[nodiscard]] bool has_deleted(ObjectType type, std::uint64_t name) const {
+    return deleted_names.find(typed_name(type, name)) != FlatIndex::kAbsent;
+  }
+
+  // Repeats of one finding add nothing within a run.
+  void note_deletion(Deletion deletion) {
+    if (has_deleted(deletion.object.type, deletion.object.name)) return;
+    deleted_names.insert(typed_name(deletion.object.type, deletion.object.name), 0);
+    deletions.push_back(std::move(deletion));
+  }
+
   void clear() {
     home.reset();
     last_switch = last_call = error_call = {};
     log.clear();
     if (baseline.valid()) baseline = {};
+    if (!deletions.empty()) deleted_names.clear();
     deletions.clear();
-    checks_each_call = restores = isolated = switched_back = false;
+    checks_each_call = restores = isolated = switched_back = overdue = false;
     error = GL_NO_ERROR;
     ever_pushed = {};
   }
@@ -66,6 +79,7 @@ struct Run {
   const std::string* sdk = nullptr;  // The same for the regions of one SDK, as far as that is known.
   std::uint64_t serial = 0;
   const void* opened_from = nullptr;
+  const void* fiber = nullptr;    // Null on the thread's own stack.
   std::shared_ptr<Context> home;  // Null for a run that is skipped.
   Opener opener = Opener::marker;
 
@@ -74,6 +88,7 @@ struct Run {
   bool isolated = false;          // It does not see the host's state.
   bool ended_readable = false;    // Its context was current at its end, and could be read.
   bool judges_context = true;
+  bool overdue = false;  // Its end has come, but a marked run inside it is still open.
   bool switched_back = false;
   std::array<std::uint32_t, 2> ever_pushed{};  // Attribute masks: server, client.
 
@@ -82,6 +97,7 @@ struct Run {
   TouchLog log;
   glstate::Snapshot baseline;  // For a full capture.
   std::vector<Deletion> deletions;
+  FlatIndex deleted_names;
 
   Current began_on;
   Current left_on;

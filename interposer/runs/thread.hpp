@@ -23,9 +23,11 @@ struct Thread {
     return nullptr;
   }
 
-  // After a run has ended, or another context has become current.
+  // After a run has begun or ended, or another context has become current.
   void find_current_run() {
+    ++changes;
     run = innermost = nullptr;
+    top = depth == 0 ? nullptr : runs[depth - 1].get();
     for (const auto& each : open_runs()) {
       if (!each->home) continue;
       innermost = each.get();
@@ -38,8 +40,10 @@ struct Thread {
   std::shared_ptr<Context> context;
   std::vector<std::unique_ptr<Run>> runs;
   std::size_t depth = 0;
-  Run* run = nullptr;        // The innermost that began in the current context.
-  Run* innermost = nullptr;  // The innermost that is not skipped, in whatever context.
+  Run* run = nullptr;         // The innermost that began in the current context.
+  Run* innermost = nullptr;   // The innermost that is not skipped, in whatever context.
+  Run* top = nullptr;         // The innermost of all.
+  std::uint32_t changes = 0;  // Of these and of the context.
   bool host_made_current = true;
   bool unreported_context = false;  // Inherited by fork, and not used since.
   Attachments<Thread> attachments;

@@ -203,6 +203,30 @@ dlsym:
   .cfi_endproc
 .size dlsym, . - dlsym
 
+/* Calls `work(argument)` on the stack that ends at `top`. Unwinders find the way back through rbp, and the
+ * second name tells gdb that the stack may jump here. */
+.globl glstatewatch_call_on_stack
+.hidden glstatewatch_call_on_stack
+glstatewatch_call_on_stack:
+  .cfi_startproc
+  jmp __morestack
+  .cfi_endproc
+.type __morestack, @function
+__morestack:
+  .cfi_startproc
+  pushq %rbp
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %rbp, 0
+  movq %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  movq %rdx, %rsp
+  call *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret
+  .cfi_endproc
+.size __morestack, . - __morestack
+
 .data
 .balign 8
 .globl glstatewatch_routes

@@ -87,7 +87,7 @@ def test_only_hooks_and_markers_are_exported(watcher):
     symbols = {line.split("@")[0] for line in listing.stdout.split()}
     assert {"glEnable", "eglMakeCurrent", "glXSwapBuffers"} <= symbols
     assert symbols - registered_functions() - {"dlvsym"} == {
-        "glstatewatch_begin", "glstatewatch_end", "glstatewatch_on_finding", "dlsym", "dlclose"}
+        "glstatewatch_begin", "glstatewatch_end", "glstatewatch_on_finding", "dlsym", "dlclose", "_exit", "_Exit"}
 
 
 def test_a_deep_bound_plugin_is_found_by_the_first_audit(watcher):
