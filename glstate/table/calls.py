@@ -47,7 +47,7 @@ RENDERING = DRAWS + CLEARS + NAMED_CLEARS
 
 @dataclass(frozen=True)
 class Special:
-    """Calls that the shim handles by name. `role` is a Role in interposer/watch/calls.hpp."""
+    """Calls that the shim handles by name. `role` is a Role in interposer/calls/catalog.hpp."""
 
     role: str
     functions: str
@@ -94,6 +94,9 @@ SPECIALS = [
     Special("pop_client_attributes", "glPopClientAttrib"),
     Special("begin_conditional", "glBeginConditionalRender"),
     Special("end_conditional", "glEndConditionalRender"),
+    Special("bind_pipeline", "glBindProgramPipeline"),
+    Special("start_tiling", "glStartTilingQCOM"),
+    Special("end_tiling", "glEndTilingQCOM"),
     Special("push_group", "glPushDebugGroup"),
     Special("push_marker", "glPushGroupMarkerEXT"),
     Special("pop_group", "glPopDebugGroup"),
@@ -102,6 +105,13 @@ SPECIALS = [
     Special("create_context", "eglCreateContext glXCreateContext glXCreateContextAttribsARB"),
     Special("create_context_for_type", "glXCreateNewContext glXCreateContextWithConfigSGIX"),
     Special("destroy_context", "eglDestroyContext glXDestroyContext"),
+    Special("create_window_object", r"eglCreate\w*(Surface|Image|Sync)(KHR|EXT)? eglCreatePbufferFromClientBuffer "
+            "glXCreate(Window|Pixmap|GLXPixmap|Pbuffer|GLXPbufferSGIX)"),
+    Special("destroy_window_object", "eglDestroy(Surface|Image|Sync)(KHR)? "
+            "glXDestroy(Window|Pixmap|GLXPixmap|Pbuffer|GLXPbufferSGIX)"),
+    Special("ask_for_current", "eglGetCurrent(Context|Surface|Display) glXGetCurrent(Context|(Read)?Drawable)"),
+    Special("set_untracked", r"eglSwapInterval glXSwapInterval\w+"),
+    Special("bind_api", "eglBindAPI"),
     Special("terminate", "eglTerminate"),
     Special("make_current", "eglMakeCurrent glXMakeContextCurrent glXMakeCurrentReadSGI"),
     Special("make_current_on_one", "glXMakeCurrent"),

@@ -171,7 +171,7 @@ def on(functions: str, *arguments: Argument, at: At = At.usual, matrix_mode: str
 
 
 class Condition(Enum):
-    """What else must hold for a call in `read_by` to read the state; see interposer/watch/gates.cpp."""
+    """What else must hold for a call in `read_by` to read the state; see interposer/analyses/reading/gates.cpp."""
 
     always = auto()
     doubtful = auto()  # Depends on shader code or geometry that cannot be inspected.

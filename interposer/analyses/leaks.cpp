@@ -19,15 +19,30 @@ bool is_alias(TouchLog& log, const table::Row& row, table::Place place) {
                              [&](std::size_t other) { return changed(log, table::kRows[other], place); });
 }
 
-bool is_illusion(TouchLog& log, const table::Row& row, const Mark& mark, const Word* before,
-                 const Word* after) {
+// Without one, a stencil reference reads as 0.
+bool has_stencil_buffer(const table::Driver& driver) {
+  const auto is_attached = [&](GLenum attachment) {
+    GLint type = GL_NONE;
+    driver.gl.GetFramebufferAttachmentParameteriv(driver.draw_target(), attachment,
+                                                  GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
+    return type != GL_NONE;
+  };
+  if (driver.angle || (bound_object(driver, Owner::framebuffer) != 0 && is_attached(GL_STENCIL_ATTACHMENT)))
+    return true;
+  const table::ObjectScope window(driver, Owner::framebuffer, 0);
+  if (window.problem() != glstate::Problem::none) return false;
+  return driver.es || driver.compatibility ? driver.integer(GL_STENCIL_BITS) != 0 : is_attached(GL_STENCIL);
+}
+
+bool is_illusion(Run& run, const table::Row& row, const Mark& mark, const Word* before, const Word* after) {
   // glGetIntegerv cannot return a mask's top bit, and no stencil buffer has one.
   const bool saved = mark.written && (mark.unsaved & bit_of(row)) == 0;
   if (row.default_bits != ~Word{0})
     return saved && before[row.offset] > INT32_MAX && after[row.offset] == INT32_MAX;
   if (!may_be_hidden(row, before, after)) return false;
   return !mark.written ||
-         (after[row.offset] == 0 && changed(log, table::row_of(Id::draw_framebuffer_binding), {}));
+         (after[row.offset] == 0 && changed(run.log, table::row_of(Id::draw_framebuffer_binding), {}) &&
+          !(run.ended_readable && has_stencil_buffer(run.home->gl())));
 }
 
 void judge(Thread& thread, Run& run, const Record& record, const table::Row& row, std::size_t at,
@@ -37,7 +52,7 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
   const Word* before = log.before(record) + (at * record.words);
   const Word* after = log.latest(record) + (at * record.words);
   if ((mark.excused & bit_of(row)) != 0 || is_alias(log, row, record.place) ||
-      is_illusion(log, row, mark, before, after))
+      is_illusion(run, row, mark, before, after))
     return;
   Subject subject{row, record.place};
   subject.place.index = alike ? kEveryIndex : record.place.index + at;
@@ -47,8 +62,8 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
       subject.key(run.region, subject.in_object() ? Kind::object_state : Kind::state, setter.caller());
   key.unless_engine = unless_engine;
   key.after_is_default = is_initial(*run.home, subject, after);
-  const bool restored = run.restores && thread.context == run.home && record.about().write != nullptr &&
-                        unless_engine == nullptr;
+  const auto is_back = [&](const Mark& each) { return (each.restored & bit_of(row)) != 0; };
+  const bool restored = alike ? std::ranges::all_of(log.marks(record), is_back) : is_back(mark);
   // A library that never rendered outside a region is most likely the SDK, and following its objects is
   // waste.
   const bool followed = !restored && (unless_engine == nullptr || unless_engine->rendered_before_regions);
@@ -61,6 +76,8 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
         if (record.whose.made_by_editor) finding.hint = kMadeByEditorHint;
       },
       followed);
+  if (!restored && run.restores) counter.unrestored = true;
+  if (!restored && !followed) counter.unfollowed.store(true, std::memory_order_relaxed);
   if (followed) announce(LeakLeft{thread, run, counter, subject, record.object, after});
 }
 

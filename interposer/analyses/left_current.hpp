@@ -1,40 +1,34 @@
 // `context`: a run left another context or surface current, or none.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "runs/events.hpp"
 
 namespace glstatewatch {
 
+// Selected code has no marker to say what it owes the host, and a toolkit that shuts down leaves the context
+// on purpose. So its switch is a finding only once the host goes on to use the context.
 struct LeftCurrent {
-  struct Part {
-    const char* hint;
-    Handle Current::* handle;
+  static constexpr bool kWithoutContext = true;
+
+  struct Switch {
+    const RegionCounter* region;
+    Current from;
+    Current to;
+    KeptCall call;
+    bool restored;
   };
 
-  static constexpr std::array<Part, 3> kParts = {
-      {{"the handles are of contexts", &Current::context},
-       {"the context is the same; the handles are of draw surfaces", &Current::draw},
-       {"the context is the same; the handles are of read surfaces", &Current::read}}};
+  struct Undecided {
+    bool awaits_host = false;  // Otherwise the host has switched by itself since, and only a frame decides.
+    std::optional<Switch> last;
+  };
 
-  static void on(const RunEnded& event) {
-    const Run& run = event.run;
-    if (!run.switched()) return;
-    const FindingKey key{
-        .region = run.region, .setter = run.last_switch.caller(), .kind = report::Kind::context};
-    event.thread.ledger->count(key, [&](report::Finding& finding) {
-      const Part& part = *std::ranges::find_if(
-          kParts, [&](const Part& each) { return run.began_on.*each.handle != run.left_on.*each.handle; });
-      finding.hint = part.hint;
-      finding.before = {fmt::format("{:#x}", run.began_on.*part.handle)};
-      finding.after = {fmt::format("{:#x}", run.left_on.*part.handle)};
-      finding.set_by = run.last_switch->describe();
-      finding.restored = run.switched_back;
-    });
-  }
+  static std::uint64_t needs_key(Thread& thread) { return data_of<Undecided>(thread).awaits_host ? 1 : 0; }
+  static void ask(Thread& thread, Needs& needs);
+  static void on(const BeforeCall& event);
+  static void on(const RunEnded& event);
+  static void on(const FrameEnded& event);
+  static void on(const Forked& event) { data_of<Undecided>(event.thread) = {}; }
 };
 
 }  // namespace glstatewatch

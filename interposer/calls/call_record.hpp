@@ -14,6 +14,7 @@ namespace glstatewatch {
 struct SavedCall {
   const Function* function = nullptr;
   const Stack* stack = nullptr;
+  std::uint16_t behaviour = 0;
   SavedArguments arguments;
 
   // The call with its arguments spelled out, and its stack.
@@ -79,7 +80,14 @@ class CallPool {
     CallRecord& record = take();
     record.function = &call.function;
     record.stack = &stack;
+    record.behaviour = call.behaviour_number;
     record.arguments.copy(call.frame, call.behaviour.few_arguments);
+    return CallRef(&record);
+  }
+
+  CallRef copy(const SavedCall& call) {
+    CallRecord& record = take();
+    static_cast<SavedCall&>(record) = call;
     return CallRef(&record);
   }
 

@@ -1,6 +1,7 @@
 // What each wrapped function does, as the generator lays it out from the table and the registry.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -49,7 +50,8 @@ constexpr bool is_consumption(Action action) {
 constexpr bool is_save(Action action) { return action == Action::save || action == Action::save_whole; }
 
 enum class IndexFrom : std::uint8_t { first, all, argument, active_unit, client_unit };
-enum class ObjectFrom : std::uint8_t { bound, object_name, target };
+// With `fixed_target`, the target is in `index_base`.
+enum class ObjectFrom : std::uint8_t { bound, object_name, target, fixed_target };
 
 struct Test {
   std::uint32_t value;
@@ -86,6 +88,9 @@ enum class Role : std::uint8_t {
   call_list,
   call_lists,
   get_error,
+  bind_pipeline,
+  start_tiling,
+  end_tiling,
   push_group,
   push_marker,
   pop_group,
@@ -110,6 +115,11 @@ enum class Role : std::uint8_t {
   create_context,
   create_context_for_type,
   destroy_context,
+  create_window_object,
+  destroy_window_object,
+  ask_for_current,
+  set_untracked,
+  bind_api,
   terminate,
   make_current,
   make_current_on_one,
@@ -176,5 +186,11 @@ struct Function {
 extern const std::span<const Function> kFunctions;  // Sorted by name.
 extern const std::span<const Behaviour> kBehaviours;
 extern const std::span<const Slice> kEffectsOfSetting;  // Each sorted by behaviour.
+
+inline std::span<const Effect> effects_on(SettingNumber setting, std::uint16_t behaviour) {
+  const auto found =
+      std::ranges::equal_range(effects_in(kEffectsOfSetting[setting]), behaviour, {}, &Effect::behaviour);
+  return {found.begin(), found.end()};
+}
 
 }  // namespace glstatewatch

@@ -14,7 +14,8 @@ std::optional<table::Place> object_of(const Effect& effect, const Invocation& ca
                                       const table::Driver& driver, table::Units& units) {
   const Owner owner = table::kSettings[effect.setting].owner;
   if (effect.object == ObjectFrom::bound) return table::Place{0, bound_object(driver, owner), 0};
-  const std::uint32_t argument = call.number(effect.object_argument);
+  const std::uint32_t argument =
+      effect.object == ObjectFrom::fixed_target ? effect.index_base : call.number(effect.object_argument);
   const auto texture_target = [](GLenum target) {
     const bool is_face = target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
     return is_face ? GLenum{GL_TEXTURE_CUBE_MAP} : target;

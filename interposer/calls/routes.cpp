@@ -55,6 +55,7 @@ void* stub_for(const char* name, void* real) {
     glstatewatch_routes[route].store(real);
     return stub_at(route);
   }
+  ++functions_without_stub;
   return real;
 }
 

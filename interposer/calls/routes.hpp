@@ -23,6 +23,9 @@ void* resolve_export(std::size_t function);
 // A stub that leads to `real`; or `real` itself, if the name is unknown.
 void* stub_for(const char* name, void* real);
 
+// How often a function was handed out bare, since more libraries define it than there are banks.
+inline constinit std::atomic<unsigned> functions_without_stub = 0;
+
 // Whether there is a stub of this name.
 bool is_wrapped(const char* name);
 

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "contexts/objects.hpp"
@@ -40,6 +41,7 @@ struct ShareGroup {
   std::bitset<table::kAllSettings> set_by_lists;       // By any display list.
   std::unordered_map<std::uint32_t, bool> list_opens;  // Lists that end with a glBegin open, or close one.
   std::atomic<bool> has_unbalanced_lists = false;
+  std::unordered_set<GLuint> programs_with_both_stages;  // Vertex and fragment. Under `lists_mutex`.
 };
 
 struct CompilingList {
@@ -82,12 +84,19 @@ struct Context {
   bool began = false;
   std::optional<CompilingList> list;
   GLuint conditional_query = 0;
+  GLuint pipeline = 0;
+  bool tiling = false;
   std::vector<PendingError> errors;
 
   // Writes are stamped with it. Whoever must tell later writes from earlier ones advances it.
   std::uint64_t epoch = 0;
 
-  Attachments<Context> attachments;
+  Attachments<Context, 24> attachments;
+
+  // Any thread may read these.
+  std::atomic<bool> is_current = false;
+  std::atomic<bool> destroyed = false;
+  std::atomic<std::uint32_t> switches = 0;  // How often it was made current.
 
   ObjectTable containers;
   report::ContextInfo info;

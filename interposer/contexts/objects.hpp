@@ -39,7 +39,7 @@ struct ObjectFacts {
 };
 
 struct Object : ObjectFacts {
-  Attachments<Object, 4> attachments;
+  Attachments<Object, 6> attachments;
 };
 
 class ObjectTable {
@@ -60,10 +60,10 @@ class ObjectTable {
     return found == objects_.end() ? unseen(type, name) : found->second;
   }
 
-  ObjectFacts remove(ObjectType type, std::uint64_t name) {
+  Object remove(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    const auto node = objects_.extract(typed_name(type, name));
-    return node.empty() ? unseen(type, name) : node.mapped();
+    auto node = objects_.extract(typed_name(type, name));
+    return node.empty() ? Object{unseen(type, name), {}} : std::move(node.mapped());
   }
 
  private:

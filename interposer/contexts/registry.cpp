@@ -2,34 +2,45 @@
 
 namespace glstatewatch {
 
-ContextRegistry& context_registry() {
-  static ContextRegistry& registry = *new ContextRegistry;
-  return registry;
+Registry& registry() {
+  static Registry& all = *new Registry;
+  return all;
 }
 
-void ContextRegistry::created(bool egl, Handle display, Handle context, Handle shares_with) {
-  if (context == 0) return;
-  auto share = shares_with == 0 ? std::make_shared<ShareGroup>() : find(egl, display, shares_with)->share;
+void Registry::add(Handle handle, WindowObject object) {
   const std::scoped_lock lock(mutex);
-  contexts_[context] = {egl ? display : 0, std::make_shared<Context>(std::move(share))};
+  objects_[handle] = std::move(object);
 }
 
-void ContextRegistry::destroyed(Handle context) {
+bool Registry::has(Handle handle) {
   const std::scoped_lock lock(mutex);
-  contexts_.erase(context);
+  return objects_.contains(handle);
 }
 
-void ContextRegistry::terminated(Handle display) {
+std::shared_ptr<Context> Registry::context(bool egl, Handle display, Handle handle) {
   const std::scoped_lock lock(mutex);
-  std::erase_if(contexts_,
-                [&](const auto& each) { return display != 0 && each.second.egl_display == display; });
+  WindowObject& object = objects_[handle];
+  if (!object.context) {
+    object = {egl ? "egl_context" : "glx_context", egl ? display : 0, std::nullopt,
+              std::make_shared<Context>(std::make_shared<ShareGroup>())};
+  }
+  return object.context;
 }
 
-std::shared_ptr<Context> ContextRegistry::find(bool egl, Handle display, Handle context) {
+Registry::Removed Registry::remove(Handle handle) {
   const std::scoped_lock lock(mutex);
-  Entry& entry = contexts_[context];
-  if (!entry.state) entry = {egl ? display : 0, std::make_shared<Context>(std::make_shared<ShareGroup>())};
-  return entry.state;
+  auto node = objects_.extract(handle);
+  return node.empty() ? Removed{} : Removed{{handle, std::move(node.mapped())}};
+}
+
+Registry::Removed Registry::remove_all_of(Handle egl_display) {
+  const std::scoped_lock lock(mutex);
+  Removed removed;
+  for (const auto& [handle, object] : objects_) {
+    if (egl_display != 0 && object.egl_display == egl_display) removed.emplace_back(handle, object);
+  }
+  for (const auto& [handle, object] : removed) objects_.erase(handle);
+  return removed;
 }
 
 }  // namespace glstatewatch

@@ -1,9 +1,12 @@
-// The process's contexts, by their GLX or EGL handle.
+// What the process has made through GLX and EGL, by handle: contexts, surfaces, images and syncs.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "calls/window_system.hpp"
 #include "contexts/context.hpp"
@@ -11,27 +14,34 @@
 
 namespace glstatewatch {
 
+struct WindowObject {
+  std::string_view type;  // As a report names it.
+  Handle egl_display = 0;
+  std::optional<Origin> origin;      // Without one, it is the host's.
+  std::shared_ptr<Context> context;  // If it is one.
+};
+
 // A context that is destroyed while it is current lives on through its thread's pointer.
-class ContextRegistry {
+class Registry {
  public:
-  void created(bool egl, Handle display, Handle context, Handle shares_with);
-  void destroyed(Handle context);
-  void terminated(Handle display);
+  void add(Handle handle, WindowObject object);
+  [[nodiscard]] bool has(Handle handle);
 
   // One that was created where no hook saw it is taken to share with none.
-  std::shared_ptr<Context> find(bool egl, Handle display, Handle context);
+  std::shared_ptr<Context> context(bool egl, Handle display, Handle handle);
+
+  // Objects leave before the call that destroys them, since another thread may be given the same handle
+  // right after it. If the call fails, add them again.
+  using Removed = std::vector<std::pair<Handle, WindowObject>>;
+  Removed remove(Handle handle);
+  Removed remove_all_of(Handle egl_display);
 
   Mutex mutex;
 
  private:
-  struct Entry {
-    Handle egl_display = 0;
-    std::shared_ptr<Context> state;
-  };
-
-  std::unordered_map<Handle, Entry> contexts_;
+  std::unordered_map<Handle, WindowObject> objects_;
 };
 
-ContextRegistry& context_registry();
+Registry& registry();
 
 }  // namespace glstatewatch

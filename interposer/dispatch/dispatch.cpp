@@ -122,6 +122,7 @@ template void announce(const RunCutShort&);
 template void announce(const RunEnded&);
 template void announce(const RunEnding&);
 template void announce(const LoanEnded&);
+template void announce(const WindowObjectDestroyed&);
 template void announce(const RunJudged&);
 template void announce(const SettingTouched&);
 template void announce(const StacksForgotten&);

@@ -72,7 +72,7 @@ void at_exit(int status) {
 }
 
 std::array<Mutex*, 4> global_locks() {
-  return {&journal().mutex, &context_registry().mutex, &patterns_mutex(), &modules_mutex()};
+  return {&journal().mutex, &registry().mutex, &patterns_mutex(), &modules_mutex()};
 }
 
 void before_fork() {

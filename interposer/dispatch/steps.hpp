@@ -2,29 +2,33 @@
 #pragma once
 
 #include "analyses/callers.hpp"
-#include "analyses/deletions.hpp"
 #include "analyses/foreign_errors.hpp"
-#include "analyses/growth.hpp"
 #include "analyses/harm/harm.hpp"
 #include "analyses/healing/healing.hpp"
 #include "analyses/inheritance/inheritance.hpp"
 #include "analyses/latent.hpp"
 #include "analyses/leaks.hpp"
 #include "analyses/left_current.hpp"
+#include "analyses/objects/deletions.hpp"
+#include "analyses/objects/growth.hpp"
+#include "analyses/objects/persistent_maps.hpp"
 #include "analyses/pending_errors.hpp"
 #include "analyses/unbalanced.hpp"
 #include "dispatch/step_list.hpp"
 #include "recording/audit.hpp"
 #include "recording/engines.hpp"
 #include "recording/errors.hpp"
-#include "recording/frames.hpp"
 #include "recording/legacy.hpp"
-#include "recording/look_ups.hpp"
 #include "recording/object_lifetimes.hpp"
 #include "recording/recorder.hpp"
-#include "recording/switching.hpp"
+#include "recording/untracked.hpp"
+#include "recording/window_system/frames.hpp"
+#include "recording/window_system/look_ups.hpp"
+#include "recording/window_system/switching.hpp"
+#include "recording/window_system/window_objects.hpp"
 #include "regions/fibers.hpp"
 #include "regions/groups.hpp"
+#include "regions/loans.hpp"
 #include "regions/markers.hpp"
 #include "regions/selected_code.hpp"
 #include "regions/skipped_runs.hpp"
@@ -32,16 +36,18 @@
 namespace glstatewatch {
 
 using Steps = StepList<
-    // Which context is current, and which run a call belongs to.
-    Switching, Fibers, SelectedCode, Markers, Groups, SkippedRuns,
-    // Before the baseline is taken, since isolation changes the state that a run begins with.
-    Healing, Audits,
+    // Which context is current. Healing may switch back before a call, and isolates before a baseline is
+    // taken.
+    Switching, Loans, Healing,
+    // Which run a call belongs to.
+    Fibers, SelectedCode, Markers, Groups, SkippedRuns, Audits,
     // These look at the state as a call finds it, before the recorder marks what the call writes.
     ErrorKeeper, Harm, Inheritance,
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
     Recorder, Engines, ObjectLifetimes, Legacy,
     // In any order.
-    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, PendingErrors, Unbalanced,
+    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, PendingErrors,
+    PersistentMaps, Unbalanced, Untracked, WindowObjects,
     // It may end the process.
     Frames>;
 

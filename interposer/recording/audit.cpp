@@ -71,6 +71,7 @@ bool enter(Run& run, SettingNumber number, table::Place place, const Word* befor
 
 void Audits::on(const RunBegan& event) {
   Run& run = event.run;
+  if (run.opener == Opener::loan) return;
   const Capture capture = options().capture;
   const bool audited = capture == Capture::full || is_audited(*run.region);
   if (audited) run.checks_each_call = true;

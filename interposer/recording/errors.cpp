@@ -59,9 +59,10 @@ bool collect_errors(Thread& thread, Party raised_by) {
   return true;
 }
 
-void discard_own_errors(const Context& context) {
-  for (int i = 0; i < kMostErrors && context.gl().gl.GetError() != GL_NO_ERROR; ++i) {
-  }
+bool discard_own_errors(const Context& context) {
+  int count = 0;
+  while (count < kMostErrors && context.gl().gl.GetError() != GL_NO_ERROR) ++count;
+  return count != 0;
 }
 
 }  // namespace glstatewatch

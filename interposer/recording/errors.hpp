@@ -22,7 +22,7 @@ struct ErrorKeeper {
 bool collect_errors(Thread& thread, Party raised_by);
 inline bool collect_errors(Thread& thread) { return collect_errors(thread, thread.party()); }
 
-// Drops whatever the shim's own calls have raised since.
-void discard_own_errors(const Context& context);
+// Drops whatever the shim's own calls have raised since, and returns whether there was any.
+bool discard_own_errors(const Context& context);
 
 }  // namespace glstatewatch

@@ -139,8 +139,8 @@ void pop(Call& call, table::Units& units, bool client) {
   const bool own = depth != nullptr && depth->read && !masks.empty() &&
                    *run->log.latest(*depth) == *run->log.before(*depth) + masks.size();
   if (own) {
-    tracker.disturb_known(
-        [&](const Record& record) { return (bits_of(record.about(), client) & masks.back()) != 0; });
+    // Drivers restore more than the specification lists.
+    tracker.disturb_known();
   } else {
     for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, client) != 0; },
                      [&](SettingNumber number) { tracker.disturb(number); });
@@ -156,6 +156,12 @@ void begin_conditional(Call& call) {
       exists(context.gl(), ObjectType::query, call.number(0))) {
     context.conditional_query = call.number(0);
   }
+}
+
+// A name that was never generated is rejected.
+void bind_pipeline(Context& context, GLuint name) {
+  if (name == 0 || context.containers.find(ObjectType::program_pipeline, name).origin)
+    context.pipeline = name;
 }
 
 // Notes what a call that is being compiled will write when the list is called.
@@ -184,6 +190,8 @@ void Legacy::ask(Thread& thread, Needs& needs) {
   const Context& context = *thread.context;
   if (context.list) needs.add_every_gl_call();
   needs.add({Role::new_list, Role::end_list, Role::begin_conditional, Role::end_conditional});
+  if (context.gl().hides_pipeline) needs.add({Role::bind_pipeline});
+  needs.add({Role::start_tiling, Role::end_tiling});
   needs.add_if_hooked({Role::begin, Role::end});
   if (thread.run != nullptr || context.share->has_unbalanced_lists)
     needs.add({Role::call_list, Role::call_lists});
@@ -207,6 +215,8 @@ void Legacy::on(const BeforeCall& event) {
   const Role role = call.behaviour.role;
   if (role == Role::begin_conditional && executes(context)) begin_conditional(call);
   if (role == Role::end_conditional && executes(context)) context.conditional_query = 0;
+  if (role == Role::start_tiling || role == Role::end_tiling) context.tiling = role == Role::start_tiling;
+  if (role == Role::bind_pipeline) bind_pipeline(context, call.number(0));
   if (!context.gl().compatibility) return;
   switch (role) {
     case Role::begin:

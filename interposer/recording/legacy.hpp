@@ -1,4 +1,5 @@
-// Calls whose effects the table cannot list: glBegin, display lists, attribute stacks, conditional rendering.
+// Calls whose effects the table cannot list, or no getter shows: glBegin, display lists, attribute stacks,
+// conditional rendering, tiling, and the pipeline on some drivers.
 #pragma once
 
 #include "runs/events.hpp"

@@ -58,7 +58,7 @@ void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, 
   const table::Driver& driver = call.context().gl();
   table::Units units(driver);
   Tracker tracker(call, *call.thread.run, units);
-  tracker.disturb_known([&](const Record& record) { return may_hold(record.about(), type); });
+  tracker.disturb_holders([&](const Record& record) { return may_hold(record.about(), type); });
   if (!call.context().readable()) return;
   for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
     const table::Setting& setting = table::kSettings[number];
@@ -94,16 +94,13 @@ bool is_undeleted(const table::Driver& driver, ObjectType type, std::uint64_t na
 }
 
 void note_deletion(Call& call, const ObjectFacts& object) {
-  announce(ObjectDeleted{call, object});
   Run* run = call.thread.innermost;
   const Context& context = call.context();
   const ObjectKey& key = object.key;
   if (run == nullptr || &run->home->objects(key.type) != &call.context().objects(key.type)) return;
   const Ownership whose = ownership_of(object.origin, call.stack().caller(), run->opened_from);
   if (whose.sdks_own || (!object.origin && !is_undeleted(context.gl(), key.type, key.name))) return;
-  // Repeats of one finding add nothing within a run.
-  if (std::ranges::count(run->deletions, key, &Deletion::object) != 0) return;
-  run->deletions.push_back({key, label_of(context.gl(), key.type, key.name), call.record(), whose});
+  run->note_deletion({key, label_of(context.gl(), key.type, key.name), call.record(), whose});
 }
 
 std::optional<ObjectFacts>& doomed_program(Context& context) {
@@ -115,7 +112,8 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
   Context& context = call.context();
   std::optional<ObjectFacts>& doomed = doomed_program(context);
   if (name == 0 || (type == ObjectType::program && doomed && doomed->key.name == name)) return true;
-  ObjectFacts object = context.objects(type).remove(type, name);
+  Object object = context.objects(type).remove(type, name);
+  announce(ObjectDeleted{call, object});
   note_deletion(call, object);
   if (type == ObjectType::program) {
     ++context.share->links;
@@ -124,11 +122,7 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
       doomed = {object.key, object.origin.value_or(Origin{})};
     }
   }
-  for (const auto& run : call.thread.open_runs()) {
-    for (Record& record : run->log.records()) {
-      if (record.object == object.key) record.gone = true;
-    }
-  }
+  for (const auto& run : call.thread.open_runs()) run->log.mark_gone(object.key);
   return object.origin && call.thread.run != nullptr && object.origin->run == call.thread.run->serial;
 }
 
@@ -169,6 +163,27 @@ void bind(Call& call) {
     created(call, type, name);
 }
 
+// Its shaders may be detached right after the link.
+void note_stages(Context& context, GLuint program) {
+  const table::Driver& driver = context.gl();
+  if (!exists(driver, ObjectType::program, program)) return;
+  GLint count = 0;
+  driver.gl.GetProgramiv(program, GL_ATTACHED_SHADERS, &count);
+  std::vector<GLuint> shaders(count);
+  if (count != 0) driver.gl.GetAttachedShaders(program, count, nullptr, shaders.data());
+  const auto has = [&](GLint stage) {
+    return std::ranges::any_of(shaders, [&](GLuint shader) {
+      GLint type = 0;
+      driver.gl.GetShaderiv(shader, GL_SHADER_TYPE, &type);
+      return type == stage;
+    });
+  };
+  const bool has_both = has(GL_VERTEX_SHADER) && has(GL_FRAGMENT_SHADER);
+  const std::scoped_lock lock(context.share->lists_mutex);
+  has_both ? void(context.share->programs_with_both_stages.insert(program))
+           : void(context.share->programs_with_both_stages.erase(program));
+}
+
 std::uint64_t name_in(std::uintptr_t word, ObjectType type) {
   return type == ObjectType::sync ? word : static_cast<GLuint>(word);
 }
@@ -192,6 +207,7 @@ Follow ObjectLifetimes::on(const BeforeCall& event) {
   switch (call.behaviour.role) {
     case Role::link_program:
       ++context.share->links;
+      if (context.gl().compatibility) note_stages(context, call.number(0));
       break;
     case Role::delete_many:
       delete_many(call);

@@ -1,9 +1,13 @@
 #include "recording/recorder.hpp"
 
+#include <fmt/core.h>
+
 #include "recording/audit.hpp"
 #include "recording/errors.hpp"
 #include "recording/shortcuts.hpp"
 #include "recording/tracker.hpp"
+#include "recording/untracked.hpp"
+#include "token_names.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -16,12 +20,29 @@ void note_indexed_setter(Thread& thread, Context& context) {
   }
 }
 
-[[gnu::noinline]] void record(Call& call) {
+struct UnknownTokens {
+  FlatIndex seen;
+};
+
+// Whether the call picks the state that it sets by a token, which is met for the first time.
+bool sets_by_new_token(Call& call) {
+  const auto keyed = effects_in(call.behaviour.keyed);
+  if (keyed.empty() || keyed.front().action != Action::write) return false;
+  FlatIndex& seen = data_of<UnknownTokens>(call.context()).seen;
+  const std::uint64_t key =
+      (std::uint64_t{call.behaviour_number} << 32U) | call.number(call.behaviour.key_argument);
+  if (seen.find(key) != FlatIndex::kAbsent) return false;
+  seen.insert(key, 0);
+  return true;
+}
+
+// A call that the table knows nothing of is followed, to learn whether the driver does.
+[[gnu::noinline]] Follow record(Call& call) {
   Thread& thread = call.thread;
   Context& context = call.context();
   if (call.behaviour.sets_one_of_many) note_indexed_setter(thread, context);
   Run* run = thread.run != nullptr ? thread.run : thread.innermost;
-  if (run == nullptr || run->home->share != context.share) return;
+  if (run == nullptr || run->home->share != context.share) return Follow::no;
   table::Units units(context.gl());
   Tracker tracker(call, *run, units);
   // The next framebuffer may have no stencil buffer, under which the references read as 0.
@@ -30,7 +51,10 @@ void note_indexed_setter(Thread& thread, Context& context) {
     tracker.prime(table::setting_of(Id::stencil_ref));
     tracker.prime(table::setting_of(Id::stencil_back_ref));
   }
-  tracker.track_effects();
+  if (tracker.track_effects() || run != thread.run || !context.readable() || !sets_by_new_token(call))
+    return Follow::no;
+  collect_errors(thread);
+  return Follow::yes;
 }
 
 }  // namespace
@@ -43,9 +67,17 @@ void Recorder::ask(Thread& thread, Needs& needs) {
   });
 }
 
-void Recorder::on(const BeforeCall& event) {
+Follow Recorder::on(const BeforeCall& event) {
   Run* run = event.call.thread.run;
-  if (run == nullptr || !take_shortcut(event.call, *run)) record(event.call);
+  return run != nullptr && take_shortcut(event.call, *run) ? Follow::no : record(event.call);
+}
+
+void Recorder::on(const AfterCall& event) {
+  Call& call = event.call;
+  const std::string token = table::token_name(call.number(call.behaviour.key_argument));
+  // A proxy target only asks.
+  if (!collect_errors(call.thread) && !token.starts_with("GL_PROXY_") && call.thread.run != nullptr)
+    note_untracked(*call.thread.run, fmt::format("{} with {}", token, call.function.name()));
 }
 
 void Recorder::on(const RunBegan& event) {

@@ -8,7 +8,8 @@ namespace glstatewatch {
 struct Recorder {
   static std::uint64_t needs_key(Thread& thread) { return data_of<Indexing>(*thread.context).seen ? 1 : 0; }
   static void ask(Thread& thread, Needs& needs);
-  static void on(const BeforeCall& event);
+  static Follow on(const BeforeCall& event);
+  static void on(const AfterCall& event);
   static void on(const RunBegan& event);
 
   // Whether a call has set a single draw buffer or viewport.

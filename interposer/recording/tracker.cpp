@@ -1,16 +1,21 @@
 #include "recording/tracker.hpp"
 
+#include "recording/errors.hpp"
+#include "recording/window_system/context_set_up.hpp"
 #include "runs/events.hpp"
+#include "trials.hpp"
 
 namespace glstatewatch {
 
 using table::Spread;
 
-void Tracker::track_effects() {
+bool Tracker::track_effects() {
+  bool any = false;
   // In the SDK's own context, only the objects that it shares with the host's matter.
   const bool visiting = run_.home.get() != &context_;
   const bool inside_begin = context_.inside_begin();
   data_of<EffectFinder>(call_.thread).for_each(call_, driver_, [&](const Effect& effect) {
+    any = true;
     if (effect.action == Action::save_whole)
       return visiting ? void() : run_.log.save_rows(effect.setting, effect.rows);
     const table::Setting& setting = table::kSettings[effect.setting];
@@ -31,6 +36,27 @@ void Tracker::track_effects() {
       touch(effect.setting, indices, object, effect.action);
     }
   });
+  return any;
+}
+
+bool Tracker::is_readable(SettingNumber setting, table::Place object) {
+  struct Getters {
+    std::bitset<table::kAllSettings> tried;
+    std::bitset<table::kAllSettings> rejected;
+  };
+  auto& getters = data_of<Getters>(context_);
+  if (getters.tried[setting] || !readable_) return !getters.rejected[setting];
+  const table::ObjectScope scope(driver_, table::kSettings[setting].owner, object.object, object.target);
+  if (scope.problem() != glstate::Problem::none) return true;
+  getters.tried.set(setting);
+  collect_errors(call_.thread);
+  const table::Silence silence(driver_);
+  alignas(8) std::array<Word, table::kMostWords> words;
+  driver_.placements[setting].read(driver_, scope.place(driver_.placements[setting].first), words.data());
+  if (!discard_own_errors(context_)) return true;
+  getters.rejected.set(setting);
+  note_rejected_getter(setting);
+  return false;
 }
 
 void Tracker::look_up(Owner owner, GLuint name) {
@@ -48,7 +74,7 @@ void Tracker::look_up(Owner owner, GLuint name) {
 void Tracker::touch(SettingNumber setting, Indices indices, table::Place object, Action action) {
   const table::Setting& about = table::kSettings[setting];
   look_up(about.owner, object.object);
-  if (whose_.sdks_own) return;
+  if (whose_.sdks_own || (about.owner != Owner::context && !is_readable(setting, object))) return;
   announce(SettingTouched{call_, run_, setting});
   const bool fans_out = about.spread == Spread::fan_out;
   for (object.index = indices.first; object.index < indices.end; ++object.index) {

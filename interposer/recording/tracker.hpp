@@ -17,8 +17,8 @@ class Tracker {
         units_(units),
         readable_(context_.readable()) {}
 
-  // What the table says of the call.
-  void track_effects();
+  // What the table says of the call. Returns whether it says anything.
+  bool track_effects();
 
   void touch(SettingNumber setting, Indices indices, table::Place object, Action action);
 
@@ -26,11 +26,15 @@ class Tracker {
   void disturb(SettingNumber setting);
 
   // For calls that can change only what the run has changed before.
+  void disturb_known() {
+    for (Record& record : run_.log.records()) disturb(record);
+  }
+
+  // The same for calls that can change only bindings.
   template <class Predicate>
-  void disturb_known(Predicate wanted) {
-    for (Record& record : run_.log.records()) {
-      if (!record.read || !wanted(record)) continue;
-      touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
+  void disturb_holders(Predicate wanted) {
+    for (const std::uint32_t position : run_.log.holders_of_names()) {
+      if (Record& record = run_.log.records()[position]; wanted(record)) disturb(record);
     }
   }
 
@@ -38,6 +42,13 @@ class Tracker {
   void prime(SettingNumber setting);
 
  private:
+  void disturb(Record& record) {
+    if (record.read) touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
+  }
+
+  // A getter of an object's state cannot be tried until there is such an object.
+  bool is_readable(SettingNumber setting, table::Place object);
+
   void touch(Record& record, Indices indices, Action action);
   void save(const Effect& effect, Indices indices, table::Place object);
   void look_up(Owner owner, GLuint name);

@@ -52,6 +52,9 @@ void finish_watching(Thread& thread, Run& run, const Call* next) {
   announce(RunEnding{thread, run, next});
   run.ended_readable = read_final_state(thread, run);
   run.region->closed.add();
+  if (run.log.was_blocked())
+    journal().gap("region " + report::in_quotes(run.region->name) +
+                  " edited a framebuffer that could not be read without ending a pass");
   if (run.opener == Opener::loan) return announce(LoanEnded{thread, run});
   if (run.home->lost) return skip(run, run.home.get());
 

@@ -45,9 +45,7 @@ struct SkippedRuns {
                : nullptr;
   }
 
-  static bool switches(const Behaviour& behaviour) {
-    return behaviour.role == Role::make_current || behaviour.role == Role::make_current_on_one;
-  }
+  static bool switches(const Behaviour& behaviour) { return is_switch(behaviour.role); }
 
   static bool may_change_state(const Behaviour& behaviour) {
     const auto writes = [](const Effect& effect) { return is_write(effect.action); };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calls/needs.hpp"
+#include "contexts/registry.hpp"
 #include "findings/subject.hpp"
 #include "runs/call.hpp"
 #include "support/announce.hpp"
@@ -39,7 +40,14 @@ struct ObjectMade {
 
 struct ObjectDeleted {
   Call& call;
-  const ObjectFacts& object;
+  Object& object;
+};
+
+// A context, surface, image or sync.
+struct WindowObjectDestroyed {
+  Call& call;
+  Handle handle;
+  const WindowObject& object;
 };
 
 // The call is a glGetError.

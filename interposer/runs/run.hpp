@@ -32,6 +32,9 @@ struct Run {
   // Whether it ended with another context or surface current than it began with.
   [[nodiscard]] bool switched() const { return judges_context && last_switch && !left_on.same_as(began_on); }
 
+  // Whether the state that it begins with is the host's.
+  [[nodiscard]] bool can_inherit() const { return !isolated && opener != Opener::loan; }
+
   // `like_first` says that a getter with no index has saved this index too.
   void note_touch(const Record& record, Mark& mark, const CallRef& call, Action action,
                   bool like_first) const {
@@ -88,6 +91,7 @@ struct Run {
   bool isolated = false;          // It does not see the host's state.
   bool ended_readable = false;    // Its context was current at its end, and could be read.
   bool judges_context = true;
+  bool has_lent = false;
   bool overdue = false;  // Its end has come, but a marked run inside it is still open.
   bool switched_back = false;
   std::array<std::uint32_t, 2> ever_pushed{};  // Attribute masks: server, client.

@@ -12,6 +12,11 @@
 
 namespace glstatewatch {
 
+struct CurrentContext {
+  Current current;
+  std::shared_ptr<Context> context;
+};
+
 struct Thread {
   [[nodiscard]] std::span<const std::unique_ptr<Run>> open_runs() const { return {runs.data(), depth}; }
   [[nodiscard]] Party party() const { return depth == 0 ? Party::host : Party::sdk; }
@@ -45,8 +50,9 @@ struct Thread {
   Run* top = nullptr;         // The innermost of all.
   std::uint32_t changes = 0;  // Of these and of the context.
   bool host_made_current = true;
-  bool unreported_context = false;  // Inherited by fork, and not used since.
-  Attachments<Thread> attachments;
+  bool unreported_context = false;           // Inherited by fork, and not used since.
+  std::vector<CurrentContext> also_current;  // In other libraries than the one that is being called.
+  Attachments<Thread, 24> attachments;
 
   Ledger* ledger = &Ledger::borrow();
   Current current;

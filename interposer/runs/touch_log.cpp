@@ -44,6 +44,7 @@ Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, tab
   record.setting = setting;
   record.place = place;
   record.words = record.about().words;
+  if (record.about().holds_names) holders_.push_back(static_cast<std::uint32_t>(records_.size() - 1));
   const bool fans_out = record.about().spread == Spread::fan_out;
   if (fans_out) record.place.index = 0;
   allocate(record, fans_out && each_index_ ? driver.placements[setting].end : 1);
@@ -51,9 +52,40 @@ Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, tab
 }
 
 void TouchLog::identify(Record& record, const ObjectKey& object) {
-  if (std::exchange(record.object, object) == object || !record.read) return;
+  if (std::exchange(record.object, object) == object) return;
+  if (!std::exchange(record.chained, true)) {
+    const auto position = static_cast<std::uint32_t>(&record - records_.data());
+    const std::uint32_t first = first_of_object_.find(typed_name(object.type, object.name));
+    if (first == FlatIndex::kAbsent) {
+      first_of_object_.insert(typed_name(object.type, object.name), position);
+    } else {
+      record.next_of_object = std::exchange(records_[first].next_of_object, position);
+    }
+  }
+  if (!record.read) return;
   record.read = record.gone = record.unsettled = false;
   std::ranges::fill(marks(record), Mark{});
+}
+
+void TouchLog::mark_gone(const ObjectKey& object) {
+  std::uint32_t position = first_of_object_.find(typed_name(object.type, object.name));
+  for (; position != FlatIndex::kAbsent; position = records_[position].next_of_object) {
+    if (records_[position].object == object) records_[position].gone = true;
+  }
+}
+
+void TouchLog::note_what_is_back(const table::Driver& driver) {
+  table::Units units(driver);
+  for (const Record& record : records_) {
+    const std::size_t words = std::size_t{record.count} * record.words;
+    if (!record.read || record.gone || table::same_words(before(record), latest(record), words)) continue;
+    if (scratch_.size() < words) scratch_.resize(words);
+    if (!read(driver, units, record, 0, record.count, scratch_.data())) continue;
+    for (std::size_t at = 0; at < record.count; ++at) {
+      marks(record)[at].restored =
+          ~differing_rows(record.about(), before(record) + (at * record.words), &scratch_[at * record.words]);
+    }
+  }
 }
 
 void TouchLog::allocate(Record& record, std::uint16_t count) {
@@ -85,6 +117,7 @@ bool TouchLog::read(const table::Driver& driver, table::Units& units, const Reco
   const table::Setting& setting = record.about();
   const table::Placement& placement = driver.placements[record.setting];
   const table::ObjectScope scope(driver, setting.owner, record.place.object, record.place.target);
+  blocked_ = blocked_ || scope.problem() == glstate::Problem::blocked;
   // Another context of the share group may lack the setting.
   if (placement.read == nullptr || scope.problem() != glstate::Problem::none) return false;
   units.select(setting, record.place.index);
@@ -152,7 +185,7 @@ void TouchLog::settle_all(const table::Driver& driver) {
   unsettled_.clear();
 }
 
-void TouchLog::absorb(const table::Driver& driver, TouchLog& inner) {
+void TouchLog::absorb(const table::Driver& driver, TouchLog& inner, Absorb how) {
   if (inner.each_index_) keep_each_index(driver);
   if (each_index_) inner.keep_each_index(driver);
   for (const Record& theirs : inner.records()) {
@@ -173,7 +206,13 @@ void TouchLog::absorb(const table::Driver& driver, TouchLog& inner) {
       const Word* entered_with = inner.before(theirs) + offset;
       const unsigned changed_here =
           differing_rows(setting, before(mine) + offset, entered_with) & ~mark.excused;
-      mark.excused |= differing_rows(setting, entered_with, inner.latest(theirs) + offset) & ~changed_here;
+      const unsigned changed_there = differing_rows(setting, entered_with, inner.latest(theirs) + offset);
+      if (how == Absorb::excused) {
+        mark.excused |= changed_there & ~changed_here;
+      } else if (changed_there != 0) {
+        mark.excused = (mark.excused & ~changed_there) | (inner_mark.excused & ~changed_here);
+        mark.blamed = inner_mark.blamed;
+      }
       mark.written = mark.written || inner_mark.written;
     }
     std::copy_n(inner.latest(theirs), mine.count * setting.words, latest(mine));
@@ -188,7 +227,9 @@ void TouchLog::clear() {
   for (const SettingNumber setting : saved_settings_) saved_[setting] = 0;
   saved_settings_.clear();
   words_used_ = 0;
-  each_index_ = false;
+  each_index_ = blocked_ = false;
+  holders_.clear();
+  first_of_object_.clear();
 }
 
 }  // namespace glstatewatch

@@ -22,8 +22,9 @@ struct Mark {
   Action pending_action = Action::disturb;
   bool written = false;
   std::uint16_t saved = 0;
-  std::uint16_t unsaved = 0;  // Not saved when first written.
-  std::uint16_t excused = 0;  // Changed by an inner region, which has reported it.
+  std::uint16_t unsaved = 0;   // Not saved when first written.
+  std::uint16_t restored = 0;  // Changed, but put back after the run.
+  std::uint16_t excused = 0;   // Changed by an inner region, which has reported it.
 };
 
 // One instance of a setting. For a setting that fans out: all of them, or the first standing for all.
@@ -42,6 +43,8 @@ struct Record {
 
   // Of the object that holds the setting, once the record is read.
   ObjectKey object;
+  std::uint32_t next_of_object = FlatIndex::kAbsent;
+  bool chained = false;
   Ownership whose;
 
   [[nodiscard]] const table::Setting& about() const { return table::kSettings[setting]; }
@@ -55,6 +58,21 @@ class TouchLog {
 
   // Says which object the record is of. If the name was another object's, the record starts over.
   void identify(Record& record, const ObjectKey& object);
+
+  void mark_gone(const ObjectKey& object);
+
+  // Positions in `records`.
+  [[nodiscard]] std::span<const std::uint32_t> holders_of_names() const { return holders_; }
+
+  // Whether an object could not be read, since binding it would have done harm.
+  [[nodiscard]] bool was_blocked() const { return blocked_; }
+
+  template <class Visit>
+  void for_each_call(Visit visit) {
+    for (Mark& mark : marks_) {
+      for (CallRef* call : {&mark.pending, &mark.blamed, &mark.writer}) visit(*call);
+    }
+  }
 
   std::span<Record> records() { return records_; }
   std::span<Mark> marks(const Record& record) { return {&marks_[record.first_mark], record.count}; }
@@ -101,8 +119,12 @@ class TouchLog {
   void keep_each_index(const table::Driver& driver);
   [[nodiscard]] bool keeps_each_index() const { return each_index_; }
 
-  // Takes in what an inner region's run did.
-  void absorb(const table::Driver& driver, TouchLog& inner);
+  // Takes in what another run did: an inner region's, which has answered for it, or one on loan.
+  enum class Absorb : bool { excused, as_own };
+  void absorb(const table::Driver& driver, TouchLog& inner, Absorb how = Absorb::excused);
+
+  // After a repair. Sets `Mark::restored` from what the driver says.
+  void note_what_is_back(const table::Driver& driver);
 
   void clear();
 
@@ -114,6 +136,7 @@ class TouchLog {
   void allocate(Record& record, std::uint16_t count);
 
   bool each_index_ = false;
+  bool blocked_ = false;
   FlatIndex index_;
   std::vector<Record> records_;
   std::vector<Mark> marks_;
@@ -121,6 +144,8 @@ class TouchLog {
   std::size_t words_used_ = 0;
   std::vector<Word> scratch_;
   std::vector<std::uint32_t> unsettled_;
+  std::vector<std::uint32_t> holders_;
+  FlatIndex first_of_object_;
   std::vector<SettingNumber> saved_settings_;
   std::array<std::uint16_t, table::kAllSettings> saved_{};
 };

@@ -52,6 +52,8 @@ def _effects(registry: Registry, placed: PlacedSetting, action: str, pattern: On
     start = Effect(placed.number, action, rows, index=_usual_index(placed, action, pattern.at))
     if pattern.matrix_mode:
         start = replace(start, tests=(Test(MATRIX_MODE, registry.value(pattern.matrix_mode)),))
+    if pattern.bound_to:
+        start = replace(start, object="fixed_target", index_base=registry.value(pattern.bound_to))
     bases = {Mark.index: 0, Mark.unit: registry.value("GL_TEXTURE0"),
              Mark.attachment: registry.value("GL_COLOR_ATTACHMENT0")}
     effects = [start]

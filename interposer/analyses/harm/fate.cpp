@@ -5,12 +5,6 @@
 namespace glstatewatch {
 namespace {
 
-std::span<const Effect> effects_on(SettingNumber setting, std::uint16_t behaviour) {
-  const auto found =
-      std::ranges::equal_range(effects_in(kEffectsOfSetting[setting]), behaviour, {}, &Effect::behaviour);
-  return {found.begin(), found.end()};
-}
-
 // Looks at one call for one leak.
 class Follower {
  public:
@@ -89,7 +83,7 @@ class Follower {
   [[nodiscard]] bool opens_a_gate() const {
     const Role role = call_.behaviour.role;
     if (role == Role::pop_attributes || role == Role::pop_client_attributes || calls_lists(role)) return true;
-    if ((role == Role::assign_unit || role == Role::link_program) && depends_on_uniforms(number_))
+    if (role == Role::link_program || (role == Role::assign_unit && depends_on_uniforms(number_)))
       return true;
     return std::ranges::any_of(gates_of(number_), [&](SettingNumber gate) {
       return std::ranges::any_of(effects_on(gate, call_.behaviour_number), [&](const Effect& effect) {
@@ -156,8 +150,9 @@ void add_needs_of(const LiveLeak& leak, Needs& needs) {
   if (setting.attribute_bits != 0) needs.add({Role::push_attributes});
   if (setting.client_attribute_bits != 0) needs.add({Role::push_client_attributes});
   if (!leak.dormant) return;
-  needs.add({Role::pop_attributes, Role::pop_client_attributes, Role::call_list, Role::call_lists});
-  if (depends_on_uniforms(number)) needs.add({Role::assign_unit, Role::link_program});
+  needs.add({Role::pop_attributes, Role::pop_client_attributes, Role::call_list, Role::call_lists,
+             Role::link_program});
+  if (depends_on_uniforms(number)) needs.add({Role::assign_unit});
   for (const SettingNumber gate : gates_of(number)) {
     for (const Effect& effect : effects_in(kEffectsOfSetting[gate])) {
       if (is_write(effect.action)) needs.add(effect);

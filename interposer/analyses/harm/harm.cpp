@@ -78,6 +78,17 @@ void Harm::on(const RunJudged& event) {
   if (event.thread.context == event.run.home) data_of<LiveLeaks>(*event.run.home).tidy();
 }
 
+void Harm::on(const ObjectDeleted& event) {
+  auto& leaks = data_of<LiveLeaks>(event.call.context());
+  bool any = false;
+  for (LiveLeak& leak : leaks.all()) {
+    if (leak.object != event.object.key) continue;
+    leak.drop_rows(~0U);
+    any = true;
+  }
+  if (any) leaks.tidy();
+}
+
 void Harm::on(const ContextSwitched& event) {
   if (Context* context = event.thread.context.get()) data_of<LiveLeaks>(*context).adopt(*context);
 }

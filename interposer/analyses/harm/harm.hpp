@@ -13,6 +13,7 @@ struct Harm {
   static void on(const RunEnded& event);
   static void on(const LeakLeft& event);
   static void on(const RunJudged& event);
+  static void on(const ObjectDeleted& event);
   static void on(const ContextSwitched& event);
   static void on(const Forked& event);
 };

@@ -37,7 +37,8 @@ unsigned LiveLeak::rows_held(Context& context, table::Units& units) const {
 
 void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& subject,
                     const ObjectKey& object, const Word* words) {
-  // A region that leaks into a new object on each run must not grow the list for ever.
+  // A region that leaks into ever new objects must not grow the list for ever. The context's own state is
+  // finite.
   constexpr std::size_t kMostLiveLeaks = 256;
   if (counter.used.load(std::memory_order_relaxed)) return;
   const table::Row& row = subject.row;
@@ -45,9 +46,9 @@ void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& su
     return old.setting == row.setting && old.place.index == subject.place.index && old.object == object;
   });
   if (leak == leaks_.end()) {
-    if (leaks_.size() == kMostLiveLeaks) {
-      leaks_.front().drop_rows(~0U);
-      tidy();
+    if (leaks_.size() >= kMostLiveLeaks && subject.in_object()) {
+      counter.unfollowed = true;
+      return;
     }
     leaks_.emplace_back(row.setting, subject.place, object);
     leak = leaks_.end() - 1;

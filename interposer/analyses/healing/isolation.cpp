@@ -1,8 +1,12 @@
 #include "analyses/healing/isolation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
+#include "findings/journal.hpp"
+#include "report/text.hpp"
 #include "rows.hpp"
 #include "spans.hpp"
 
@@ -13,16 +17,37 @@ using glstate::Group;
 using glstate::Selection;
 using glstate::Snapshot;
 
-struct State {
-  Snapshot context;
-  Snapshot default_vertex_array;
+struct HostState : IsolatedState {};
+
+// Where a snapshot differs from the defaults, which is in few places.
+class Differences {
+ public:
+  Differences() = default;
+  Differences(const Snapshot& defaults, const Snapshot& state) {
+    for (std::uint32_t at = 0; at < std::min(defaults.words.size(), state.words.size()); ++at) {
+      if (state.words[at] != defaults.words[at]) words_.emplace_back(at, state.words[at]);
+    }
+  }
+
+  [[nodiscard]] Snapshot applied_to(Snapshot defaults) const {
+    for (const auto& [at, word] : words_) defaults.words[at] = word;
+    return defaults;
+  }
+
+ private:
+  std::vector<std::pair<std::uint32_t, Word>> words_;
 };
 
-struct HostState : State {};
+// What an SDK last left.
+struct SdkState {
+  Differences context;
+  Differences default_vertex_array;
+  std::vector<SettingNumber> from_host;
+};
 
-// What each SDK last left.
 struct SdkStates {
-  std::map<std::string, State> by_sdk;
+  IsolatedState defaults;
+  std::map<std::string, SdkState> by_sdk;
 };
 
 void write(const Snapshot& snapshot) {
@@ -60,7 +85,9 @@ bool is_doomed(const table::Driver& driver, const table::Row& row, GLuint name) 
   return flagged != GL_FALSE || !exists(driver, row.refers_to, name);
 }
 
-Snapshot sparing_doomed_objects(Snapshot sdk, const Snapshot& host) {
+// Those that are `needed`, and those of objects that unbinding would destroy.
+Snapshot keeping_hosts_bindings(Snapshot sdk, const Snapshot& host,
+                                const std::vector<SettingNumber>& needed) {
   const table::Driver& driver = *host.driver;
   std::vector<std::uint32_t> host_offsets(table::kAllSettings);
   for_each_span(driver, host.selection, [&](const table::Span& span, const table::Placement&) {
@@ -70,7 +97,8 @@ Snapshot sparing_doomed_objects(Snapshot sdk, const Snapshot& host) {
     const table::Setting& setting = table::kSettings[span.setting];
     for (std::size_t at = 0; setting.holds_names && at < std::size_t{span.end} - span.first; ++at) {
       const Word* hosts = &host.words[host_offsets[span.setting] + (at * placement.words)];
-      if (std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
+      if (std::ranges::count(needed, span.setting) != 0 ||
+          std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
             return is_doomed(driver, row, hosts[row.offset]);
           })) {
         std::copy_n(hosts, placement.words, &sdk.words[span.offset + (at * placement.words)]);
@@ -102,36 +130,74 @@ void rebase(Run& run, const Snapshot& host) {
 }
 
 template <class Make>
-State state_from(const Context& context, Make make) {
+IsolatedState state_from(const Context& context, Make make) {
   return {make(context.driver, isolated_state()), of_default_vertex_array(context, make)};
+}
+
+// The bindings that a call can need, in the order in which they are tried.
+constexpr std::array kNeededBindings{Id::vertex_array_binding,         Id::current_program,
+                                     Id::program_pipeline_binding,     Id::array_buffer_binding,
+                                     Id::draw_indirect_buffer_binding, Id::uniform_buffer_binding};
+
+bool lacked(Run& run, Id binding) {
+  const SettingNumber setting = table::setting_of(binding);
+  const std::optional<glstate::Value> hosts = host_state_of(run).context.get(binding);
+  const Mark* mark = run.log.find_mark(setting, {});
+  return hosts && hosts->as<Word>(0) != 0 && (mark == nullptr || !mark->written) &&
+         run.home->gl().integer(table::row_of(binding).token_value) == 0 &&
+         !effects_on(setting, run.error_call->behaviour).empty();
 }
 
 }  // namespace
 
 void enter_isolation(Run& run) {
   Context& context = *run.home;
-  State& host = data_of<HostState>(run);
+  IsolatedState& host = data_of<HostState>(run);
   host = state_from(context, table::capture);
-  const auto [sdk, is_new] = data_of<SdkStates>(context).by_sdk.try_emplace(*run.sdk);
-  if (is_new) sdk->second = state_from(context, table::defaults);
-  write(sdk->second.default_vertex_array);
-  write(sparing_doomed_objects(sdk->second.context, host.context));
+  auto& states = data_of<SdkStates>(context);
+  if (!states.defaults.context.valid()) states.defaults = state_from(context, table::defaults);
+  const SdkState& sdk = states.by_sdk[*run.sdk];
+  write(sdk.default_vertex_array.applied_to(states.defaults.default_vertex_array));
+  write(keeping_hosts_bindings(sdk.context.applied_to(states.defaults.context), host.context, sdk.from_host));
 }
 
 void compare_with_host(Run& run) {
-  const State& host = data_of<HostState>(run);
-  rebase(run, host.context);
-  rebase(run, host.default_vertex_array);
+  rebase(run, host_state_of(run).context);
+  rebase(run, host_state_of(run).default_vertex_array);
+}
+
+void excuse_error_of_isolation(Run& run) {
+  if (run.error != GL_INVALID_OPERATION || !run.error_call || !run.ended_readable) return;
+  std::vector<std::string> tokens;
+  for (const Id binding : kNeededBindings) {
+    if (!lacked(run, binding)) continue;
+    data_of<SdkStates>(*run.home).by_sdk[*run.sdk].from_host.push_back(table::setting_of(binding));
+    tokens.emplace_back(table::row_of(binding).token.view());
+  }
+  if (tokens.empty()) return;
+  journal().note(fmt::format(
+      "--isolate made {} fail in region {}, which relies on the host's {}; later runs get the host's",
+      run.error_call->function->name(), report::in_quotes(run.region->name),
+      report::joined(tokens, " and ")));
+  std::erase_if(run.home->errors, [&](const PendingError& error) {
+    return error.run == run.serial && error.code == run.error;
+  });
+  run.error = GL_NO_ERROR;
 }
 
 void keep_sdk_state(Run& run) {
-  data_of<SdkStates>(*run.home).by_sdk[*run.sdk] = state_from(*run.home, table::capture);
+  auto& states = data_of<SdkStates>(*run.home);
+  const IsolatedState left = state_from(*run.home, table::capture);
+  SdkState& sdk = states.by_sdk[*run.sdk];
+  sdk.context = {states.defaults.context, left.context};
+  sdk.default_vertex_array = {states.defaults.default_vertex_array, left.default_vertex_array};
 }
 
-void bring_back_host_state(Run& run) {
-  const State& host = data_of<HostState>(run);
-  write(host.context);
-  write(host.default_vertex_array);
+const IsolatedState& host_state_of(Run& run) { return data_of<HostState>(run); }
+
+void bring_back(const IsolatedState& state) {
+  write(state.context);
+  write(state.default_vertex_array);
 }
 
 }  // namespace glstatewatch

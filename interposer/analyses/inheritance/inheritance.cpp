@@ -186,7 +186,7 @@ void Inheritance::ask(Thread& thread, Needs& needs) {
   auto& known = data_of<Candidates>(call.context());
   if (Run* run = call.thread.run) {
     auto& searched = data_of<Searched>(*run);
-    if (!searched.calls[behaviour] && !run->isolated && run->home->readable() &&
+    if (!searched.calls[behaviour] && run->can_inherit() && run->home->readable() &&
         calls_that_can_inherit().filter.flags[behaviour] != 0) {
       find_inherited(call, *run, known);
     }

@@ -24,6 +24,12 @@ constexpr std::array<FixedTarget, 5> kFixedTargets = {{{Id::texture_cube_map, Id
                                                        {Id::texture_2d, Id::texture_binding_2d},
                                                        {Id::texture_1d, Id::texture_binding_1d}}};
 
+// The current normal and its like. The edge flag works with shaders too.
+bool is_fixed_vertex_input(SettingNumber number) {
+  const table::Setting& setting = table::kSettings[number];
+  return setting.between_begin_end && setting.since.compatibility && number != setting_of(Id::edge_flag);
+}
+
 void add_gates(SettingNumber number, std::vector<SettingNumber>& gates) {
   const table::Setting& setting = table::kSettings[number];
   for (const SettingNumber enable : setting.enabled_by.view()) {
@@ -37,13 +43,16 @@ void add_gates(SettingNumber number, std::vector<SettingNumber>& gates) {
   if (setting.owner == Owner::framebuffer || setting.owner == Owner::read_framebuffer)
     add({Id::draw_framebuffer_binding, Id::read_framebuffer_binding});
   if (setting.owner == Owner::transform_feedback) add({Id::transform_feedback_binding});
-  if (setting.condition == Condition::always || setting.condition == Condition::doubtful ||
+  if (setting.condition == Condition::always ||
+      (setting.condition == Condition::doubtful && !is_fixed_vertex_input(number)) ||
       setting.condition == Condition::pixels_given)
     return;
   add({Id::current_program, Id::program_pipeline_binding, Id::fragment_program_arb});
   if (setting.condition == Condition::current_colour)
     add({Id::lighting, Id::color_material, Id::color_array});
-  if (setting.condition == Condition::fixed_function || setting.condition == Condition::uniform_block) return;
+  if (setting.condition == Condition::fixed_function || setting.condition == Condition::uniform_block ||
+      setting.condition == Condition::doubtful)
+    return;
   for (const FixedTarget& target : kFixedTargets) add({target.enable});
 }
 
@@ -115,6 +124,8 @@ void Gates::add_program(GLuint program) {
   inputs.has_program = true;
   inputs.uncertain = inputs.uncertain || !known.known;
   inputs.uses_built_ins = inputs.uses_built_ins || known.uses_built_ins;
+  inputs.has_attributes = inputs.has_attributes || known.has_attributes;
+  inputs.has_both_stages = inputs.has_both_stages || known.has_both_stages;
   GLint value = 0;
   for (const ProgramInputs::Sampler& sampler : known.samplers) {
     driver_.gl.GetUniformiv(program, sampler.location, &value);
@@ -149,6 +160,17 @@ const Gates::Inputs& Gates::inputs() {
   return *inputs_;
 }
 
+// A program may lack a stage, or read fixed-function state by its built-in names.
+bool Gates::may_read_fixed_function(SettingNumber setting) {
+  if (!driver_.compatibility) return false;
+  const Inputs& known = inputs();
+  if (!known.has_both_stages || known.uses_built_ins || known.uncertain ||
+      setting == setting_of(Id::shade_model))
+    return true;
+  // The vertex array stands in for attribute 0.
+  return table::kSettings[setting].owner == Owner::vertex_array && known.has_attributes;
+}
+
 Answer Gates::samples_object(Owner owner, table::Place place) {
   const bool certain = std::ranges::any_of(inputs().sampled, [&](const Sampled& each) {
     const SettingNumber binding = owner == Owner::sampler ? setting_of(Id::sampler_binding) : each.binding;
@@ -169,7 +191,7 @@ Answer Gates::condition_holds(SettingNumber setting, table::Place place) {
     case Condition::always:
       return Answer::yes;
     case Condition::doubtful:
-      return Answer::maybe;
+      return answer(false, !is_fixed_vertex_input(setting) || may_read_fixed_function(setting));
     case Condition::sampled_target:
     case Condition::sampled_unit:
       return answer(samples(about.condition == Condition::sampled_unit), inputs().uncertain);
@@ -178,15 +200,15 @@ Answer Gates::condition_holds(SettingNumber setting, table::Place place) {
     case Condition::uniform_block:
       return answer(std::ranges::count(inputs().block_bindings, place.index) != 0, inputs().uncertain);
     case Condition::fixed_function:
-      // A program may lack a stage, or read fixed-function state by its built-in names.
-      return answer(driver_.integer(GL_CURRENT_PROGRAM) == 0, driver_.compatibility);
+      return driver_.integer(GL_CURRENT_PROGRAM) == 0 ? Answer::yes
+                                                      : answer(false, may_read_fixed_function(setting));
     case Condition::fixed_texturing:
       return answer(!inputs().has_program && samples(true), inputs().uncertain || inputs().uses_built_ins);
     case Condition::current_colour:
       // Colours may follow a glBegin.
       return answer(!inputs().has_program && call_.behaviour.role != Role::begin && !is_on(Id::color_array) &&
                         (!is_on(Id::lighting) || is_on(Id::color_material)),
-                    true);
+                    may_read_fixed_function(setting));
     case Condition::pixels_given:
       return answer(
           call_.behaviour.pixels_argument == kNoArgument ||

@@ -55,6 +55,8 @@ class Gates {
     bool has_program = false;
     bool uncertain = false;
     bool uses_built_ins = false;
+    bool has_attributes = false;
+    bool has_both_stages = false;
     std::vector<Sampled> sampled;
     std::vector<std::uint32_t> block_bindings;
   };
@@ -62,6 +64,7 @@ class Gates {
   const Inputs& inputs();
   void add_program(GLuint program);
   void add_fixed_function();
+  bool may_read_fixed_function(SettingNumber setting);
   Answer samples_object(Owner owner, table::Place place);
 
   const Call& call_;

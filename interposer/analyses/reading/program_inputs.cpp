@@ -58,6 +58,18 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
       }
     }
   }
+  buffer.resize(get(GL_ACTIVE_ATTRIBUTE_MAX_LENGTH) + 1);
+  for (GLint attribute = 0, count = get(GL_ACTIVE_ATTRIBUTES); attribute < count; ++attribute) {
+    GLsizei length = 0;
+    GLint size = 0;
+    GLenum type = 0;
+    gl.GetActiveAttrib(program, attribute, static_cast<GLsizei>(buffer.size()), &length, &size, &type,
+                       buffer.data());
+    const std::string_view name(buffer.data(), length);
+    if (name.starts_with("gl_") && type == GL_INT) continue;  // A counter, such as gl_VertexID.
+    inputs.has_attributes = true;
+    inputs.uses_built_ins = inputs.uses_built_ins || name.starts_with("gl_");
+  }
   return inputs;
 }
 
@@ -68,7 +80,11 @@ const ProgramInputs& inputs_of(Context& context, GLuint program) {
   if (const std::uint32_t links = context.share->links; std::exchange(known.links_seen, links) != links)
     known.inputs.clear();
   const auto [entry, is_new] = known.inputs.try_emplace(program);
-  if (is_new) entry->second = inspect(context.gl(), program);
+  if (is_new) {
+    entry->second = inspect(context.gl(), program);
+    const std::scoped_lock lock(context.share->lists_mutex);
+    entry->second.has_both_stages = context.share->programs_with_both_stages.contains(program);
+  }
   return entry->second;
 }
 

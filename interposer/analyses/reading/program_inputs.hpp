@@ -13,7 +13,9 @@ struct ProgramInputs {
     SettingNumber binding;
   };
   bool known = false;
-  bool uses_built_ins = false;
+  bool uses_built_ins = false;  // Fixed-function uniforms or attributes.
+  bool has_attributes = false;
+  bool has_both_stages = false;  // Vertex and fragment. Known only where there is a fixed function.
   GLint blocks = 0;
   std::vector<Sampler> samplers;
 };

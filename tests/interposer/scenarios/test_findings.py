@@ -45,7 +45,6 @@ def test_every_texture_unit_is_covered(watcher, capture):
     assert_findings(outcome.errors, [state("GL_TEXTURE_BINDING_2D", 0, 1, index=int(outcome.stdout))])
 
 
-@pytest.mark.xfail(strict=True, reason="a reference of 0 is taken to be hidden by the new framebuffer")
 def test_a_stencil_reference_left_at_zero_beside_another_framebuffer(watcher, capture):
     outcome = watcher.preloaded("scenarios stencil_reference_zeroed_as_the_framebuffer_changes", capture=capture)
     assert_findings(outcome.errors, [state("GL_STENCIL_REF", 5, 0), state("GL_DRAW_FRAMEBUFFER_BINDING", 1, 0)])

@@ -54,9 +54,7 @@ const Call kEverywhere[] = {
     [] { glLineWidth(static_cast<GLfloat>(small())); },
     [] { glPolygonOffset(fraction(), fraction()); },
     // A reference of 0 has a test of its own, which the watcher is known to fail.
-    [] {
-      glStencilFuncSeparate(face(), comparison(), static_cast<GLint>(1 + below(3)), flag() ? 0xff : 0xf);
-    },
+    [] { glStencilFuncSeparate(face(), comparison(), static_cast<GLint>(below(3)), flag() ? 0xff : 0xf); },
     [] { glStencilOpSeparate(face(), one_of({GL_KEEP, GL_INCR}), GL_KEEP, GL_KEEP); },
     [] { glViewport(0, 0, small(), 2); },
     [] { glScissor(small(), 0, small(), 2); },

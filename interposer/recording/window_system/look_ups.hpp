@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calls/routes.hpp"
+#include "findings/upkeep.hpp"
 #include "platform/definitions.hpp"
 #include "runs/events.hpp"
 
@@ -12,6 +13,11 @@ struct LookUps {
 
   static void ask(Thread& /*thread*/, Needs& needs) { needs.add({Role::get_proc_address}); }
   static Follow on(const BeforeCall& /*event*/) { return Follow::yes; }
+
+  static void on(const ReportClosing& /*event*/) {
+    if (functions_without_stub != 0)
+      journal().gap("too many libraries define the same GL function, so some of its calls were not seen");
+  }
 
   static void on(const AfterCall& event) {
     Call& call = event.call;

@@ -1,4 +1,4 @@
-#include "analyses/growth.hpp"
+#include "analyses/objects/growth.hpp"
 
 #include <algorithm>
 #include <map>
@@ -28,6 +28,7 @@ struct Site {
 struct Population final : Provisional {
   void note_new_high() {
     highest = live.load();
+    lost_with_contexts = 0;
     last_run = journal().runs_of(region);
     if (new_highs++ == 0) {
       first_run = last_run;
@@ -45,6 +46,8 @@ struct Population final : Provisional {
     if (new_highs < (span >= kSlowRuns ? kSlowHighs : kSteadyHighs)) return std::nullopt;
     const std::uint64_t runs = journal().runs_of(region);
     if ((runs - std::min(runs, last_run)) * (new_highs - 1) > kGapsToLevelOff * span) return std::nullopt;
+    // What was deleted again was loaded, not lost. To die with its context is not that.
+    if (2 * (live + lost_with_contexts) < first_high + highest) return std::nullopt;
     report::Finding finding;
     finding.region = region;
     finding.kind = report::Kind::object_leak;
@@ -62,6 +65,7 @@ struct Population final : Provisional {
   ObjectType type = ObjectType::none;
   std::atomic<std::int64_t> live = 0;
   std::atomic<std::int64_t> highest = 0;
+  std::atomic<std::int64_t> lost_with_contexts = 0;  // Since the last high.
   std::map<std::uint64_t, Site> sites;
   std::uint64_t new_highs = 0;
   std::uint64_t first_run = 0;
@@ -88,7 +92,11 @@ struct OfObject {
   OfObject() = default;
   OfObject(const OfObject&) = delete;
   OfObject& operator=(const OfObject&) = delete;
-  ~OfObject() { count(-1); }
+  ~OfObject() {
+    if (site == nullptr) return;
+    count(-1);
+    if (!deleted) ++site->population->lost_with_contexts;
+  }
 
   void count(std::int64_t change) const {
     site->live += change;
@@ -96,6 +104,7 @@ struct OfObject {
   }
 
   Site* site = nullptr;
+  bool deleted = false;
 };
 
 [[gnu::cold]] Site& add_site(const std::string& region, ObjectType type, std::uint64_t place,
@@ -125,6 +134,14 @@ Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
   return *site;
 }
 
+void note_new_highs(Run& run) {
+  for (Population* population : data_of<OfRun>(run).added_to) {
+    if (population->live <= population->highest) continue;
+    const std::scoped_lock lock(journal().mutex);
+    if (population->live > population->highest) population->note_new_high();
+  }
+}
+
 }  // namespace
 
 void Growth::on(const ObjectMade& event) {
@@ -138,15 +155,14 @@ void Growth::on(const ObjectMade& event) {
   if (std::ranges::find(added_to, site.population) == added_to.end()) added_to.push_back(site.population);
 }
 
+void Growth::on(const ObjectDeleted& event) {
+  if (event.object.origin && event.object.origin->run != 0) data_of<OfObject>(event.object).deleted = true;
+}
+
 void Growth::on(const RunBegan& event) { data_of<OfRun>(event.run).added_to.clear(); }
 
-void Growth::on(const RunEnded& event) {
-  for (Population* population : data_of<OfRun>(event.run).added_to) {
-    if (population->live <= population->highest) continue;
-    const std::scoped_lock lock(journal().mutex);
-    if (population->live > population->highest) population->note_new_high();
-  }
-}
+void Growth::on(const RunEnded& event) { note_new_highs(event.run); }
+void Growth::on(const LoanEnded& event) { note_new_highs(event.run); }
 
 void Growth::on(const Forked& event) { data_of<OfThread>(event.thread).sites.clear(); }
 
