@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "platform/own_stack.hpp"
 #include "platform/unwinding.hpp"
 #include "regions/run_stack.hpp"
@@ -19,7 +21,9 @@ struct OfStack {
 struct OfThread {
   OfThread() { glstatewatch_host_stacks = &host_stacks; }
 
-  Link entered_by;  // Where the selected code of the open run returns to the host.
+  // Of the open run's last call: its stack, and where the selected code returns to the host.
+  const Stack* stack = nullptr;
+  Link entered_by;
   HostStacks host_stacks;
 };
 
@@ -36,6 +40,22 @@ struct OfThread {
   const Module* module = stack.frames.back().module;
   journal().note("code in " + (module != nullptr ? module->name : "memory outside any module") +
                  " calls GL but has no unwind tables, so --library and --function cannot see what called it");
+}
+
+// Code that goes on after the return overwrites one of the return addresses.
+bool has_not_returned(const OfThread& own) {
+  const std::vector<Link>& links = own.stack->links;
+  return std::all_of(std::ranges::find(links, own.entered_by), links.end(), is_in_place);
+}
+
+// The rest of a run that was given up, on whatever thread, must not be judged as one of its own.
+constinit std::array<std::atomic<const void*>, 256> yielded_at{};
+constinit std::atomic<std::size_t> yields = 0;
+
+bool goes_on_after_yielding(const Stack& stack, const OfStack& known) {
+  return stack.fiber != nullptr && yields != 0 && std::ranges::any_of(yielded_at, [&](const auto& slot) {
+           return slot == known.selected->entered_by.slot;
+         });
 }
 
 bool is_innermost(const Thread& thread, const Run* run) {
@@ -93,17 +113,23 @@ void SelectedCode::on(const CallArrives& event) {
     // A context that only the SDK ever uses is its own.
     const bool may_begin =
         thread.context && thread.context->used_by_host && call.behaviour.role != Role::region_end;
-    if (run == nullptr && may_begin) begin(call, known);
+    if (run == nullptr && may_begin && !goes_on_after_yielding(stack, known)) begin(call, known);
+    own.stack = &stack;
     own.entered_by = known.selected->entered_by;
     return;
   }
+  if (stack.too_deep) return;
   if (stack.fiber == nullptr) own.host_stacks.add(stack.links);
   // A tail call returns straight to the host, through the slot by which the SDK was entered.
   if (run != nullptr && stack.links.front() == own.entered_by) return;
   // A marker that the SDK left open holds the run open.
   if (is_innermost(thread, run)) {
-    const bool yielded = run->fiber != nullptr && run->fiber != stack.fiber && is_in_place(own.entered_by);
-    yielded ? give_up_yielded_run(thread) : end_run(thread, *run, &call);
+    if (run->fiber != nullptr && run->fiber != stack.fiber && has_not_returned(own)) {
+      yielded_at.at(yields++ % yielded_at.size()) = own.entered_by.slot;
+      give_up_yielded_run(thread);
+    } else {
+      end_run(thread, *run, &call);
+    }
   }
   if (thread.context && call.behaviour.is_gl) thread.context->used_by_host = thread.host_made_current = true;
 }

@@ -19,19 +19,19 @@ using glstate::Snapshot;
 
 struct HostState : IsolatedState {};
 
-// Where a snapshot differs from the defaults, which is in few places.
+// Where a snapshot differs from another of the same selection, which is in few places.
 class Differences {
  public:
   Differences() = default;
-  Differences(const Snapshot& defaults, const Snapshot& state) {
-    for (std::uint32_t at = 0; at < std::min(defaults.words.size(), state.words.size()); ++at) {
-      if (state.words[at] != defaults.words[at]) words_.emplace_back(at, state.words[at]);
+  Differences(const Snapshot& reference, const Snapshot& state) {
+    for (std::uint32_t at = 0; at < std::min(reference.words.size(), state.words.size()); ++at) {
+      if (state.words[at] != reference.words[at]) words_.emplace_back(at, state.words[at]);
     }
   }
 
-  [[nodiscard]] Snapshot applied_to(Snapshot defaults) const {
-    for (const auto& [at, word] : words_) defaults.words[at] = word;
-    return defaults;
+  [[nodiscard]] Snapshot applied_to(Snapshot reference) const {
+    for (const auto& [at, word] : words_) reference.words[at] = word;
+    return reference;
   }
 
  private:
@@ -40,13 +40,14 @@ class Differences {
 
 // What an SDK last left.
 struct SdkState {
+  bool has_run = false;
   Differences context;
   Differences default_vertex_array;
   std::vector<SettingNumber> from_host;
 };
 
 struct SdkStates {
-  IsolatedState defaults;
+  IsolatedState reference;  // What the first SDK left after its first run.
   std::map<std::string, SdkState> by_sdk;
 };
 
@@ -155,10 +156,14 @@ void enter_isolation(Run& run) {
   IsolatedState& host = data_of<HostState>(run);
   host = state_from(context, table::capture);
   auto& states = data_of<SdkStates>(context);
-  if (!states.defaults.context.valid()) states.defaults = state_from(context, table::defaults);
+
   const SdkState& sdk = states.by_sdk[*run.sdk];
-  write(sdk.default_vertex_array.applied_to(states.defaults.default_vertex_array));
-  write(keeping_hosts_bindings(sdk.context.applied_to(states.defaults.context), host.context, sdk.from_host));
+  IsolatedState own =
+      sdk.has_run ? IsolatedState{sdk.context.applied_to(states.reference.context),
+                                  sdk.default_vertex_array.applied_to(states.reference.default_vertex_array)}
+                  : state_from(context, table::defaults);
+  write(own.default_vertex_array);
+  write(keeping_hosts_bindings(std::move(own.context), host.context, sdk.from_host));
 }
 
 void compare_with_host(Run& run) {
@@ -189,8 +194,10 @@ void keep_sdk_state(Run& run) {
   auto& states = data_of<SdkStates>(*run.home);
   const IsolatedState left = state_from(*run.home, table::capture);
   SdkState& sdk = states.by_sdk[*run.sdk];
-  sdk.context = {states.defaults.context, left.context};
-  sdk.default_vertex_array = {states.defaults.default_vertex_array, left.default_vertex_array};
+  if (!states.reference.context.valid()) states.reference = left;
+  sdk.has_run = true;
+  sdk.context = {states.reference.context, left.context};
+  sdk.default_vertex_array = {states.reference.default_vertex_array, left.default_vertex_array};
 }
 
 const IsolatedState& host_state_of(Run& run) { return data_of<HostState>(run); }

@@ -54,8 +54,9 @@ struct PersistentMaps {
     std::vector<Kept>& maps = data_of<OfContext>(context).maps;
     if (maps.empty() || !context.readable()) return;
     table::Units units(context.gl());
-    const auto buffer = object_of(effects_on(maps.front().row->setting, call.behaviour_number).front(), call,
-                                  context.gl(), units);
+    const Effect& effect = *std::ranges::find(effects_on(maps.front().row->setting, call.behaviour_number),
+                                              Action::write, &Effect::action);
+    const auto buffer = object_of(effect, call, context.gl(), units);
     const auto kept = std::ranges::find_if(
         maps, [&](const Kept& each) { return buffer && each.buffer.name == buffer->object; });
     if (kept == maps.end()) return;

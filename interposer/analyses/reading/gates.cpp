@@ -30,6 +30,37 @@ bool is_fixed_vertex_input(SettingNumber number) {
   return setting.between_begin_end && setting.since.compatibility && number != setting_of(Id::edge_flag);
 }
 
+// Whether a shader with these built-in inputs may read the setting. No switch is among them.
+bool is_among(std::string_view built_ins, const table::Setting& setting) {
+  struct Family {
+    std::string_view token;
+    std::string_view built_in;
+  };
+  // A driver need not list the matrix behind ftransform, which reads gl_Vertex.
+  constexpr std::array<Family, 12> kFamilies{{{"GL_MODELVIEW_", "Matrix"},
+                                              {"GL_MODELVIEW_", "gl_Vertex "},
+                                              {"GL_PROJECTION_", "Projection"},
+                                              {"GL_PROJECTION_", "gl_Vertex "},
+                                              {"GL_CURRENT_COLOR", "gl_Color "},
+                                              {"GL_CURRENT_COLOR", "Material"},
+                                              {"GL_CURRENT_COLOR", "Light"},
+                                              {"GL_CURRENT_SECONDARY_COLOR", "gl_SecondaryColor "},
+                                              {"GL_CURRENT_NORMAL", "gl_Normal "},
+                                              {"GL_CURRENT_TEXTURE_COORDS", "gl_MultiTexCoord"},
+                                              {"GL_CURRENT_FOG_COORD", "gl_FogCoord "},
+                                              {"GL_FOG_", "gl_Fog."}}};
+  const table::Row& row = setting.rows().front();
+  if (row.getter == offsetof(GladGLContext, IsEnabled) && &row != &table::row_of(Id::color_material))
+    return false;
+  bool listed = false;
+  for (const Family& family : kFamilies) {
+    if (!row.token.view().starts_with(family.token)) continue;
+    if (built_ins.find(family.built_in) != std::string_view::npos) return true;
+    listed = true;
+  }
+  return !listed;
+}
+
 void add_gates(SettingNumber number, std::vector<SettingNumber>& gates) {
   const table::Setting& setting = table::kSettings[number];
   for (const SettingNumber enable : setting.enabled_by.view()) {
@@ -123,7 +154,7 @@ void Gates::add_program(GLuint program) {
   Inputs& inputs = *inputs_;
   inputs.has_program = true;
   inputs.uncertain = inputs.uncertain || !known.known;
-  inputs.uses_built_ins = inputs.uses_built_ins || known.uses_built_ins;
+  inputs.built_ins += known.built_ins;
   inputs.has_attributes = inputs.has_attributes || known.has_attributes;
   inputs.has_both_stages = inputs.has_both_stages || known.has_both_stages;
   GLint value = 0;
@@ -164,11 +195,10 @@ const Gates::Inputs& Gates::inputs() {
 bool Gates::may_read_fixed_function(SettingNumber setting) {
   if (!driver_.compatibility) return false;
   const Inputs& known = inputs();
-  if (!known.has_both_stages || known.uses_built_ins || known.uncertain ||
-      setting == setting_of(Id::shade_model))
-    return true;
+  if (!known.has_both_stages || known.uncertain || setting == setting_of(Id::shade_model)) return true;
   // The vertex array stands in for attribute 0.
-  return table::kSettings[setting].owner == Owner::vertex_array && known.has_attributes;
+  if (table::kSettings[setting].owner == Owner::vertex_array) return known.has_attributes;
+  return !known.built_ins.empty() && is_among(known.built_ins, table::kSettings[setting]);
 }
 
 Answer Gates::samples_object(Owner owner, table::Place place) {
@@ -203,7 +233,8 @@ Answer Gates::condition_holds(SettingNumber setting, table::Place place) {
       return driver_.integer(GL_CURRENT_PROGRAM) == 0 ? Answer::yes
                                                       : answer(false, may_read_fixed_function(setting));
     case Condition::fixed_texturing:
-      return answer(!inputs().has_program && samples(true), inputs().uncertain || inputs().uses_built_ins);
+      return answer(!inputs().has_program && samples(true),
+                    inputs().uncertain || !inputs().built_ins.empty());
     case Condition::current_colour:
       // Colours may follow a glBegin.
       return answer(!inputs().has_program && call_.behaviour.role != Role::begin && !is_on(Id::color_array) &&

@@ -54,7 +54,7 @@ class Gates {
   struct Inputs {
     bool has_program = false;
     bool uncertain = false;
-    bool uses_built_ins = false;
+    std::string built_ins;
     bool has_attributes = false;
     bool has_both_stages = false;
     std::vector<Sampled> sampled;

@@ -43,7 +43,7 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
     gl.GetActiveUniform(program, uniform, static_cast<GLsizei>(buffer.size()), &length, &size, &type,
                         buffer.data());
     std::string name = buffer.substr(0, length);
-    inputs.uses_built_ins = inputs.uses_built_ins || name.starts_with("gl_");
+    if (name.starts_with("gl_")) inputs.built_ins.append(name).append(" ");
     const std::string_view type_name = table::find_token(type, 0);
     if (type_name.find("SAMPLER_") == std::string_view::npos) continue;
     if (name.ends_with("[0]")) name.erase(name.size() - 3);
@@ -68,7 +68,7 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
     const std::string_view name(buffer.data(), length);
     if (name.starts_with("gl_") && type == GL_INT) continue;  // A counter, such as gl_VertexID.
     inputs.has_attributes = true;
-    inputs.uses_built_ins = inputs.uses_built_ins || name.starts_with("gl_");
+    if (name.starts_with("gl_")) inputs.built_ins.append(name).append(" ");
   }
   return inputs;
 }

@@ -1,6 +1,7 @@
 // What a linked program reads: its samplers and uniform blocks.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "contexts/context.hpp"
@@ -13,7 +14,7 @@ struct ProgramInputs {
     SettingNumber binding;
   };
   bool known = false;
-  bool uses_built_ins = false;  // Fixed-function uniforms or attributes.
+  std::string built_ins;  // The names of its fixed-function uniforms and attributes, end to end.
   bool has_attributes = false;
   bool has_both_stages = false;  // Vertex and fragment. Known only where there is a fixed function.
   GLint blocks = 0;

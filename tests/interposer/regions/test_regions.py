@@ -133,3 +133,10 @@ def test_an_end_with_no_begin_is_a_finding(watcher):
 
 def test_a_region_left_open_is_a_finding(watcher):
     assert_findings(watcher.preloaded("scenarios begin_without_end").errors, [finding("unbalanced")])
+
+
+@pytest.mark.parametrize("kind", ["clean", "leaky"])
+def test_a_group_may_end_inside_a_marker(watcher, capture, kind):
+    outcome = watcher.preloaded(f"awkward group_ends_inside_a_marker {kind}", group="group", capture=capture)
+    assert_findings(outcome.errors, [enabled("GL_CULL_FACE", region="outer")] if kind == "leaky" else [])
+    assert outcome.runs == {"group": 1, "outer": 1, "inner": 1}

@@ -53,7 +53,6 @@ const Call kEverywhere[] = {
     [] { glFrontFace(one_of({GL_CW, GL_CCW})); },
     [] { glLineWidth(static_cast<GLfloat>(small())); },
     [] { glPolygonOffset(fraction(), fraction()); },
-    // A reference of 0 has a test of its own, which the watcher is known to fail.
     [] { glStencilFuncSeparate(face(), comparison(), static_cast<GLint>(below(3)), flag() ? 0xff : 0xf); },
     [] { glStencilOpSeparate(face(), one_of({GL_KEEP, GL_INCR}), GL_KEEP, GL_KEEP); },
     [] { glViewport(0, 0, small(), 2); },

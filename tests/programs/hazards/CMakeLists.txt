@@ -1,0 +1,5 @@
+add_program(awkward SOURCES contexts.cpp endings.cpp objects.cpp stacks.cpp LINK ${on_mesa})
+add_program(passing_hook LIBRARY MODULE SOURCES passing_hook.cpp LINK ${CMAKE_DL_LIBS})
+foreach(edition 1 2)
+  add_program(edition_${edition} LIBRARY MODULE SOURCES edition.cpp OPTIONS -DEDITION=${edition} LINK GL)
+endforeach()
