@@ -11,10 +11,11 @@
 #include "platform/own_stack.hpp"
 #include "platform/system.hpp"
 #include "platform/unwinding.hpp"
+#include "regions/pending_runs.hpp"
 #include "regions/run_stack.hpp"
-#include "regions/selected_code.hpp"
 #include "regions/selection.hpp"
 #include "runs/events.hpp"
+#include "support/heap.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -71,8 +72,8 @@ void at_exit(int status) {
   end_process_now(verdict);
 }
 
-std::array<Mutex*, 4> global_locks() {
-  return {&journal().mutex, &registry().mutex, &patterns_mutex(), &modules_mutex()};
+std::array<Mutex*, 5> global_locks() {
+  return {&journal().mutex, &registry().mutex, &patterns_mutex(), &modules_mutex(), &heap_mutex()};
 }
 
 void before_fork() {

@@ -30,6 +30,7 @@
 #include "regions/groups.hpp"
 #include "regions/loans.hpp"
 #include "regions/markers.hpp"
+#include "regions/pending_runs.hpp"
 #include "regions/selected_code.hpp"
 #include "regions/skipped_runs.hpp"
 
@@ -40,7 +41,7 @@ using Steps = StepList<
     // taken.
     Switching, Loans, Healing,
     // Which run a call belongs to.
-    Fibers, SelectedCode, Markers, Groups, SkippedRuns, Audits,
+    Fibers, PendingRuns, SelectedCode, Markers, Groups, SkippedRuns, Audits,
     // These look at the state as a call finds it, before the recorder marks what the call writes.
     ErrorKeeper, Harm, Inheritance,
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.

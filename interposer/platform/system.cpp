@@ -1,10 +1,12 @@
 #include "platform/system.hpp"
 
-#include <pthread.h>
+#include <semaphore.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
 #include "platform/definitions.hpp"
 #include "report/files.hpp"
@@ -27,6 +29,27 @@ void at_process_exit(void (*handler)(int)) {
 void end_process_now(int status) {
   reinterpret_cast<void (*)(int)>(next_definition_at_start("_exit"))(status);
   __builtin_unreachable();
+}
+
+void interrupt_thread(pthread_t thread, void (*work)()) {
+  static void (*asked_for)() = nullptr;
+  static sem_t done;
+  asked_for = work;
+  sem_init(&done, 0, 0);
+  struct sigaction action{};
+  action.sa_flags = SA_RESTART;
+  action.sa_handler = [](int) {
+    const int program_errno = errno;
+    asked_for();
+    sem_post(&done);
+    errno = program_errno;
+  };
+  if (sigaction(SIGRTMAX, &action, nullptr) != 0 || pthread_kill(thread, SIGRTMAX) != 0) return;
+  timespec deadline{};
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  ++deadline.tv_sec;
+  while (sem_timedwait(&done, &deadline) != 0 && errno == EINTR) {
+  }
 }
 
 void start_quiet_thread(const char* name, void (*body)()) {

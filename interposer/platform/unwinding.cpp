@@ -37,6 +37,18 @@ std::vector<Link> links_from(const std::uintptr_t* return_slot, std::size_t most
   return links;
 }
 
+bool will_return_to(std::uintptr_t address) {
+  _Unwind_Backtrace(
+      [](_Unwind_Context* context, void* data) {
+        auto& wanted = *static_cast<std::uintptr_t*>(data);
+        if (_Unwind_GetIP(context) != wanted || wanted == 0) return _URC_NO_REASON;
+        wanted = 0;
+        return _URC_NORMAL_STOP;
+      },
+      &address);
+  return address == 0;
+}
+
 Interrupted what_is_interrupted() {
   Interrupted found = Interrupted::nothing;
   _Unwind_Backtrace(

@@ -11,6 +11,9 @@ namespace glstatewatch {
 // From the function that will return through `return_slot`, outward. Takes microseconds.
 std::vector<Link> links_from(const std::uintptr_t* return_slot, std::size_t most);
 
+// Whether a frame of this thread, also beyond a signal's, will return to the address.
+bool will_return_to(std::uintptr_t address);
+
 // What a signal has interrupted, if this thread is in its handler. It allocates nothing.
 enum class Interrupted : std::uint8_t { nothing, something, allocator };
 Interrupted what_is_interrupted();

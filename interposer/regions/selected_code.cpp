@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "platform/own_stack.hpp"
-#include "platform/unwinding.hpp"
 #include "regions/run_stack.hpp"
 #include "regions/selection.hpp"
 
@@ -21,9 +20,7 @@ struct OfStack {
 struct OfThread {
   OfThread() { glstatewatch_host_stacks = &host_stacks; }
 
-  // Of the open run's last call: its stack, and where the selected code returns to the host.
-  const Stack* stack = nullptr;
-  Link entered_by;
+  const Stack* stack = nullptr;  // Of the open run's last call.
   HostStacks host_stacks;
 };
 
@@ -43,9 +40,9 @@ struct OfThread {
 }
 
 // Code that goes on after the return overwrites one of the return addresses.
-bool has_not_returned(const OfThread& own) {
+bool has_not_returned(const Run& run, const OfThread& own) {
   const std::vector<Link>& links = own.stack->links;
-  return std::all_of(std::ranges::find(links, own.entered_by), links.end(), is_in_place);
+  return std::all_of(std::ranges::find(links, run.entered_by), links.end(), is_in_place);
 }
 
 // The rest of a run that was given up, on whatever thread, must not be judged as one of its own.
@@ -58,41 +55,16 @@ bool goes_on_after_yielding(const Stack& stack, const OfStack& known) {
          });
 }
 
-bool is_innermost(const Thread& thread, const Run* run) {
-  return run != nullptr && thread.open_runs().back().get() == run;
-}
-
-// Thread-local destructors run while the context can still be read, also in `exit`.
-struct JudgeAtThreadExit {
-  JudgeAtThreadExit() = default;
-  JudgeAtThreadExit(const JudgeAtThreadExit&) = delete;
-  JudgeAtThreadExit& operator=(const JudgeAtThreadExit&) = delete;
-  ~JudgeAtThreadExit() {
-    Thread* thread = current_thread;
-    if (thread == nullptr || thread->depth == 0 || glstatewatch_arming == &kNothingArmed) return;
-    with_room([&] {
-      // The signal may have come in the driver, which could not be read then.
-      if (what_is_interrupted() == Interrupted::nothing) unwatched([&] { end_pending_run(*thread); });
-    });
-  }
-};
-
-void begin(Call& call, OfStack& known) {
-  thread_local const JudgeAtThreadExit at_exit;
+Run* begin(Call& call, OfStack& known) {
   const Module& module = *known.selected->module;
   if (known.region == nullptr) {
     const std::string function = function_name(*known.selected);
     known.region = region_named(call.thread, function.empty() ? module.name : function);
   }
-  begin_run(call, known.region, Opener::selected_code, &module.path);
+  return begin_run(call, known.region, Opener::selected_code, &module.path);
 }
 
 }  // namespace
-
-void end_pending_run(Thread& thread) {
-  const Run* run = thread.innermost_opened_by(Opener::selected_code);
-  if (is_innermost(thread, run)) end_run(thread, *run);
-}
 
 void SelectedCode::ask(Thread& thread, Needs& needs) {
   if (!options().selects_code()) return;
@@ -107,25 +79,25 @@ void SelectedCode::on(const CallArrives& event) {
   auto& known = data_of<OfStack>(stack);
   auto& own = data_of<OfThread>(thread);
   if (!known.examined) examine(stack, known);
-  const Run* run = thread.innermost_opened_by(Opener::selected_code);
+  Run* run = thread.innermost_opened_by(Opener::selected_code);
   if (known.selected != nullptr) {
     call.party = Party::sdk;
     // A context that only the SDK ever uses is its own.
     const bool may_begin =
         thread.context && thread.context->used_by_host && call.behaviour.role != Role::region_end;
-    if (run == nullptr && may_begin && !goes_on_after_yielding(stack, known)) begin(call, known);
+    if (run == nullptr && may_begin && !goes_on_after_yielding(stack, known)) run = begin(call, known);
     own.stack = &stack;
-    own.entered_by = known.selected->entered_by;
+    if (run != nullptr) run->entered_by = known.selected->entered_by;
     return;
   }
   if (stack.too_deep) return;
   if (stack.fiber == nullptr) own.host_stacks.add(stack.links);
   // A tail call returns straight to the host, through the slot by which the SDK was entered.
-  if (run != nullptr && stack.links.front() == own.entered_by) return;
+  if (run != nullptr && stack.links.front() == run->entered_by) return;
   // A marker that the SDK left open holds the run open.
-  if (is_innermost(thread, run)) {
-    if (run->fiber != nullptr && run->fiber != stack.fiber && has_not_returned(own)) {
-      yielded_at.at(yields++ % yielded_at.size()) = own.entered_by.slot;
+  if (run != nullptr && run == thread.top) {
+    if (run->fiber != nullptr && run->fiber != stack.fiber && has_not_returned(*run, own)) {
+      yielded_at.at(yields++ % yielded_at.size()) = run->entered_by.slot;
       give_up_yielded_run(thread);
     } else {
       end_run(thread, *run, &call);

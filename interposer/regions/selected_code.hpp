@@ -22,7 +22,4 @@ struct SelectedCode {
   }
 };
 
-// Judges the run that waits for the host's next call, as none will come.
-void end_pending_run(Thread& thread);
-
 }  // namespace glstatewatch

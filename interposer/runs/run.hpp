@@ -82,6 +82,7 @@ struct Run {
   const std::string* sdk = nullptr;  // The same for the regions of one SDK, as far as that is known.
   std::uint64_t serial = 0;
   const void* opened_from = nullptr;
+  Link entered_by;                // For selected code: where it returns to the host.
   const void* fiber = nullptr;    // Null on the thread's own stack.
   std::shared_ptr<Context> home;  // Null for a run that is skipped.
   Opener opener = Opener::marker;

@@ -7,7 +7,8 @@ from interposer.harness.expected import assert_findings, enabled
 SELECTED = ("--function", "sdk_*")
 
 
-@pytest.mark.parametrize("end, leaky, clean", [("_exit", 1, 0), ("quick_exit", 1, 0), ("other_thread", 2, 2)])
+@pytest.mark.parametrize("end, leaky, clean", [
+    ("_exit", 1, 0), ("quick_exit", 1, 0), ("other_thread", 1, 0), ("other_thread_in_region", 1, 2)])
 def test_a_pending_run_is_judged_or_there_is_no_verdict(watcher, end, leaky, clean):
     watcher.run(f"awkward ends_with_a_run_pending {end} leaky", *SELECTED, status=leaky)
     outcome = watcher.run(f"awkward ends_with_a_run_pending {end} clean", *SELECTED, status=clean)
@@ -15,7 +16,7 @@ def test_a_pending_run_is_judged_or_there_is_no_verdict(watcher, end, leaky, cle
 
 
 def test_a_gap_fails_a_bare_preload_that_asks_for_an_exit_code(watcher):
-    watcher.preloaded("awkward ends_with_a_run_pending other_thread clean", status=42, function="sdk_*", exitcode=42)
+    watcher.preloaded("awkward ends_with_a_run_pending other_thread_in_region clean", status=42, exitcode=42)
 
 
 @pytest.mark.parametrize("end, verdict", [("0", 0), ("_exit", 0), ("3", 2), ("abort", 2), ("kill", 2)])

@@ -25,6 +25,7 @@ GL_CASE(ends_with_a_run_pending, core) {
   cases::argument_is(1, "clean") ? sdk_does_nothing() : sdk_leaks_blending();
   if (cases::argument_is(0, "_exit")) _exit(0);
   if (cases::argument_is(0, "quick_exit")) std::quick_exit(0);
+  if (cases::argument_is(0, "other_thread_in_region")) GLSTATEWATCH_BEGIN("open");
   run_threads(1, [](int) { std::exit(0); });
 }
 
