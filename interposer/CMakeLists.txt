@@ -16,7 +16,7 @@ set(cpu x86_64)
 enable_language(ASM)
 find_package(spdlog REQUIRED)
 
-set(generated call_counts.h call_data.cpp stub_list.inc)
+set(generated call_counts.h call_data.cpp stub_list.inc use_data.cpp)
 list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/generated/")
 add_custom_command(OUTPUT ${generated} COMMAND ${generator} shim "${CMAKE_CURRENT_BINARY_DIR}/generated"
                    DEPENDS ${generator_sources} COMMENT "Generating the shim's stubs" VERBATIM)

@@ -146,6 +146,7 @@ struct alignas(32) Behaviour {
   bool egl;
   bool few_arguments;     // At most kFewArguments, and no float.
   bool sets_one_of_many;  // A single draw buffer or viewport.
+  std::uint8_t traits;    // See uses.hpp.
 };
 
 enum class Form : std::uint8_t {

@@ -42,6 +42,9 @@ struct ShareGroup {
   std::unordered_map<std::uint32_t, bool> list_opens;  // Lists that end with a glBegin open, or close one.
   std::atomic<bool> has_unbalanced_lists = false;
   std::unordered_set<GLuint> programs_with_both_stages;  // Vertex and fragment. Under `lists_mutex`.
+
+  std::mutex attachments_mutex;
+  Attachments<ShareGroup, 4> attachments;
 };
 
 struct CompilingList {
@@ -70,7 +73,12 @@ struct Context {
     return is_shared(type) ? share->objects : containers;
   }
 
+  void note_use_by_host() {
+    if (!std::exchange(used_by_host, true)) any_used_by_host = true;
+  }
+
   static inline constinit std::atomic<std::uint32_t> contexts = 0;
+  static inline constinit std::atomic<bool> any_used_by_host = false;
 
   std::shared_ptr<const table::Driver> driver;  // Null until it is first made current.
   std::shared_ptr<ShareGroup> share;

@@ -108,6 +108,7 @@ void announce(const Event& event) {
   Steps::tell(event);
 }
 
+template void announce(const CalledWithoutContext&);
 template void announce(const ContextSwitched&);
 template void announce(const ErrorTaken&);
 template void announce(const FirstRegion&);

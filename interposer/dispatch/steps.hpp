@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analyses/callers.hpp"
+#include "analyses/conflicts/conflicts.hpp"
+#include "analyses/conflicts/missing_contexts.hpp"
 #include "analyses/foreign_errors.hpp"
 #include "analyses/harm/harm.hpp"
 #include "analyses/healing/healing.hpp"
@@ -43,12 +45,12 @@ using Steps = StepList<
     // Which run a call belongs to.
     Fibers, PendingRuns, SelectedCode, Markers, Groups, SkippedRuns, Audits,
     // These look at the state as a call finds it, before the recorder marks what the call writes.
-    ErrorKeeper, Harm, Inheritance,
+    ErrorKeeper, Harm, Conflicts, Inheritance,
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
     Recorder, Engines, ObjectLifetimes, Legacy,
     // In any order.
-    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, PendingErrors,
-    PersistentMaps, Unbalanced, Untracked, WindowObjects,
+    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, MissingContexts,
+    PendingErrors, PersistentMaps, Unbalanced, Untracked, WindowObjects,
     // It may end the process.
     Frames>;
 

@@ -115,6 +115,15 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   return &run;
 }
 
+void begin_run_in_own_context(Call& call, RegionCounter* region) {
+  Run* run = region == nullptr ? nullptr : begin_run(call, nullptr, Opener::selected_code);
+  if (run == nullptr) return;
+  run->region = region;
+  run->in_own_context = true;
+  region->runs.add();
+  if (region->runs.get() == 1) journal().first_run_ended();
+}
+
 void start_watching_late(Thread& thread, Run& run) {
   collect_errors(thread, Party::host);
   run.judges_context = false;

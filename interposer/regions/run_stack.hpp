@@ -13,6 +13,9 @@ RegionCounter* region_named(Thread& thread, std::string_view name);
 // Null if regions nest too deeply. Without `sdk`, the region's name stands for it.
 Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk = nullptr);
 
+// A run in a context that the host never uses. It counts, and no state is judged.
+void begin_run_in_own_context(Call& call, RegionCounter* region);
+
 // For a run that began with no context, once it has made one current.
 void start_watching_late(Thread& thread, Run& run);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "calls/uses.hpp"
 #include "platform/own_stack.hpp"
 #include "regions/run_stack.hpp"
 #include "regions/selection.hpp"
@@ -55,13 +56,19 @@ bool goes_on_after_yielding(const Stack& stack, const OfStack& known) {
          });
 }
 
-Run* begin(Call& call, OfStack& known) {
+void begin(Call& call, OfStack& known) {
   const Module& module = *known.selected->module;
   if (known.region == nullptr) {
     const std::string function = function_name(*known.selected);
     known.region = region_named(call.thread, function.empty() ? module.name : function);
   }
-  return begin_run(call, known.region, Opener::selected_code, &module.path);
+  if (!call.thread.context) {
+    if (known.region != nullptr) announce(CalledWithoutContext{call, *known.region});
+  } else if (call.thread.context->used_by_host) {
+    begin_run(call, known.region, Opener::selected_code, &module.path);
+  } else {
+    begin_run_in_own_context(call, known.region);
+  }
 }
 
 }  // namespace
@@ -85,7 +92,17 @@ void SelectedCode::on(const CallArrives& event) {
     // A context that only the SDK ever uses is its own.
     const bool may_begin =
         thread.context && thread.context->used_by_host && call.behaviour.role != Role::region_end;
-    if (run == nullptr && may_begin && !goes_on_after_yielding(stack, known)) run = begin(call, known);
+    if (run != nullptr && run == thread.top && run->in_own_context && (may_begin || !call.behaviour.is_gl))
+      end_run(thread, *std::exchange(run, nullptr));
+    // A selection that makes all of the process's GL calls has no host to be judged against.
+    const bool works = thread.context
+                           ? call.behaviour.is_gl && Context::any_used_by_host.load(std::memory_order_relaxed)
+                           : needs_context(call.behaviour);
+    if (run == nullptr && (may_begin || (works && thread.depth == 0)) &&
+        !goes_on_after_yielding(stack, known)) {
+      begin(call, known);
+      run = thread.innermost_opened_by(Opener::selected_code);
+    }
     own.stack = &stack;
     if (run != nullptr) run->entered_by = known.selected->entered_by;
     return;
@@ -103,7 +120,10 @@ void SelectedCode::on(const CallArrives& event) {
       end_run(thread, *run, &call);
     }
   }
-  if (thread.context && call.behaviour.is_gl) thread.context->used_by_host = thread.host_made_current = true;
+  if (thread.context && call.behaviour.is_gl) {
+    thread.context->note_use_by_host();
+    thread.host_made_current = true;
+  }
 }
 
 void SelectedCode::on(const StacksForgotten& event) {

@@ -40,7 +40,7 @@ struct SkippedRuns {
   // The innermost run, if it is skipped and no run around it sees its calls.
   static const Run* unrecorded_run(const Thread& thread) {
     return thread.run == nullptr && thread.top != nullptr && !thread.top->home &&
-                   thread.top->region != nullptr
+                   thread.top->region != nullptr && !thread.top->in_own_context
                ? thread.top
                : nullptr;
   }

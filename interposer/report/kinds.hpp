@@ -20,6 +20,11 @@ enum class Kind : std::uint8_t {
   inherited,
   latent,
   foreign_error,
+  overwritten,
+  stale,
+  no_context,
+  bad_name,
+  unsynchronized,
 };
 
 enum class Severity : std::uint8_t { error, warning };

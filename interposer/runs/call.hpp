@@ -21,6 +21,11 @@ struct Call : Invocation {
   // Null on the thread's own stack.
   const void* fiber() { return thread_stack.holds(frame.return_slot()) ? nullptr : stack().fiber; }
 
+  Author author() {
+    const Run* run = thread.innermost;
+    return run == nullptr ? Author{} : Author{run->sdk, stack().caller(), run->opened_from};
+  }
+
   // A copy that outlives the call.
   const CallRef& record() {
     if (!record_) record_ = thread.calls.remember(*this, stack());

@@ -67,6 +67,12 @@ struct StrayEnd {
   Call& call;
 };
 
+// Selected code calls GL with no context current, so no run begins.
+struct CalledWithoutContext {
+  Call& call;
+  RegionCounter& region;
+};
+
 // The thread has a new current context, or none.
 struct ContextSwitched {
   Thread& thread;

@@ -73,7 +73,7 @@ struct Run {
     if (baseline.valid()) baseline = {};
     if (!deletions.empty()) deleted_names.clear();
     deletions.clear();
-    checks_each_call = restores = isolated = switched_back = overdue = false;
+    checks_each_call = restores = isolated = switched_back = overdue = in_own_context = false;
     error = GL_NO_ERROR;
     ever_pushed = {};
   }
@@ -95,6 +95,7 @@ struct Run {
   bool has_lent = false;
   bool overdue = false;  // Its end has come, but a marked run inside it is still open.
   bool switched_back = false;
+  bool in_own_context = false;
   std::array<std::uint32_t, 2> ever_pushed{};  // Attribute masks: server, client.
 
   Attachments<Run> attachments;

@@ -12,6 +12,7 @@ from .layout import Table
 from .library import group_numbers
 from .registry import Parameter, Registry
 from .source import Pool, Strings, array, flag, save
+from .uses import Uses
 
 _FORMS = {"GLenum": "token", "GLbitfield": "bits", "GLboolean": "boolean", "GLint": "int32", "GLsizei": "int32",
           "GLfixed": "int32", "GLuint": "uint32", "GLhandleARB": "uint32", "GLbyte": "int8", "GLubyte": "uint8",
@@ -38,6 +39,7 @@ class _Behaviour:
     egl: bool
     few_arguments: bool
     sets_one_of_many: bool
+    traits: str
 
 
 def _sets_one_of_many(table: Table, effect: Effect) -> bool:
@@ -60,7 +62,7 @@ def _last_read(effects: set[Effect], pixels: int) -> int:
     return max((position for position in read if position < _MOST_ARGUMENTS), default=0)
 
 
-def _behaviours(table: Table, registry: Registry) -> dict[str, _Behaviour]:
+def _behaviours(table: Table, registry: Registry, uses: Uses) -> dict[str, _Behaviour]:
     effects = effects_by_function(table, registry)
     specials = {name: special for special in SPECIALS for name in registry.matching(special.functions)}
     rendering, uploads = ({name for pattern in patterns for name in registry.matching(pattern.functions)}
@@ -75,7 +77,7 @@ def _behaviours(table: Table, registry: Registry) -> dict[str, _Behaviour]:
         return _Behaviour(frozenset(effects[name]), special.role, special.object_type, name in rendering, pixels,
                           floats, not name.startswith(_NOT_GL), name in specials and name.startswith("egl"),
                           len(parameters) <= _FEW_ARGUMENTS and not _floats(parameters),
-                          any(_sets_one_of_many(table, each) for each in effects[name]))
+                          any(_sets_one_of_many(table, each) for each in effects[name]), uses.traits(name))
 
     return {name: behaviour(name, parameters) for name, parameters in sorted(registry.functions.items())}
 
@@ -111,7 +113,8 @@ def _behaviour(behaviour: _Behaviour, number: int, pool: Pool) -> str:
                        for effects in (keyed, unkeyed, consumed))
     return (f"{{{slices}, {behaviour.floats:#x}, {key_argument}, {behaviour.pixels_argument}, Role::{behaviour.role}, "
             f"ObjectType::{behaviour.object_type}, {flag(behaviour.renders)}, {flag(behaviour.is_gl)}, "
-            f"{flag(behaviour.egl)}, {flag(behaviour.few_arguments)}, {flag(behaviour.sets_one_of_many)}}}")
+            f"{flag(behaviour.egl)}, {flag(behaviour.few_arguments)}, {flag(behaviour.sets_one_of_many)}, "
+            f"{behaviour.traits}}}")
 
 
 def _parameter(parameter: Parameter, groups: dict[str, int]) -> str:
@@ -126,7 +129,9 @@ def _stub_kind(behaviour: _Behaviour) -> str:
 
 
 def write(table: Table, registry: Registry, folder: Path) -> None:
-    functions = _behaviours(table, registry)
+    contents = Uses(registry)
+    functions = _behaviours(table, registry, contents)
+    contents.write(list(functions), folder)
     numbers = {behaviour: number for number, behaviour in enumerate(dict.fromkeys(functions.values()))}
     effects, parameters, names, groups = Pool(), Pool(), Strings(), group_numbers(registry)
     behaviours = [_behaviour(behaviour, number, effects) for behaviour, number in numbers.items()]
@@ -143,7 +148,7 @@ def write(table: Table, registry: Registry, folder: Path) -> None:
     save(folder / "call_counts.h", ["#pragma once", f"#define GLSTATEWATCH_FUNCTIONS {len(functions)}",
                                     f"#define GLSTATEWATCH_BEHAVIOURS {len(numbers)}"])
     save(folder / "call_data.cpp", [
-        '#include "calls/catalog.hpp"\n\nnamespace glstatewatch {', array("Function", "kFunctions", entries),
+        '#include "calls/uses.hpp"\n\nnamespace glstatewatch {', array("Function", "kFunctions", entries),
         array("Behaviour", "kBehaviours", behaviours), array("Effect", "kEffects", effects.items),
         array("Slice", "kEffectsOfSetting", by_setting), array("Parameter", "kParameters", parameters.items),
         names.define("kFunctionNames"), "}"])

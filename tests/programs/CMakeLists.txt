@@ -53,6 +53,7 @@ add_program(sdk_in_executable SOURCES ownership/launcher.cpp ownership/engine.cp
             LINK ${on_mesa})
 add_program(sdk_in_engine_library SOURCES ownership/launcher.cpp LINK test_cases owning_engine)
 
+add_subdirectory(conflicts)
 add_subdirectory(hazards)
 add_subdirectory(loaders)
 add_subdirectory(markers)

@@ -101,11 +101,17 @@ class Follower {
     });
   }
 
+  [[nodiscard]] bool is_callers_own() const {
+    return call_.thread.run != nullptr && leak_.rows != 0 &&
+           leak_.counters[std::countr_zero(leak_.rows)]->author.same_as(call_.author());
+  }
+
   Fate read(const Effect& effect) {
     // Whether a list draws, and with what enabled, is not known.
     const bool is_list = calls_lists(call_.behaviour.role);
     const bool gated = effect.action == Action::consume && !is_list;
-    if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region()) return Fate::unchanged;
+    if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region() || is_callers_own())
+      return Fate::unchanged;
     const bool bindable = setting_.owner != Owner::context && !is_shared(setting_.owner);
     bool reads = !bindable || bound_object(driver_, setting_.owner) == leak_.place.object;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyses/conflicts/conflicts.hpp"
 #include "rows.hpp"
 
 namespace glstatewatch {
@@ -84,6 +85,11 @@ class Search {
     }
   }
 
+  // An SDK that once left this value may still count on it.
+  void note_unfollowed(const Values& values, SettingNumber number) const {
+    if (values.was_ever_left(number)) attention::suspect(call_.return_address() + number);
+  }
+
   void report(SettingNumber number, table::Place place) {
     const table::Setting& setting = table::kSettings[number];
     alignas(8) std::array<Word, table::kMostWords> words;
@@ -93,6 +99,10 @@ class Search {
       const Word* before = run_.log.before(*record) + ((place.index - record->place.index) * setting.words);
       if (!table::same_words(words.data(), before, setting.words)) return;
     }
+    Values& values = data_of<Conflicts::OfContext>(context_).values;
+    const bool common = Values::is_common(setting.owner, place.object);
+    if (common && values.is_own(call_, number, place.index, words.data())) return;
+    if (!attention::is_paid()) note_unfollowed(values, number);
     bool alike = setting.spread == table::Spread::fan_out;
     const std::uint32_t count = run_.log.keeps_each_index() ? driver_.placements[number].end : 0;
     for (std::uint32_t index = 0; alike && index < count; ++index) {
@@ -102,11 +112,13 @@ class Search {
     for (const table::Row& row : setting.rows()) {
       if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
       const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
-      call_.thread.ledger->count(subject.key(run_.region, report::Kind::inherited, nullptr),
-                                 [&](report::Finding& finding) {
-                                   describe(finding, context_, true, subject, words.data(), nullptr);
-                                   finding.used_by = call_.record()->describe();
-                                 });
+      call_.thread.ledger->count(
+          subject.key(run_.region, report::Kind::inherited, nullptr), [&](report::Finding& finding) {
+            describe(finding, context_, true, subject, words.data(), nullptr);
+            if (const KeptCall* setter = common ? values.hosts_call(number, place.index) : nullptr)
+              finding.set_by = setter->describe();
+            finding.used_by = call_.record()->describe();
+          });
     }
   }
 

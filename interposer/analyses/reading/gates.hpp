@@ -45,7 +45,6 @@ class Gates {
   // Reads one instance of a setting of the context, or of an object that is bound.
   const Word* value_of(SettingNumber setting, std::uint32_t index);
 
- private:
   struct Sampled {
     std::uint32_t unit;
     SettingNumber binding;
@@ -62,6 +61,8 @@ class Gates {
   };
 
   const Inputs& inputs();
+
+ private:
   void add_program(GLuint program);
   void add_fixed_function();
   bool may_read_fixed_function(SettingNumber setting);

@@ -23,6 +23,19 @@ std::optional<Id> binding_sampled_by(std::string_view type) {
                                                                      : kind));
 }
 
+std::vector<GLint> attributes_of(const GladGLContext& gl, GLuint program, GLint count) {
+  std::vector<GLint> locations;
+  std::array<char, 256> name{};
+  for (GLint attribute = 0; attribute < count; ++attribute) {
+    GLint size = 0;
+    GLenum type = 0;
+    gl.GetActiveAttrib(program, attribute, name.size(), nullptr, &size, &type, name.data());
+    if (!std::string_view(name.data()).starts_with("gl_"))
+      locations.push_back(gl.GetAttribLocation(program, name.data()));
+  }
+  return locations;
+}
+
 ProgramInputs inspect(const table::Driver& driver, GLuint program) {
   const GladGLContext& gl = driver.gl;
   const auto get = [&](GLenum token) {
@@ -34,6 +47,7 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
   ProgramInputs inputs;
   inputs.known = get(GL_LINK_STATUS) != GL_FALSE;
   if (!inputs.known) return inputs;
+  inputs.attributes = attributes_of(gl, program, get(GL_ACTIVE_ATTRIBUTES));
   if (driver.has(Id::uniform_buffer_binding)) inputs.blocks = get(GL_ACTIVE_UNIFORM_BLOCKS);
   std::string buffer(get(GL_ACTIVE_UNIFORM_MAX_LENGTH) + 1, '\0');
   for (GLint uniform = 0, count = get(GL_ACTIVE_UNIFORMS); uniform < count; ++uniform) {
@@ -45,6 +59,8 @@ ProgramInputs inspect(const table::Driver& driver, GLuint program) {
     std::string name = buffer.substr(0, length);
     if (name.starts_with("gl_")) inputs.built_ins.append(name).append(" ");
     const std::string_view type_name = table::find_token(type, 0);
+    if (type_name.find("IMAGE_") != std::string_view::npos)
+      inputs.images.push_back(gl.GetUniformLocation(program, name.c_str()));
     if (type_name.find("SAMPLER_") == std::string_view::npos) continue;
     if (name.ends_with("[0]")) name.erase(name.size() - 3);
     const std::optional<Id> binding = binding_sampled_by(type_name);

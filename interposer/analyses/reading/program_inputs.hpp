@@ -19,6 +19,8 @@ struct ProgramInputs {
   bool has_both_stages = false;  // Vertex and fragment. Known only where there is a fixed function.
   GLint blocks = 0;
   std::vector<Sampler> samplers;
+  std::vector<GLint> images;      // Their locations.
+  std::vector<GLint> attributes;  // Likewise.
 };
 
 // Asks the driver once for each link.

@@ -123,7 +123,7 @@ void Switching::on(const AfterCall& event) {
   note_context(*context);
   if (thread.innermost != nullptr) return;
   thread.host_made_current = call.party == Party::host;
-  if (thread.host_made_current) context->used_by_host = true;
+  if (thread.host_made_current) context->note_use_by_host();
   if (const Module* module = call.stack().caller()) module->made_context_current = true;
 }
 

@@ -64,15 +64,16 @@ def test_the_watcher_raises_no_gl_error(watcher, context, options):
             edit("texture", 1, "GL_TEXTURE_MAG_FILTER", "GL_LINEAR", "GL_NEAREST", count=3)])
 
 
-@pytest.mark.parametrize("case", [
-    "observe_between_begin_and_end", "observe_list_being_compiled", "observe_without_context"])
-def test_an_unreadable_run_is_skipped_and_never_passes(watcher, case):
+@pytest.mark.parametrize("case, kinds", [
+    ("observe_between_begin_and_end", []), ("observe_list_being_compiled", []),
+    ("observe_without_context", ["no_context"])])
+def test_an_unreadable_run_is_skipped_and_never_passes(watcher, case, kinds):
     outcome = watcher.preloaded(f"scenarios {case}")
     [region] = outcome.report["regions"]
-    assert (region["runs"], region["skipped"], outcome.findings) == (0, 3, [])
+    assert (region["runs"], region["skipped"], [one["kind"] for one in outcome.findings]) == (0, 3, kinds)
     [note] = outcome.notes
     assert outcome.stderr.count(note) == 1
-    assert watcher.verdict(outcome) == 2
+    assert watcher.verdict(outcome) == (1 if kinds else 2)
 
 
 def test_a_lost_context_is_no_leak_and_reaches_the_program(watcher, capture):
