@@ -26,14 +26,21 @@ report::Report load_reports(const Options& options, Symbolizer* symbolizer) {
   return std::move(merger).take();
 }
 
-// The symbolised report with the suppressions applied, and the rules that matched nothing.
+// The symbolised report with the suppressions applied, and remarks on how it is judged.
 std::pair<report::Report, std::vector<std::string>> load_judged(const Options& options) {
   Symbolizer symbolizer(options);
   report::Report report = load_reports(options, &symbolizer);
-  if (options.suppressions.empty()) return {std::move(report), std::vector<std::string>{}};
-  report::Suppressions suppressions = report::Suppressions::load(options.suppressions);
-  for (report::Finding& finding : report.findings) suppressions.apply(finding);
-  return {std::move(report), suppressions.unused()};
+  std::vector<std::string> remarks;
+  if (!options.suppressions.empty()) {
+    report::Suppressions suppressions = report::Suppressions::load(options.suppressions);
+    for (report::Finding& finding : report.findings) suppressions.apply(finding);
+    remarks = suppressions.unused();
+  }
+  if (options.fail_on == report::FailOn::visible && !report::has_proofs(report))
+    remarks.emplace_back(
+        "the report has no proofs, so it is judged as by --fail-on used; run --prove makes them");
+  rank_by_evidence(report, options.fail_on);
+  return {std::move(report), std::move(remarks)};
 }
 
 // For commands whose empty output could be mistaken for a clean result.
@@ -50,7 +57,7 @@ report::Report load_with_warning(const Options& options) {
 }  // namespace
 
 int show(const Options& options) {
-  auto [report, unused_rules] = load_judged(options);
+  auto [report, remarks] = load_judged(options);
   if (options.format == "json") {
     print(report::to_json(report));
   } else {
@@ -59,18 +66,17 @@ int show(const Options& options) {
                                                                       {"junit", as_junit},
                                                                       {"markdown", as_markdown},
                                                                       {"html", as_html}};
-    print(
-        formats.at(options.format)(view_of(std::move(report), unused_rules, options, wants_colour(stdout))));
+    print(formats.at(options.format)(view_of(std::move(report), remarks, options, wants_colour(stdout))));
   }
   if (options.format != "text") {
-    for (const std::string& line : unused_rules) tell(line);
+    for (const std::string& line : remarks) tell(line);
   }
   return 0;
 }
 
 int check(const Options& options) {
-  auto [report, unused_rules] = load_judged(options);
-  const View view = view_of(std::move(report), unused_rules, options, wants_colour(stdout));
+  auto [report, remarks] = load_judged(options);
+  const View view = view_of(std::move(report), remarks, options, wants_colour(stdout));
   print(as_text(view));
   return static_cast<int>(view.verdict);
 }
@@ -78,15 +84,17 @@ int check(const Options& options) {
 int suppress(const Options& options) {
   // Sorted, so that two baselines give a small diff.
   std::set<std::string> rules;
-  for (const report::Finding& finding : load_with_warning(options).findings) {
-    rules.insert("  " + report::rule_for(finding));
-  }
+  const report::Report report = load_with_warning(options);
+  const bool proved = report::has_proofs(report);
+  for (const report::Finding& finding : report.findings)
+    rules.insert("  " + report::rule_for(finding, proved));
   print(rules.empty() ? "[]\n" : "[\n" + report::joined({rules.begin(), rules.end()}, ",\n") + "\n]\n");
   return 0;
 }
 
 int fix(const Options& options) {
-  print(as_guards(load_with_warning(options)));
+  report::Report report = load_with_warning(options);
+  print(options.only_visible ? as_guards_for_visible(std::move(report)) : as_guards(report));
   return 0;
 }
 

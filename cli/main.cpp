@@ -72,6 +72,8 @@ void add_run_options(CLI::App& app, RunOptions& run) {
       ->type_name("SECONDS");
   app.add_flag("--restore", run.restore, "Put leaked state back at each region's end");
   app.add_flag("--isolate", run.isolate, "--restore, and give each region GL state of its own");
+  app.add_flag("--prove", run.prove,
+               "Repeat the calls that read a finding, and count the pixels that it changes");
   app.add_option("--capture", run.capture, "How state is read (default auto)")
       ->check(CLI::IsMember({"auto", "full", "touched"}));
 }
@@ -82,13 +84,14 @@ void add_judging_options(CLI::App& app, Options& options) {
       ->envname("GLSTATEWATCH_SUPPRESSIONS");
   const auto set_fail_on = [&options](const std::string& name) {
     const std::optional<report::FailOn> fail_on = report::fail_on_named(name);
-    if (!fail_on) throw CLI::ValidationError("--fail-on", name + " not in {error,warning,used}");
+    if (!fail_on) throw CLI::ValidationError("--fail-on", name + " not in {error,warning,used,visible}");
     options.fail_on = *fail_on;
   };
   app.add_option_function<std::string>(
          "--fail-on", set_fail_on,
-         "What fails the check (default error); used lets pass leaks that nothing read")
-      ->type_name("{error,warning,used}")
+         "What fails the check (default error); used lets pass leaks that nothing read, and visible "
+         "also those that change no pixel")
+      ->type_name("{error,warning,used,visible}")
       ->envname("GLSTATEWATCH_FAIL_ON");
   app.add_flag("-v,--verbose", options.verbose, "Print every warning and whole stacks");
   app.add_option_function<std::string>(
@@ -123,7 +126,8 @@ void describe(CLI::App& app, Options& options) {
 
   add_judging_options(add_report_command(app, "check", "Give a verdict on saved reports", options), options);
   add_report_command(app, "suppress", "Print suppressions that accept today's findings", options);
-  add_report_command(app, "fix", "Print the smallest glstate guard for each region", options);
+  add_report_command(app, "fix", "Print the smallest glstate guard for each region", options)
+      .add_flag("--visible", options.only_visible, "Mend only what --prove showed to change the picture");
   app.footer(kExamples);
 }
 

@@ -22,6 +22,7 @@ struct RunOptions {
   double linger_seconds = 5;
   bool restore = false;
   bool isolate = false;
+  bool prove = false;
 };
 
 struct Options {
@@ -33,6 +34,7 @@ struct Options {
   std::filesystem::path source_root;  // Empty: the enclosing git checkout, else the current folder.
   bool verbose = false;
   bool debuginfod = false;
+  bool only_visible = false;
 };
 
 }  // namespace glstatewatch::cli

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <stdexcept>
 
 #include "cli/format/formats.hpp"
 #include "cli/format/guard_plan.hpp"
@@ -179,6 +180,27 @@ std::string as_guards(const report::Report& report) {
   for (const auto& [name, items] : regions)
     text += fmt::format("\n// Region {}\n{}", report::in_quotes(name), writer.part_for(items));
   return text;
+}
+
+std::string as_guards_for_visible(report::Report report) {
+  const auto is_read = [](const Finding& each) { return report::is_state_leak(each.kind) && each.used_by; };
+  if (!report::has_proofs(report) && std::ranges::any_of(report.findings, is_read))
+    throw std::runtime_error("the report has no proofs, which --visible needs; make it with run --prove");
+  std::string left_out;
+  for (Finding& finding : report.findings) {
+    if (finding.suppressed || report::is_visible(finding)) continue;
+    finding.suppressed = true;
+    const std::string subject = report::subject_of(finding);
+    const std::string why = finding.proof ? report::proof_text(finding)
+                            : report::is_state_leak(finding.kind) && !finding.used_by
+                                ? "no later call read it"
+                                : "not tried";
+    // The bracket keeps a backslash from joining the next line to the comment.
+    left_out += fmt::format("// - {}{} ({})\n", report::headline_of(finding),
+                            subject.empty() ? "" : ": " + subject, why);
+  }
+  return as_guards(report) +
+         (left_out.empty() ? "" : "\n// Left out, since not shown to change the picture:\n" + left_out);
 }
 
 }  // namespace glstatewatch::cli

@@ -49,7 +49,47 @@ void add_call(Data& calls, const std::string& role, const std::optional<report::
   calls.push_back(data);
 }
 
-Data block_data(const Block& block, std::size_t region_number) {
+// A report may come from anywhere, and must not make the page load anything.
+bool is_embedded_png(std::string_view url) {
+  constexpr std::string_view kBase64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+  return url.starts_with(report::kImagePrefix) &&
+         url.find_first_not_of(kBase64, report::kImagePrefix.size()) == std::string_view::npos;
+}
+
+Data pictures_of(const Finding& finding) {
+  Data pictures(Data::type::list);
+  const auto add = [&](const char* caption, const std::string& url) {
+    if (!is_embedded_png(url)) return;
+    Data picture;
+    picture.set("caption", caption);
+    picture.set("url", url);
+    pictures.push_back(picture);
+  };
+  add("As drawn", finding.proof->images.drawn);
+  add("As it should be", finding.proof->images.expected);
+  add("Difference", finding.proof->images.difference);
+  return pictures;
+}
+
+// The lead's pictures are shown, and those of the block's other visible findings are a click away.
+Data proofs_of(const Block& block) {
+  Data proofs(Data::type::list);
+  const auto add = [&](const Finding& finding) {
+    if (!report::is_visible(finding)) return;
+    Data proof;
+    proof.set("open", Data(&finding == &block.lead()));
+    proof.set("title", report::subject_of(finding) + ' ' + report::proof_text(finding));
+    proof.set("pictures", pictures_of(finding));
+    proofs.push_back(proof);
+  };
+  add(block.lead());
+  for (const Finding& finding : block.findings) {
+    if (&finding != &block.lead()) add(finding);
+  }
+  return proofs;
+}
+
+Data block_data(const Block& block, std::size_t region_number, const View& view) {
   const Finding& lead = block.lead();
   Data data;
   data.set("region_number", fmt::format("{}", region_number));
@@ -63,7 +103,11 @@ Data block_data(const Block& block, std::size_t region_number) {
   Data calls(Data::type::list);
   add_call(calls, "set by", lead.set_by);
   add_call(calls, "used by", lead.used_by);
+  add_call(calls, "tried at", other_call_of_proof(lead));
   data.set("calls", calls);
+  data.set("proofs", proofs_of(block));
+  data.set("folded", Data(is_folded_as_harmless(block, view)));
+  set_optional(data, "proof", report::is_visible(lead) ? "" : report::proof_text(lead));
   set_optional(data, "unused", why_unused(lead));
   data.set("effect", report::effect_of(lead));
   set_optional(data, "hint", report::printable(lead.hint));
@@ -110,7 +154,7 @@ std::string as_html(const View& view) {
   }
   Data blocks(Data::type::list);
   for (std::size_t position = 0; position < view.blocks.size(); ++position) {
-    blocks.push_back(block_data(view.blocks[position], region_of_block[position]));
+    blocks.push_back(block_data(view.blocks[position], region_of_block[position], view));
   }
 
   Data page;
@@ -121,6 +165,7 @@ std::string as_html(const View& view) {
   page.set("regions", regions);
   page.set("has_blocks", Data(!view.blocks.empty()));
   page.set("blocks", blocks);
+  set_optional(page, "harmless", harmless_line(view));
   page.set("kinds", list_of(report::all_kinds(),
                             [](const report::KindInfo& kind) { return Data(std::string(kind.name)); }));
   page.set("has_processes", Data(!view.processes.empty()));

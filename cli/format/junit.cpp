@@ -27,11 +27,18 @@ void add_region(pugi::xml_node suite, const View& view, const RegionView& region
   std::vector<std::string> failing;
   std::vector<std::string> passing;
   std::string headline;
+  bool harmless_ones_fail = false;
   for (const std::size_t position : region.blocks) {
     const Block& block = view.blocks[position];
-    if (block.fails && failing.empty()) headline = report::headline_of(block.lead());
-    (block.fails ? failing : passing).push_back(plain_text(block, view.verbose));
+    if (block.fails && headline.empty()) headline = report::headline_of(block.lead());
+    if (is_folded_as_harmless(block, view)) {
+      harmless_ones_fail = harmless_ones_fail || block.fails;
+    } else {
+      (block.fails ? failing : passing).push_back(plain_text(block, view.verbose));
+    }
   }
+  if (const std::string line = harmless_line(view, region.blocks); !line.empty())
+    (harmless_ones_fail ? failing : passing).push_back("harmless: " + line + '\n');
   if (failing.size() > 1) headline += fmt::format(", and {} more", failing.size() - 1);
   if (!failing.empty()) {
     add_result(test, "failure", headline).text() = report::joined(failing, "\n").c_str();

@@ -71,10 +71,12 @@ const char* title_of(report::Verdict verdict) {
 }  // namespace
 
 std::string as_markdown(const View& view) {
-  std::vector<std::string> failing;
+  std::vector<std::string> shown;
   std::vector<std::string> passing;
   for (const Block& block : view.blocks) {
-    (block.fails ? failing : passing).push_back(fenced(plain_text(block, view.verbose)));
+    if (is_folded_as_harmless(block, view)) continue;
+    const bool in_sight = block.fails || (report::is_visible(block.lead()) && !block.lead().suppressed);
+    (in_sight ? shown : passing).push_back(fenced(plain_text(block, view.verbose)));
   }
   std::vector<std::string> notes(view.notes.size());
   std::transform(view.notes.begin(), view.notes.end(), notes.begin(),
@@ -82,11 +84,12 @@ std::string as_markdown(const View& view) {
 
   std::string text = std::string("## glstatewatch: ") + title_of(view.verdict) + '\n' +
                      fenced(report::joined(view.summary, "\n") + '\n') + region_table(view);
-  if (!failing.empty()) text += "\n### Findings\n" + as_many_as_fit(failing, view);
+  if (!shown.empty()) text += "\n### Findings\n" + as_many_as_fit(shown, view);
   if (!passing.empty()) {
     text += "\n<details><summary>Findings that do not fail the check</summary>\n" +
             as_many_as_fit(passing, view) + "\n</details>\n";
   }
+  if (const std::string line = harmless_line(view); !line.empty()) text += fenced("harmless: " + line + '\n');
   if (!notes.empty()) text += "\n### Notes\n\n" + as_many_as_fit(notes, view);
   return text;
 }

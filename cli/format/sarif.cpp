@@ -111,8 +111,22 @@ std::string description_of(const Finding& finding) {
   }
   if (finding.set_by) text += " Set by " + report::printable(finding.set_by->call) + '.';
   if (finding.used_by) text += " Used by " + report::printable(finding.used_by->call) + '.';
+  if (finding.proof) text += " Proof: " + report::proof_text(finding) + '.';
   text += " Effect: " + report::effect_of(finding) + '.';
   return finding.hint.empty() ? text : text + " Hint: " + report::printable(finding.hint);
+}
+
+// A viewer sorts by `rank`, from 100 down.
+void add_proof(Json& result, const Finding& finding, const report::Proof& proof) {
+  constexpr double kUnproven = 50;
+  result["rank"] = kUnproven;
+  if (!proof.pixels) return;
+  result["properties"]["pixels"] = *proof.pixels;
+  result["properties"]["of"] = proof.of;
+  result["rank"] =
+      report::is_harmless(finding)
+          ? 0
+          : kUnproven * (1 + (static_cast<double>(*proof.pixels) / static_cast<double>(proof.of)));
 }
 
 Json sarif_result(const Finding& finding, const View& view) {
@@ -126,6 +140,7 @@ Json sarif_result(const Finding& finding, const View& view) {
   result["partialFingerprints"]["primaryLocationLineHash"] = finding.id;  // The only key that GitHub reads.
   result["occurrenceCount"] = std::max<std::uint64_t>(finding.count, 1);
   result["properties"]["region"] = report::printable(finding.region);
+  if (finding.proof) add_proof(result, finding, *finding.proof);
   add_other_call(result, finding, view);
   add_stack(result, "set by ", finding.set_by, view);
   add_stack(result, "used by ", finding.used_by, view);

@@ -79,6 +79,9 @@ struct TextWriter {
     add_call("set by", lead.set_by);
     add_call("used by", lead.used_by);
     add_row("used by", why_unused(lead));
+    add_call("tried at", other_call_of_proof(lead));
+    add_row("proof",
+            report::is_visible(lead) ? painted(kBold, report::proof_text(lead)) : report::proof_text(lead));
     add_row("effect", report::effect_of(lead));
     const auto hinted = std::find_if(block.findings.begin(), block.findings.end(),
                                      [](const Finding& finding) { return !finding.hint.empty(); });
@@ -87,8 +90,10 @@ struct TextWriter {
 };
 
 bool is_folded(const Block& block, const View& view) {
+  if (is_folded_as_harmless(block, view)) return true;
   if (view.verbose || block.fails) return false;
-  return block.lead().suppressed || !report::info_of(block.lead().kind).folded.empty();
+  return block.lead().suppressed ||
+         (!report::is_visible(block.lead()) && !report::info_of(block.lead().kind).folded.empty());
 }
 
 // One line for a region's warnings of a kind; empty if it has none that are folded.
@@ -97,6 +102,7 @@ std::string folded_warnings(const View& view, const RegionView& region, const re
   for (const std::size_t position : region.blocks) {
     const Block& block = view.blocks[position];
     if (!is_folded(block, view) || block.lead().suppressed || block.lead().kind != kind.kind) continue;
+    if (is_folded_as_harmless(block, view)) continue;
     for (const Finding& finding : block.findings) {
       names.push_back(report::worded(kind.folded_item, finding));
     }
@@ -144,6 +150,8 @@ std::string as_text(const View& view) {
     writer.text += '\n';
   }
   add_folded_warnings(writer, view);
+  if (const std::string line = harmless_line(view); !line.empty())
+    writer.text += writer.painted(kGreen, "harmless:") + ' ' + line + "\n\n";
   for (const std::string& note : view.notes)
     writer.text += writer.painted(kBold, "note:") + ' ' + note + '\n';
   for (const std::string& line : view.summary) {

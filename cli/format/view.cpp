@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 #include <utility>
 
@@ -15,18 +17,25 @@ namespace {
 
 using report::Finding;
 
-// The lower, the sooner it is printed.
-std::size_t urgency_of(const Finding& finding) {
-  constexpr std::size_t kUsedLeak = 0;
-  constexpr std::size_t kOtherError = 1;
-  constexpr std::size_t kLiveLeak = 2;
-  constexpr std::size_t kUnusedLeak = 3;
-  constexpr std::size_t kFirstWarning = 4;
-  if (finding.suppressed) return kFirstWarning + report::all_kinds().size();
-  if (!report::is_error(finding.kind)) return kFirstWarning + report::position_of(finding.kind);
-  if (!report::is_state_leak(finding.kind)) return kOtherError;
-  if (finding.used_by) return kUsedLeak;
-  return finding.live ? kLiveLeak : kUnusedLeak;
+// The lower, the sooner it is printed: a class, then the share of pixels that stay as they should be.
+using Urgency = std::pair<std::size_t, double>;
+
+Urgency urgency_of(const Finding& finding, report::FailOn fail_on) {
+  enum : std::size_t { kVisible, kUsedLeak, kOtherError, kLiveLeak, kMeant, kUnusedLeak, kFirstWarning };
+  const std::size_t harmless = kFirstWarning + report::all_kinds().size();
+  if (finding.suppressed) return {harmless + 1, 0};
+  if (report::is_harmless(finding)) return {harmless, 0};
+  // What fails the check must not be buried under what is let pass.
+  const bool let_pass = fail_on == report::FailOn::visible && finding.proof && finding.proof->meant;
+  if (report::is_visible(finding)) {
+    const double share = static_cast<double>(*finding.proof->pixels) / static_cast<double>(finding.proof->of);
+    return {let_pass ? kMeant : kVisible, 1 - share};
+  }
+  if (!report::is_error(finding.kind)) return {kFirstWarning + report::position_of(finding.kind), 0};
+  if (!report::is_state_leak(finding.kind)) return {kOtherError, 0};
+  if (let_pass) return {kMeant, 1};
+  if (finding.used_by) return {kUsedLeak, 0};
+  return {finding.live ? kLiveLeak : kUnusedLeak, 0};
 }
 
 // A path that is relative already may be another project's, such as the C library's, so it has to exist.
@@ -60,13 +69,14 @@ std::vector<Block> blocks_of(std::vector<Finding> findings, report::FailOn fail_
   for (Finding& finding : findings) {
     const auto [position, is_new] = positions.try_emplace(block_key(finding), blocks.size());
     Block& block = is_new ? blocks.emplace_back() : blocks[position->second];
-    if (!is_new && urgency_of(finding) < urgency_of(block.lead()))
+    if (!is_new && urgency_of(finding, fail_on) < urgency_of(block.lead(), fail_on))
       block.lead_position = block.findings.size();
     block.fails = block.fails || report::fails(finding, fail_on);
     block.findings.push_back(std::move(finding));
   }
-  std::multimap<std::size_t, Block> ranked;
-  for (Block& block : std::exchange(blocks, {})) ranked.emplace(urgency_of(block.lead()), std::move(block));
+  std::multimap<Urgency, Block> ranked;
+  for (Block& block : std::exchange(blocks, {}))
+    ranked.emplace(urgency_of(block.lead(), fail_on), std::move(block));
   for (auto& [urgency, block] : ranked) blocks.push_back(std::move(block));
   return blocks;
 }
@@ -95,6 +105,14 @@ std::vector<RegionView> regions_of(const std::vector<report::Region>& listed, st
 
 }  // namespace
 
+void rank_by_evidence(report::Report& report, report::FailOn fail_on) {
+  if (!report::has_proofs(report)) return;
+  std::multimap<Urgency, Finding> ranked;
+  for (Finding& finding : std::exchange(report.findings, {}))
+    ranked.emplace(urgency_of(finding, fail_on), std::move(finding));
+  for (auto& [urgency, finding] : ranked) report.findings.push_back(std::move(finding));
+}
+
 View view_of(report::Report report, const std::vector<std::string>& unused_rules, const Options& options,
              bool colour) {
   View view;
@@ -108,6 +126,7 @@ View view_of(report::Report report, const std::vector<std::string>& unused_rules
   for (Finding& finding : report.findings) {
     make_files_relative(finding.set_by, root_with_slash, view);
     make_files_relative(finding.used_by, root_with_slash, view);
+    if (finding.proof) make_files_relative(finding.proof->call, root_with_slash, view);
   }
   view.blocks = blocks_of(std::move(report.findings), options.fail_on);
   view.regions = regions_of(report.regions, view.blocks);
@@ -134,6 +153,45 @@ std::string frequency_of(const Block& block) {
           ? fmt::format("{} of {}", lead.count, report::counted(block.region_runs, "run"))
           : report::counted(lead.count, "time");
   return fmt::format("{}, from frame {}{}", how_often, lead.first_frame, lead.restored ? ", restored" : "");
+}
+
+bool is_folded_as_harmless(const Block& block, const View& view) {
+  return !view.verbose && !block.lead().suppressed && report::is_harmless(block.lead());
+}
+
+std::string harmless_line(const View& view, const std::vector<std::size_t>& positions) {
+  constexpr std::size_t kMostNames = 8;
+  std::vector<std::string> names;
+  bool fails = false;
+  for (const std::size_t position : positions) {
+    const Block& block = view.blocks[position];
+    if (!is_folded_as_harmless(block, view)) continue;
+    fails = fails || block.fails;
+    for (const Finding& finding : block.findings) names.push_back(report::subject_of(finding));
+  }
+  if (names.empty()) return {};
+  const std::string values = report::counted(names.size(), "value");
+  if (names.size() > kMostNames) {
+    names.resize(kMostNames);
+    names.emplace_back("...");
+  }
+  return fmt::format("{} changed no pixel: {}{}", values, report::joined(names, ", "),
+                     fails ? " (let pass only by --fail-on visible)" : "");
+}
+
+std::string harmless_line(const View& view) {
+  std::vector<std::size_t> all(view.blocks.size());
+  std::iota(all.begin(), all.end(), 0);
+  return harmless_line(view, all);
+}
+
+std::optional<report::Call> other_call_of_proof(const Finding& finding) {
+  if (!finding.proof || !finding.proof->call) return std::nullopt;
+  const report::Call& call = *finding.proof->call;
+  const auto offset = &report::Frame::offset;
+  const bool same = finding.used_by && finding.used_by->call == call.call &&
+                    std::ranges::equal(finding.used_by->stack, call.stack, {}, offset, offset);
+  return same ? std::nullopt : finding.proof->call;
 }
 
 std::string why_unused(const Finding& finding) {

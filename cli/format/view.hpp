@@ -47,6 +47,9 @@ struct View {
   bool colour = false;
 };
 
+// Puts the findings of a report that has proofs in the order in which they are printed.
+void rank_by_evidence(report::Report& report, report::FailOn fail_on);
+
 View view_of(report::Report report, const std::vector<std::string>& unused_rules, const Options& options,
              bool colour);
 
@@ -58,6 +61,16 @@ std::string label_of(const report::Finding& finding);
 
 // "600 of 600 runs, from frame 0".
 std::string frequency_of(const Block& block);
+
+// Whether all of its findings are harmless, so that `harmless_line` stands for it.
+bool is_folded_as_harmless(const Block& block, const View& view);
+
+// "2 values change no pixel: ...", for those of the blocks that are folded as harmless. Empty if none is.
+std::string harmless_line(const View& view, const std::vector<std::size_t>& positions);
+std::string harmless_line(const View& view);
+
+// The call that a proof is about, unless that is the finding's `used_by`.
+std::optional<report::Call> other_call_of_proof(const report::Finding& finding);
 
 // What to say of a leak that has no `used_by`; empty for other findings.
 std::string why_unused(const report::Finding& finding);

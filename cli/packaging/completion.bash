@@ -19,7 +19,7 @@ _glstatewatch() {
   case $prev in
     --format) choices="text json sarif junit markdown html" ;;
     --capture) choices="auto full touched" ;;
-    --fail-on) choices="error warning used" ;;
+    --fail-on) choices="error warning used visible" ;;
     --source-root) _filedir -d; return ;;
     --report | --suppressions) _filedir; return ;;
     --group | --library | --function | --frames | --timeout | --linger) return ;;
@@ -29,7 +29,7 @@ _glstatewatch() {
         choices="run show check suppress fix --help --version"
       elif [[ ${words[1]} == run ]]; then
         choices="-- --report --group --library --function --frames --timeout --linger --restore --isolate
-                 --capture $judging --help"
+                 --prove --capture $judging --help"
       elif [[ $cur != -* ]]; then
         _filedir json
         return
@@ -37,6 +37,8 @@ _glstatewatch() {
         choices="--format $judging --help"
       elif [[ ${words[1]} == check ]]; then
         choices="$judging --help"
+      elif [[ ${words[1]} == fix ]]; then
+        choices="--visible --help"
       else
         choices="--help"
       fi

@@ -71,6 +71,7 @@ std::vector<std::string> watched_environment(const Options& options, const fs::p
       {"CAPTURE", run.capture},
       {"RESTORE", run.restore ? "1" : ""},
       {"ISOLATE", run.isolate ? "1" : ""},
+      {"PROVE", run.prove ? "1" : ""},
       {"SUPPRESSIONS", rules_can_be_read_again ? fs::absolute(options.suppressions).string() : ""},
       {"FAIL_ON", std::string(report::name_of(options.fail_on))}};
   for (const auto& [option, value] : settings) {

@@ -73,6 +73,7 @@ int run(const Options& options) {
     for (report::Finding& finding : report.findings) suppressions->apply(finding);
     unused_rules = suppressions->unused();
   }
+  rank_by_evidence(report, options.fail_on);
   if (const std::error_code error = file.rewrite(report, /*leave_room=*/false)) {
     report.gaps.push_back(cannot_write(file, error));
   }

@@ -76,6 +76,7 @@ void Symbolizer::annotate(report::Report& report, std::filesystem::file_time_typ
   for (report::Finding& finding : report.findings) {
     annotate_call(finding.set_by);
     annotate_call(finding.used_by);
+    if (finding.proof) annotate_call(finding.proof->call);
   }
   inside_libdw = false;
   report.notes.insert(report.notes.end(), notes_.begin(), notes_.end());

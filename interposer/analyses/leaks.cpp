@@ -79,7 +79,7 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
   if (!restored && run.restores) counter.unrestored = true;
   if (!restored && !followed) counter.unfollowed.store(true, std::memory_order_relaxed);
   if (counter.author.sdk == nullptr) counter.author = {run.sdk, key.setter, run.opened_from};
-  if (followed) announce(LeakLeft{thread, run, counter, subject, record.object, after});
+  if (followed) announce(LeakLeft{thread, run, counter, subject, record.object, before, after});
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "analyses/objects/growth.hpp"
 #include "analyses/objects/persistent_maps.hpp"
 #include "analyses/pending_errors.hpp"
+#include "analyses/proof/proof.hpp"
 #include "analyses/unbalanced.hpp"
 #include "dispatch/step_list.hpp"
 #include "recording/audit.hpp"
@@ -45,7 +46,7 @@ using Steps = StepList<
     // Which run a call belongs to.
     Fibers, PendingRuns, SelectedCode, Markers, Groups, SkippedRuns, Audits,
     // These look at the state as a call finds it, before the recorder marks what the call writes.
-    ErrorKeeper, Harm, Conflicts, Inheritance,
+    ErrorKeeper, Harm, Conflicts, Inheritance, Proof,
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
     Recorder, Engines, ObjectLifetimes, Legacy,
     // In any order.

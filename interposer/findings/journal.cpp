@@ -50,6 +50,7 @@ void Journal::add_context(report::ContextInfo context) {
     } catch (const std::runtime_error& problem) {
       log(Level::error, report::printable(problem.what()));
     }
+    if (options().prove) suppressions_.await_proofs();
     report_.processes.front().command = command_line();
     file_.emplace(choose_report_path(forked_journal != nullptr));
     for (FindingEntry& entry : findings_) {

@@ -98,7 +98,20 @@ class SavedArguments {
     return word < words_.size() ? std::optional(words_[word]) : std::nullopt;
   }
 
+  // For a call that has at most kFewArguments, and no float before this one.
+  void replace(std::size_t position, std::uintptr_t word) { words_[CallFrame::word_of(position, 0)] = word; }
+
+  // Makes a call again that has at most kFewArguments.
+  void pass_to(void* function) const { pass(function, std::make_index_sequence<kFewArguments>()); }
+
  private:
+  template <std::size_t... each>
+  void pass(void* function, std::index_sequence<each...> /*unused*/) const {
+    using Function = void (*)(decltype(each)..., decltype(each + 0.0)...);
+    reinterpret_cast<Function>(function)(words_[each]...,
+                                         std::bit_cast<double>(words_[cpu::kIntegerRegisters + each])...);
+  }
+
   std::array<std::uintptr_t, cpu::kFirstStackWord + 6> words_{};
 };
 

@@ -22,7 +22,17 @@ std::string key_of(const Region& region) { return region.name; }
 std::string key_of(const Caller& caller) { return caller.module; }
 std::string key_of(const std::string& note) { return note; }
 
+// A use that nobody put to the test may have done harm.
+void absorb_proof(Finding& first, Finding& repeat) {
+  const bool untested = (first.used_by && !first.proof) || (repeat.used_by && !repeat.proof);
+  if (repeat.proof && (!first.proof || weight_of(*repeat.proof) > weight_of(*first.proof)))
+    first.proof = std::move(repeat.proof);
+  if (untested && is_harmless(first))
+    first.proof.emplace().reason = "one of the merged reports has no proof of it";
+}
+
 void absorb(Finding& first, Finding& repeat) {
+  absorb_proof(first, repeat);
   add_count(first.count, repeat.count);
   if (!first.used_by) first.used_by = std::move(repeat.used_by);
   if (first.hint.empty()) first.hint = std::move(repeat.hint);

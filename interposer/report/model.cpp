@@ -2,9 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "report/text.hpp"
 
 namespace glstatewatch::report {
+
+int weight_of(const Proof& proof) {
+  if (proof.pixels == 0U) return 0;
+  return (proof.pixels ? 3 : 1) + (proof.meant ? 0 : 1);
+}
+
+bool has_proofs(const Report& report) {
+  return std::ranges::any_of(report.findings, [](const Finding& each) { return each.proof.has_value(); });
+}
 
 const Call* blamed_call(const Finding& finding) {
   const std::optional<Call>& call =

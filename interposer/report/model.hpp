@@ -45,6 +45,28 @@ struct Object {
   std::string label;
 };
 
+// What repeating a finding's reader showed.
+struct Proof {
+  // PNG files, as data URLs.
+  struct Images {
+    std::string drawn;
+    std::string expected;
+    std::string difference;
+  };
+
+  std::optional<std::uint64_t> pixels;  // Absent if it is unproven.
+  std::uint64_t of = 0;
+  std::optional<Call> call;
+  std::string reason;  // Why it is unproven.
+  bool meant = false;  // One party seems to hand the value to the other on purpose.
+  Images images;
+};
+
+// Of two proofs of one finding, the weightier stands. Harmless weighs least.
+int weight_of(const Proof& proof);
+
+inline constexpr std::string_view kImagePrefix = "data:image/png;base64,";
+
 struct Finding {
   std::string id;
   std::string region;
@@ -66,7 +88,11 @@ struct Finding {
   bool restored = false;
   bool suppressed = false;
   std::string hint;  // Advice that only the watched process could give.
+  std::optional<Proof> proof;
 };
+
+inline bool is_visible(const Finding& finding) { return finding.proof && finding.proof->pixels > 0U; }
+inline bool is_harmless(const Finding& finding) { return finding.proof && finding.proof->pixels == 0U; }
 
 // The region's own call: the one that set the state or, for some kinds, read it. May be null.
 const Call* blamed_call(const Finding& finding);
@@ -135,5 +161,7 @@ struct Report {
   std::vector<std::string> notes;  // Sentences for the user: skipped runs, unmatched patterns, limits.
   std::vector<Finding> findings;
 };
+
+bool has_proofs(const Report& report);
 
 }  // namespace glstatewatch::report

@@ -35,9 +35,13 @@ bool matches(const Rule& rule, const Finding& finding) {
   });
 }
 
-// A used finding counts as visible, since there is no proof that it is not. `live` counts as neither: it
-// depends on the moment at which a program was stopped, and would make a baseline fail at random.
-bool has_lapsed(const Rule& rule, const Finding& finding) { return !rule.unless.empty() && finding.used_by; }
+// A used leak that nobody tried to prove counts as visible. `live` counts as neither: it depends on the
+// moment at which a program was stopped, and would make a baseline fail at random.
+bool has_lapsed(const Rule& rule, const Finding& finding, bool awaits_proof) {
+  if (rule.unless != "visible") return !rule.unless.empty() && finding.used_by;
+  if (finding.proof || awaits_proof) return is_visible(finding);
+  return is_error(finding.kind) && finding.used_by;
+}
 
 // The only text that a rule's field can match; empty if there are more.
 std::string literal_of(const Rule& rule, std::string_view field) {
@@ -131,7 +135,7 @@ void Suppressions::apply(Finding& finding) {
     for (const std::size_t position : candidates->second) {
       Rule& rule = rules_[position];
       if (!matches(rule, finding)) continue;
-      if (has_lapsed(rule, finding)) {
+      if (has_lapsed(rule, finding, awaits_proofs_)) {
         rule.lapsed = true;
       } else {
         rule.used = finding.suppressed = true;
@@ -145,8 +149,8 @@ std::vector<std::string> Suppressions::unused() const {
   for (std::size_t position = 0; position < rules_.size(); ++position) {
     const Rule& rule = rules_[position];
     if (rule.lapsed) {
-      lines.push_back(fmt::format("suppression rule {} does not accept a finding that is now used: {}",
-                                  position + 1, printable(rule.text)));
+      lines.push_back(fmt::format("suppression rule {} does not accept a finding that is now {}: {}",
+                                  position + 1, rule.unless, printable(rule.text)));
     } else if (!rule.used) {
       lines.push_back(fmt::format("unused suppression rule {}: {}", position + 1, printable(rule.text)));
     }
@@ -154,7 +158,7 @@ std::vector<std::string> Suppressions::unused() const {
   return lines;
 }
 
-std::string rule_for(const Finding& finding) {
+std::string rule_for(const Finding& finding, bool proved) {
   std::vector<std::string> fields;
   for (const std::string_view field : kGlobFields) {
     const std::string text = text_of(finding, field);
@@ -163,7 +167,9 @@ std::string rule_for(const Finding& finding) {
   }
   if (finding.index) fields.push_back(fmt::format(R"("index": {})", *finding.index));
   if (finding.after_is_default) fields.emplace_back(R"("after": "default")");
-  if (is_state_leak(finding.kind) && !finding.used_by) fields.emplace_back(R"("unless": "used")");
+  const bool unread = is_state_leak(finding.kind) && !finding.used_by;
+  if (finding.proof ? !is_visible(finding) : unread)
+    fields.push_back(fmt::format(R"("unless": "{}")", proved || finding.proof ? "visible" : "used"));
   return '{' + joined(fields, ", ") + '}';
 }
 

@@ -10,8 +10,10 @@
 namespace glstatewatch::report {
 namespace {
 
-constexpr std::pair<FailOn, std::string_view> kPolicies[]{
-    {FailOn::error, "error"}, {FailOn::warning, "warning"}, {FailOn::used, "used"}};
+constexpr std::pair<FailOn, std::string_view> kPolicies[]{{FailOn::error, "error"},
+                                                          {FailOn::warning, "warning"},
+                                                          {FailOn::used, "used"},
+                                                          {FailOn::visible, "visible"}};
 
 // strsignal would use the watched program's locale.
 constexpr std::pair<int, std::string_view> kSignals[]{
@@ -53,9 +55,12 @@ std::string_view name_of(FailOn fail_on) {
 
 bool fails(const Finding& finding, FailOn fail_on) {
   if (finding.suppressed) return false;
-  if (!is_error(finding.kind)) return fail_on == FailOn::warning;
-  if (fail_on == FailOn::used && is_state_leak(finding.kind)) return finding.used_by || finding.live;
-  return true;
+  const bool meant = finding.proof && finding.proof->meant;
+  if (!is_error(finding.kind))
+    return fail_on == FailOn::warning || (fail_on == FailOn::visible && is_visible(finding) && !meant);
+  if (!is_state_leak(finding.kind) || fail_on == FailOn::error || fail_on == FailOn::warning) return true;
+  if (fail_on == FailOn::visible && (is_harmless(finding) || meant)) return false;
+  return finding.used_by || finding.live;
 }
 
 std::vector<std::string> obstacles(const Report& report) {

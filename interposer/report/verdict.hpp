@@ -11,7 +11,7 @@
 
 namespace glstatewatch::report {
 
-enum class FailOn : std::uint8_t { error, warning, used };
+enum class FailOn : std::uint8_t { error, warning, used, visible };
 std::optional<FailOn> fail_on_named(std::string_view name);
 std::string_view name_of(FailOn fail_on);
 

@@ -48,6 +48,19 @@ std::string title_of(const Finding& finding) {
   return finding.state.empty() ? "state" : printable(finding.state);
 }
 
+std::string with_commas(std::uint64_t number) {
+  std::string text = fmt::format("{}", number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+// Never rounded to none or all.
+std::string share_text(std::uint64_t part, std::uint64_t whole) {
+  if (part >= whole) return "100%";
+  const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  return percent < 1 ? "under 1%" : fmt::format("{:.0f}%", std::min(percent, 99.0));
+}
+
 }  // namespace
 
 std::string value_text(const Value& value, std::string_view label) {
@@ -97,6 +110,21 @@ std::string headline_of(const Finding& finding) {
 std::string effect_of(const Finding& finding) {
   const std::optional<StateInfo> info = is_state_leak(finding.kind) ? state_info(finding) : std::nullopt;
   return info ? std::string(info->effect) : worded(info_of(finding.kind).effect, finding);
+}
+
+std::string proof_text(const Finding& finding) {
+  if (!finding.proof) return {};
+  const Proof& proof = *finding.proof;
+  if (!proof.pixels) return "unproven" + (proof.reason.empty() ? "" : ": " + printable(proof.reason));
+  if (*proof.pixels == 0) return "changes no pixel of the calls that were tried";
+  const std::string_view call = proof.call ? std::string_view(proof.call->call) : "";
+  const char* noun = call.starts_with("glClear") ? "clear" : call.starts_with("glBlit") ? "blit" : "draw";
+  const char* excuse = is_state_leak(finding.kind)
+                           ? "; the host had nothing there, so this may be the SDK's result"
+                           : "; the host was not seen to draw with it, so it may be meant for the SDK";
+  return fmt::format("changes {} of {} pixels ({}) of this {}{}", with_commas(*proof.pixels),
+                     with_commas(proof.of), share_text(*proof.pixels, proof.of), noun,
+                     proof.meant ? excuse : "");
 }
 
 std::string place_of(const Frame& frame) {

@@ -26,6 +26,9 @@ std::string headline_of(const Finding& finding);
 // What goes wrong because of it, as a clause.
 std::string effect_of(const Finding& finding);
 
+// "changes 3,072 of 4,096 pixels (75%) of this draw", or why it is unproven. Empty without a proof.
+std::string proof_text(const Finding& finding);
+
 // One of the worded texts of a KindInfo, filled in.
 std::string worded(std::string_view text, const Finding& finding);
 

@@ -117,13 +117,23 @@ struct RunCutShort {
   Run& run;
 };
 
-// A leaked value that stays in place. `words` are its setting's.
+// The call reads a value of the host's that is not the default. `words` are its setting's.
+struct StateInherited {
+  Call& call;
+  Run& run;
+  FindingCounter& counter;
+  const Subject& subject;
+  const Word* words;
+};
+
+// A leaked value that stays in place. `words` are its setting's after the run.
 struct LeakLeft {
   Thread& thread;
   Run& run;
   FindingCounter& counter;
   const Subject& subject;
   const ObjectKey& object;
+  const Word* before;
   const Word* words;
 };
 

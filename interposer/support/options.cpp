@@ -58,7 +58,7 @@ struct Variable {
   bool (*read)(std::string_view, Options&);
 };
 
-constexpr std::array<Variable, 13> kVariables = {{
+constexpr std::array<Variable, 14> kVariables = {{
     {"REPORT", "", [](std::string_view text, Options& to) { return to.report = text, true; }},
     {"SUPPRESSIONS", "", [](std::string_view text, Options& to) { return to.suppressions = text, true; }},
     {"GROUP", "", [](std::string_view text, Options& to) { return read_list(text, to.groups); }},
@@ -66,6 +66,7 @@ constexpr std::array<Variable, 13> kVariables = {{
     {"FUNCTION", "", [](std::string_view text, Options& to) { return read_list(text, to.functions); }},
     {"RESTORE", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.restore); }},
     {"ISOLATE", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.isolate); }},
+    {"PROVE", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.prove); }},
     {"FRAMES", "a whole number above 0",
      [](std::string_view text, Options& to) {
        return read_number<std::uint64_t>(text, 1, UINT64_MAX, to.frames);
@@ -84,7 +85,7 @@ constexpr std::array<Variable, 13> kVariables = {{
                                         : Capture::automatic;
        return to.capture != Capture::automatic || text == "auto";
      }},
-    {"FAIL_ON", "error, warning or used",
+    {"FAIL_ON", "error, warning, used or visible",
      [](std::string_view text, Options& to) {
        const auto named = report::fail_on_named(text);
        to.fail_on = named.value_or(to.fail_on);
@@ -122,6 +123,7 @@ const Options& options() {
       if (std::string_view(*entry).starts_with(kPrefix)) read_variable(*entry, *read);
     }
     read->restore = read->restore || read->isolate;
+    read->prove = read->prove || read->fail_on == report::FailOn::visible;
     return read;
   }();
   return kOptions;

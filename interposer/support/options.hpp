@@ -22,6 +22,7 @@ struct Options {
   double timeout = 0;
   bool restore = false;
   bool isolate = false;
+  bool prove = false;
   Capture capture = Capture::automatic;
   std::string suppressions;
   report::FailOn fail_on = report::FailOn::error;

@@ -23,6 +23,7 @@ Variables = dict[str, str]
 
 # GALLIUM_NOOP leaves the driver's work on the CPU, and takes out the software rasterising.
 MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_NOOP": "1"}
+RASTERISING = {"GALLIUM_NOOP": "0"}
 GL_THREAD = {"mesa_glthread": "true"}
 FRAMES = 300
 PROCESS_STARTS = 100
@@ -34,7 +35,6 @@ class Figure:
     unit: str
     baseline: Measurement
     subject: Measurement
-    goal: str = ""
     as_difference: bool = False
 
 
@@ -80,17 +80,17 @@ class Runner:
 def frame_figures(runner: Runner) -> Iterator[Figure]:
     marked, unmarked = f"frames {FRAMES}", f"frames {FRAMES} unmarked"
     settings = [
-        ("default options", marked, {}, "1.10x"),
-        ("`--capture touched`", marked, {"GLSTATEWATCH_CAPTURE": "touched"}, ""),
-        ("`--capture full`", marked, {"GLSTATEWATCH_CAPTURE": "full"}, ""),
-        ("`--restore`", marked, {"GLSTATEWATCH_RESTORE": "1"}, ""),
-        ("`--isolate`", marked, {"GLSTATEWATCH_ISOLATE": "1"}, ""),
-        ("`--library`", unmarked, {"GLSTATEWATCH_LIBRARY": "libbenchmark_overlay.so"}, "1.25x"),
-        ("`--function`", unmarked, {"GLSTATEWATCH_FUNCTION": "overlay_draw"}, "3x"),
+        ("default options", marked, {}),
+        ("`--capture touched`", marked, {"GLSTATEWATCH_CAPTURE": "touched"}),
+        ("`--capture full`", marked, {"GLSTATEWATCH_CAPTURE": "full"}),
+        ("`--restore`", marked, {"GLSTATEWATCH_RESTORE": "1"}),
+        ("`--isolate`", marked, {"GLSTATEWATCH_ISOLATE": "1"}),
+        ("`--library`", unmarked, {"GLSTATEWATCH_LIBRARY": "libbenchmark_overlay.so"}),
+        ("`--function`", unmarked, {"GLSTATEWATCH_FUNCTION": "overlay_draw"}),
     ]
     alone = partial(runner.alone, marked, {})
-    for name, case, variables, goal in settings:
-        yield Figure(f"Frame, {name}", "µs", alone, partial(runner.watched, case, variables), goal)
+    for name, case, variables in settings:
+        yield Figure(f"Frame, {name}", "µs", alone, partial(runner.watched, case, variables))
     yield Figure("Frame, `apitrace trace` instead", "µs", alone, partial(runner.traced, marked, {}))
     threaded = partial(runner.alone, marked, GL_THREAD)
     yield Figure("Frame with `mesa_glthread=true`, default options", "µs", threaded,
@@ -99,30 +99,47 @@ def frame_figures(runner: Runner) -> Iterator[Figure]:
                  partial(runner.traced, marked, GL_THREAD))
 
 
+def proof_figures(runner: Runner) -> Iterator[Figure]:
+    """The baseline is the watcher without --prove. The target is 1920x1080, with depth and stencil."""
+    def pair(case: str, variables: Variables) -> tuple[Measurement, Measurement]:
+        return (partial(runner.watched, case, variables),
+                partial(runner.watched, case, {**variables, "GLSTATEWATCH_PROVE": "1"}))
+
+    yield Figure("`--prove`, a frame once settled, no leak in place at the host's draws", "µs",
+                 *pair(f"proved_frames {FRAMES} overwritten", {}))
+    yield Figure("`--prove`, a frame once settled, every draw reads a harmless leak", "µs",
+                 *pair(f"proved_frames {FRAMES} harmless", {}))
+    yield Figure("`--prove`, a draw with one trial, rasterised", "ms", *pair("one_trial time", RASTERISING),
+                 as_difference=True)
+    yield Figure("`--prove`, peak memory with one trial", "KiB", *pair("one_trial peak", RASTERISING),
+                 as_difference=True)
+    yield Figure("`--prove`, memory after that trial", "KiB", *pair("one_trial after", RASTERISING),
+                 as_difference=True)
+
+
 def overhead_figures(runner: Runner) -> Iterator[Figure]:
     def watched(case: str) -> Measurement:
         return partial(runner.watched, case, {})
 
     yield Figure("A call outside regions", "ns", partial(runner.alone, "call_outside_regions", {}),
-                 watched("call_outside_regions"), "+2 ns", as_difference=True)
+                 watched("call_outside_regions"), as_difference=True)
     yield Figure("An empty region", "ns", partial(runner.alone, "empty_region", {}),
-                 partial(runner.watched, "empty_region", {}, "glstatewatch"), "+300 ns", as_difference=True)
+                 partial(runner.watched, "empty_region", {}, "glstatewatch"), as_difference=True)
     yield Figure("Start-up of a process without GL", "ms", partial(runner.start_up_milliseconds, {}),
-                 partial(runner.start_up_milliseconds, runner.preload), "+1 ms", as_difference=True)
+                 partial(runner.start_up_milliseconds, runner.preload), as_difference=True)
     yield Figure("A leaky region: one thread, then two", "ns", watched("regions_on_threads 1"),
-                 watched("regions_on_threads 2"), "about 1x")
+                 watched("regions_on_threads 2"))
     yield Figure("Peak memory: 100,000 runs, then 1,000,000", "KiB", watched("memory_after_runs 100000"),
-                 watched("memory_after_runs 1000000"), "about 1x")
+                 watched("memory_after_runs 1000000"))
     yield Figure("Distinct findings: 2,000, then 20,000", "ms", watched("distinct_findings 2000"),
-                 watched("distinct_findings 20000"), "about 10x")
+                 watched("distinct_findings 20000"))
 
 
 def print_row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def print_comparison(name: str, unit: str, pairs: list[tuple[float, float]], goal: str = "",
-                     as_difference: bool = False) -> None:
+def print_comparison(name: str, unit: str, pairs: list[tuple[float, float]], as_difference: bool = False) -> None:
     """Prints one row from a (baseline, subject) pair for each round."""
     def amount(value: float) -> str:
         return f"{value:,.{0 if value >= 100 else 2}f} {unit}"
@@ -134,7 +151,7 @@ def print_comparison(name: str, unit: str, pairs: list[tuple[float, float]], goa
     baselines, subjects = zip(*pairs)
     print_row(name, amount(statistics.median(baselines)), amount(statistics.median(subjects)),
               form.format(statistics.median(results)),
-              f"{form.format(min(results))} to {form.format(max(results))}", goal)
+              f"{form.format(min(results))} to {form.format(max(results))}")
 
 
 def compare_library(runner: Runner, rounds: int) -> None:
@@ -148,8 +165,7 @@ def compare_library(runner: Runner, rounds: int) -> None:
             times[run["name"]].append(run["cpu_time"])
     for task in sorted({name.rpartition("/")[0] for name in times}):
         pairs = list(zip(times[f"{task}/by_hand"], times[f"{task}/glstate"]))
-        goal = "1.10x" if task == "full_capture" else "1.25x"
-        print_comparison(f"glstate against hand-written code: {task.replace('_', ' ')}", "ns", pairs, goal)
+        print_comparison(f"glstate against hand-written code: {task.replace('_', ' ')}", "ns", pairs)
 
 
 def main() -> None:
@@ -159,12 +175,12 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="only the figures whose name holds TEXT")
     arguments = parser.parse_args()
     runner = Runner(arguments.build.resolve())
-    print_row("Figure", "Baseline", "Measured", "Result", "Range over rounds", "Goal")
-    print_row("---", "--:", "--:", "--:", "--:", "--:")
-    for figure in [*frame_figures(runner), *overhead_figures(runner)]:
+    print_row("Figure", "Baseline", "Measured", "Result", "Range over rounds")
+    print_row("---", "--:", "--:", "--:", "--:")
+    for figure in [*frame_figures(runner), *proof_figures(runner), *overhead_figures(runner)]:
         if arguments.only in figure.name:
             pairs = [(figure.baseline(), figure.subject()) for _ in range(arguments.rounds)]
-            print_comparison(figure.name, figure.unit, pairs, figure.goal, figure.as_difference)
+            print_comparison(figure.name, figure.unit, pairs, figure.as_difference)
     if arguments.only in "glstate":
         compare_library(runner, arguments.rounds)
 

@@ -4,8 +4,8 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libcli11-dev libdw-dev libfmt-dev libkainjow-mustache-dev libpugixml-dev libspdlog-dev libutfcpp-dev
-  nlohmann-json3-dev
+  libcli11-dev libdw-dev libfmt-dev libkainjow-mustache-dev libpugixml-dev libspdlog-dev libstb-dev
+  libutfcpp-dev nlohmann-json3-dev
 )
 
 # Mesa's software driver, which needs no GPU and no display.
@@ -16,7 +16,7 @@ test_build_packages=(
   "${demo_packages[@]}"
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
   libepoxy-dev libgl-dev libglew-dev libglfw3-dev libopengl-dev libsdl2-dev libx11-dev
-  fonts-dejavu-core libftgl-dev libimgui-dev libmpv-dev libstb-dev
+  fonts-dejavu-core libftgl-dev libimgui-dev libmpv-dev
 )
 
 test_packages=(

@@ -1,5 +1,8 @@
 // What scripts/bench measures. Each case prints one number.
 #include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "overlay.hpp"
 #include "scene.hpp"
@@ -48,11 +51,20 @@ double nanoseconds_each(Body body) {
   return median_nanoseconds(500, batch) / kBatch;
 }
 
-}  // namespace
+void bind_full_hd_target() {
+  bind_new_framebuffer();
+  for (const bool colour : {true, false}) {
+    GLuint image = 0;
+    glCreateRenderbuffers(1, &image);
+    glNamedRenderbufferStorage(image, colour ? GL_RGBA8 : GL_DEPTH24_STENCIL8, 1920, 1080);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, colour ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_STENCIL_ATTACHMENT,
+                              GL_RENDERBUFFER, image);
+  }
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
 
-// Microseconds per frame of 2,000 host draws and 10 overlay calls. Arguments: frames, [unmarked].
-GL_CASE(frames, core) {
-  const bool marked = !cases::argument_is(1, "unmarked");
+// Microseconds per frame of 2,000 host draws and 10 overlay calls.
+void time_frames(bool marked) {
   const World world;
   const GLuint program = flat_program();
   const OverlayObjects overlay{program, glGetUniformLocation(program, "tint"), bind_new_vertex_array(),
@@ -70,6 +82,45 @@ GL_CASE(frames, core) {
     swap();
   };
   std::printf("%f\n", median_nanoseconds(cases::number(0), frame) / 1000);
+}
+
+}  // namespace
+
+// Arguments: frames, [unmarked].
+GL_CASE(frames, core) { time_frames(!cases::argument_is(1, "unmarked")); }
+
+// The same into 1920x1080. Arguments: frames, and "harmless" for a leak that all draws read.
+GL_CASE(proved_frames, core) {
+  bind_full_hd_target();
+  if (cases::argument_is(1, "harmless")) {
+    GLSTATEWATCH_SCOPE("set-up");
+    glDisable(GL_DITHER);
+  }
+  time_frames(true);
+}
+
+// One draw into 1920x1080 that a leak harms. Prints its milliseconds for "time", or the KiB that are resident
+// at the "peak" or "after" it.
+GL_CASE(one_trial, core) {
+  const World world;
+  bind_full_hd_target();
+  glViewport(0, 0, 1920, 1080);
+  world.draw(1);
+  glBlendFunc(GL_ZERO, GL_ZERO);
+  glUniform4f(world.tint, 1, 0, 0, 1);
+  glFinish();
+  GLSTATEWATCH_BEGIN("overlay");
+  glEnable(GL_BLEND);
+  GLSTATEWATCH_END();
+  double result = median_nanoseconds(1, [] { glDrawArrays(GL_TRIANGLES, 0, 3), glFinish(); }) / 1e6;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  long pages = 0;
+  long resident = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident;
+  if (cases::argument_is(0, "peak")) result = static_cast<double>(usage.ru_maxrss);
+  if (cases::argument_is(0, "after")) result = static_cast<double>(resident * getpagesize()) / 1024;
+  std::printf("%f\n", result);
 }
 
 // Nanoseconds per cheap state call, after the first region and outside any.

@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "tests/formats/report-v1.json"
 SAMPLE_V2 = ROOT / "tests/formats/report-v2.json"
+SAMPLE_PROOFS = ROOT / "tests/formats/report-v2-proofs.json"
 RULES = ROOT / "tests/formats/suppressions-v1.json"
 SAMPLE_ROOT = ["--source-root", "/home/dev/game"]
 PROGRAMS = Path(__file__).resolve().parent / "programs"
@@ -30,7 +31,8 @@ def hostile_report(text):
     frame = {"module": text, "offset": 1, "function": text, "file": text, "line": 1}
     call = {"call": text, "stack": [frame]}
     finding = leak(region=text, before=text, after_label=text, set_by=call, used_by=call, hint=text,
-                   object={"type": text, "name": 1, "label": text})
+                   object={"type": text, "name": 1, "label": text},
+                   proof={"reason": text, **call})
     process = {"pid": 1, "command": [text], "watched": True,
                "contexts": [{"version": text, "renderer": text}]}
     return report_of(finding, {**finding, "kind": "inherited"}, {**finding, "kind": "object_deleted"},

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from cli_samples import HOSTILE, SAMPLE, SAMPLE_ROOT, hostile_report, loaded
+from cli_samples import HOSTILE, SAMPLE, SAMPLE_PROOFS, SAMPLE_ROOT, hostile_report, loaded
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -74,3 +74,29 @@ def test_markup_in_names_stays_text(open_page):
     assert texts(page, "#regions code") == texts(page, "#notes li") == [HOSTILE]
     assert page.title == "glstatewatch: failed"
     assert page.execute_script("return [document.images.length, document.scripts.length]") == [0, 1]
+
+
+COLOURS_AT_CORNERS = """return [...document.images].slice(3).map(image => {
+  const canvas = new OffscreenCanvas(64, 64).getContext("2d", {willReadFrequently: true});
+  canvas.drawImage(image, 0, 0);
+  return [[0, 63], [63, 0]].map(([x, y]) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)]);
+})"""
+
+
+def test_visible_findings_have_three_pictures_and_harmless_ones_are_folded(open_page):
+    page = open_page(loaded(SAMPLE_PROOFS))
+    assert texts(page, "figcaption") == ["As drawn", "As it should be", "Difference"] * 2
+    # The scissor box lets only the lower left of the red triangle through.
+    red, green, same, differs = [255, 0, 0], [0, 255, 0], [24, 24, 24], [255, 0, 128]
+    assert page.execute_script(COLOURS_AT_CORNERS) == [[red, green], [red, red], [same, differs]]
+    assert len(texts(page, "article")) == 3
+    page.find_element(By.ID, "unfold").click()
+    assert "dither" in texts(page, "article h3")[3]
+    assert page.get_log("browser") == []
+
+
+def test_a_report_cannot_make_the_page_load_a_picture(open_page):
+    report = loaded(SAMPLE_PROOFS)
+    for finding in report["findings"]:
+        finding["proof"]["images"] = {"drawn": "picture.png", "expected": 'data:image/png;base64,"><img src=x>'}
+    assert open_page(report).execute_script("return document.images.length") == 0

@@ -13,7 +13,7 @@ namespace {
 bool open_headless_context() {
   const EGLint format[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
                            EGL_NONE};
-  const EGLint size[] = {EGL_WIDTH, 64, EGL_HEIGHT, 64, EGL_NONE};
+  const EGLint size[] = {EGL_WIDTH, 192, EGL_HEIGHT, 128, EGL_NONE};
   const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   EGLConfig config = nullptr;
@@ -31,21 +31,27 @@ class Scene {
   Scene() { glGenVertexArrays(1, &vertex_array_); }
 
   void draw_world() const {
-    glUseProgram(program_);
+    glUseProgram(world_);
     glBindVertexArray(vertex_array_);
     glBlendFunc(GL_ONE, GL_ONE);
     glDrawArrays(GL_TRIANGLES, 0, 3);
   }
 
   // Relies on what draw_world() set.
-  static void draw_glow() {
+  void draw_glow() const {
+    glUseProgram(glow_);
     glEnable(GL_BLEND);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glDisable(GL_BLEND);
   }
 
  private:
-  GLuint program_ = link_flat_program("vec4(0.1, 0.3, 0.1, 1.0)");
+  // Hills under a sky, and a sun whose light is to be added to them.
+  GLuint world_ = link_program(
+      "at.y < 0.15 * sin(4.0 * at.x) - 0.3 ? vec4(0.1, 0.45, 0.2, 1) : vec4(0.2, 0.45 - 0.2 * at.y, 0.8, 1)");
+  GLuint glow_ = link_program(
+      "vec4(vec3(1, 0.8, 0.2) * max(0.0, 1.6 - 2.0 * length(vec2(1.5 * at.x - 0.5, at.y - 0.2))),"
+      "     length(vec2(1.5 * at.x - 0.5, at.y - 0.2)) < 0.8)");
   GLuint vertex_array_ = 0;
 };
 
@@ -64,7 +70,7 @@ int main() {
       GLSTATEWATCH_SCOPE("overlay");
       overlay.draw();
     }
-    Scene::draw_glow();
+    scene.draw_glow();
     eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
   }
 }

@@ -2,7 +2,7 @@
 
 #include "program.hpp"
 
-Overlay::Overlay() : program_(link_flat_program("vec4(0.0, 0.0, 0.0, 0.5)")) {
+Overlay::Overlay() : program_(link_program("at.y < -0.75 ? vec4(1, 1, 1, 0.4) : vec4(0)")) {
   glGenVertexArrays(1, &vertex_array_);
 }
 

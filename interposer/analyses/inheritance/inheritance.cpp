@@ -112,13 +112,14 @@ class Search {
     for (const table::Row& row : setting.rows()) {
       if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
       const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
-      call_.thread.ledger->count(
+      FindingCounter& counter = call_.thread.ledger->count(
           subject.key(run_.region, report::Kind::inherited, nullptr), [&](report::Finding& finding) {
             describe(finding, context_, true, subject, words.data(), nullptr);
             if (const KeptCall* setter = common ? values.hosts_call(number, place.index) : nullptr)
               finding.set_by = setter->describe();
             finding.used_by = call_.record()->describe();
           });
+      announce(StateInherited{call_, run_, counter, subject, words.data()});
     }
   }
 

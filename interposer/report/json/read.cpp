@@ -67,6 +67,8 @@ void read(const Json& json, Value& value) {
 void read(const Json& json, Frame& frame);
 void read(const Json& json, Call& call);
 void read(const Json& json, Object& object);
+void read(const Json& json, Proof::Images& images);
+void read(const Json& json, Proof& proof);
 void read(const Json& json, Finding& finding);
 void read(const Json& json, ContextInfo& context);
 void read(const Json& json, Process& process);
@@ -130,6 +132,22 @@ void read(const Json& json, Object& object) {
   field(json, "label", object.label);
 }
 
+void read(const Json& json, Proof::Images& images) {
+  field(json, "drawn", images.drawn);
+  field(json, "expected", images.expected);
+  field(json, "difference", images.difference);
+}
+
+void read(const Json& json, Proof& proof) {
+  field(json, "pixels", proof.pixels);
+  field(json, "of", proof.of);
+  require(proof.pixels.value_or(0) <= proof.of, R"("of" to be at least "pixels")");
+  field(json, "reason", proof.reason);
+  field(json, "meant", proof.meant);
+  if (std::string call; field(json, "call", call)) read(json, proof.call);
+  field(json, "images", proof.images);
+}
+
 void read(const Json& json, Finding& finding) {
   required_field(json, "region", finding.region);
   required_field(json, "kind", finding.kind);
@@ -150,6 +168,7 @@ void read(const Json& json, Finding& finding) {
   field(json, "restored", finding.restored);
   field(json, "suppressed", finding.suppressed);
   field(json, "hint", finding.hint);
+  field(json, "proof", finding.proof);
   if (!field(json, "id", finding.id)) finding.id = id_of(finding);
 }
 

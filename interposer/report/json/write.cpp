@@ -83,6 +83,21 @@ Json json_of(const Object& object) {
   return json;
 }
 
+Json json_of(const Proof& proof) {
+  Json json = Json::object();
+  if (proof.pixels) json["pixels"] = *proof.pixels;
+  put_if_set(json, "of", proof.of);
+  put_if_set(json, "reason", proof.reason);
+  put_if_set(json, "meant", proof.meant);
+  if (proof.call) json.update(json_of(*proof.call));
+  if (!proof.pixels) return json;
+  Json& images = json["images"] = Json::object();
+  put_if_set(images, "drawn", proof.images.drawn);
+  put_if_set(images, "expected", proof.images.expected);
+  put_if_set(images, "difference", proof.images.difference);
+  return json;
+}
+
 Json json_of(const Finding& finding) {
   Json json;
   json["id"] = finding.id.empty() ? id_of(finding) : finding.id;
@@ -107,6 +122,7 @@ Json json_of(const Finding& finding) {
   put_if_set(json, "restored", finding.restored);
   put_if_set(json, "suppressed", finding.suppressed);
   put_if_set(json, "hint", finding.hint);
+  if (finding.proof) json["proof"] = json_of(*finding.proof);
   return json;
 }
 

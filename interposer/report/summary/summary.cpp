@@ -61,10 +61,10 @@ std::vector<std::string> summary(const Report& report, FailOn fail_on) {
     return lines;
   }
   std::string line = (result == Verdict::pass ? "passed: " : "failed: ") + counts_line(report);
-  if (fail_on == FailOn::used) {
+  if (fail_on == FailOn::used || fail_on == FailOn::visible) {
     const auto failing = std::count_if(report.findings.begin(), report.findings.end(),
-                                       [](const Finding& finding) { return fails(finding, FailOn::used); });
-    line += fmt::format("; failing under --fail-on used: {}", failing);
+                                       [&](const Finding& finding) { return fails(finding, fail_on); });
+    line += fmt::format("; failing under --fail-on {}: {}", name_of(fail_on), failing);
   }
   lines.push_back(line);
   add_causes(lines, "also", std::move(causes));

@@ -13,3 +13,10 @@ def test_the_demos_overlay_leaks_its_blend_function_and_vertex_array(watcher, bu
         leak("GL_BLEND_DST_RGB", "GL_ONE", "GL_ONE_MINUS_SRC_ALPHA"),
         leak("GL_BLEND_DST_ALPHA", "GL_ONE", "GL_ONE_MINUS_SRC_ALPHA"),
         leak("GL_VERTEX_ARRAY_BINDING", 1, 0)])
+
+
+def test_only_the_demos_blend_function_changes_the_picture(watcher, build):
+    outcome = watcher.run([build / "tests/demo/game"], "--prove")
+    pixels = {one["state"]: one["proof"]["pixels"] for one in outcome.errors}
+    assert pixels["GL_BLEND_DST_RGB"] > 0 == pixels["GL_VERTEX_ARRAY_BINDING"]
+    assert outcome.stderr.startswith('error: "overlay" leaks the blend function')

@@ -1,0 +1,209 @@
+#include "analyses/proof/suspects.hpp"
+
+#include <algorithm>
+
+#include "analyses/proof/trial/repeat.hpp"
+
+namespace glstatewatch::proof {
+namespace {
+
+// A region that leaks into a new object on each run must not grow the list for ever.
+constexpr std::size_t kMostSuspects = 1024;
+constexpr std::uint32_t kMostReaders = 65'536;
+
+bool is_read(Action action) { return is_consumption(action) || action == Action::direct; }
+
+bool reaches(const Effect& effect, const Suspect& suspect, const Call& call, table::Units& units) {
+  const table::Driver& driver = call.context().gl();
+  if (!applies(effect, call, driver)) return false;
+  const Indices indices = indices_of(effect, call, driver, units);
+  return suspect.place.index == kEveryIndex ? indices.first < indices.end
+                                            : indices.contains(suspect.place.index);
+}
+
+// Between glBegin and glEnd the driver cannot be asked, and only current values can be set.
+bool overwrites_unasked(const Call& call, const Suspect& suspect) {
+  if (!call.context().inside_begin() || call.context().list || !suspect.setting().between_begin_end)
+    return false;
+  return std::ranges::any_of(suspect.effects_of(call), [&](const Effect& effect) {
+    table::Units unused(call.context().gl());
+    const bool asks = effect.index == IndexFrom::active_unit || effect.index == IndexFrom::client_unit;
+    return effect.action == Action::write && !asks && reaches(effect, suspect, call, unused);
+  });
+}
+
+// Of a call of the host's. Marks the suspect if the call saves it.
+bool overwrites(const Call& call, Suspect& suspect) {
+  if (!call.context().readable()) return overwrites_unasked(call, suspect);
+  const table::Driver& driver = call.context().gl();
+  const Role role = call.behaviour.role;
+  const std::uint32_t bits = role == Role::push_attributes          ? suspect.setting().attribute_bits
+                             : role == Role::push_client_attributes ? suspect.setting().client_attribute_bits
+                                                                    : 0;
+  suspect.saved = (bits & call.number(0)) != 0;
+  table::Units units(driver);
+  for (const Effect& effect : suspect.effects_of(call)) {
+    if ((effect.action != Action::write && !is_save(effect.action)) || !reaches(effect, suspect, call, units))
+      continue;
+    if (is_save(effect.action)) {
+      suspect.saved = true;
+    } else if (suspect.place.index != kEveryIndex || effect.index == IndexFrom::all) {
+      const auto object = object_of(effect, call, driver, units);
+      if (object && object->object == suspect.place.object) return true;
+    }
+  }
+  return false;
+}
+
+// A party's use of a value that it set itself is no harm.
+bool is_callers_own(const Suspect& suspect, const Call& call) {
+  table::Place place = suspect.place;
+  if (place.index == kEveryIndex) place.index = 0;
+  bool heir_is_open = false;
+  for (const auto& run : call.thread.open_runs()) {
+    if (run->home.get() != &call.context()) continue;
+    heir_is_open = heir_is_open || run.get() == suspect.heir;
+    const Mark* mark = run->log.find_mark(suspect.row->setting, place);
+    if (mark != nullptr && mark->written && mark->written_at >= suspect.made_at) return true;
+    if (suspect.heir == nullptr && run->region == suspect.region && !suspect.awaits_proof()) return true;
+  }
+  return suspect.heir != nullptr && !heir_is_open;
+}
+
+bool is_in_place(const Suspect& suspect, Context& context) {
+  const ObjectKey& object = suspect.object;
+  if (object.name != 0 && context.objects(object.type).find(object.type, object.name).key != object)
+    return false;
+  return suspect.holds(context.gl());
+}
+
+bool gates_are_open(const Effect& effect, const Suspect& suspect, Call& call, table::Units& units) {
+  const Owner owner = suspect.setting().owner;
+  const bool bindable = owner != Owner::context && !is_shared(owner);
+  if (bindable && bound_object(call.context().gl(), owner) != suspect.place.object) return false;
+  // Whether a list draws, and with what enabled, is not known.
+  if (effect.action != Action::consume || calls_lists(call.behaviour.role)) return true;
+  Gates gates(call, units);
+  return gates.is_enabled(suspect.row->setting, suspect.place.index) &&
+         gates.condition_holds(suspect.row->setting, suspect.place) != Answer::no;
+}
+
+void add_writes(SettingNumber setting, Needs& needs) {
+  for (const Effect& effect : effects_in(kEffectsOfSetting[setting])) {
+    if (is_write(effect.action)) needs.add(effect);
+  }
+}
+
+}  // namespace
+
+void Suspects::add(const Suspect& suspect) {
+  std::erase_if(all_, [&](const Suspect& old) {
+    return old.row == suspect.row && old.heir == suspect.heir && old.shares_instance_with(suspect);
+  });
+  if (all_.size() == kMostSuspects) all_.erase(all_.begin());
+  all_.push_back(suspect);
+}
+
+void Suspects::forget_inherited_by(const Run& run) {
+  std::erase_if(all_, [&](const Suspect& each) { return each.heir == &run; });
+}
+
+// A region's writes are not followed, since it may undo them. They show in the value.
+bool Suspects::follow_writes(Call& call) {
+  enables_.reset();
+  if (call.thread.run != nullptr) return false;
+  bool changed = false;
+  for (Suspect& each : all_) {
+    if (each.saved || each.heir != nullptr) continue;
+    if (overwrites(call, each)) each.counter = nullptr;
+    changed = changed || each.saved || each.counter == nullptr;
+  }
+  std::erase_if(all_, [](const Suspect& each) { return each.counter == nullptr; });
+  return changed;
+}
+
+void Suspects::tidy() {
+  signature_ = open_findings_ = 0;
+  next_due_ = UINT64_MAX;
+  any_unproved_ = false;
+  enables_.reset();
+  for (const Suspect& each : all_) {
+    const Standing& standing = *each.standing;
+    const unsigned needs = (standing.is_open() ? 1U : 0U) | (standing.may_be_harmless() ? 2U : 0U) |
+                           (each.saved ? 4U : 0U) | (each.heir != nullptr ? 8U : 0U);
+    signature_ += mix(mix(1, each.row->setting), needs);
+    if (!standing.is_open()) continue;
+    open_findings_ += mix(1, reinterpret_cast<std::uintptr_t>(each.counter));
+    next_due_ = std::min(next_due_, standing.due());
+    any_unproved_ = any_unproved_ || !standing.has_proof();
+  }
+  if (next_due_ == UINT64_MAX) signature_ = 0;
+}
+
+void Suspects::add_needs(Needs& needs) const {
+  if (signature_ == 0) return;
+  for (const Suspect& each : all_) {
+    const bool open = each.standing->is_open();
+    const bool followed = each.heir == nullptr && !each.saved;
+    for (const Effect& effect : effects_in(kEffectsOfSetting[each.row->setting])) {
+      const bool tells = paints(kBehaviours[effect.behaviour]) || each.standing->may_be_harmless();
+      if (is_read(effect.action) ? open && tells
+                                 : followed && (effect.action == Action::write || is_save(effect.action)))
+        needs.add(effect);
+    }
+    if (followed) needs.add({Role::push_attributes, Role::push_client_attributes});
+    if (!open) continue;
+    for (const SettingNumber enable : each.setting().enabled_by.view()) add_writes(enable, needs);
+  }
+}
+
+Read Suspects::read_by(Call& call, const Suspect& suspect) {
+  Context& context = call.context();
+  const auto effects = suspect.effects_of(call);
+  const auto reads = [](const Effect& effect) { return is_read(effect.action); };
+  if (std::ranges::none_of(effects, reads) || is_callers_own(suspect, call)) return Read::no;
+  if (!context.readable()) {
+    const bool only_compiles = context.list && !context.list->executes;
+    return suspect.setting().paired || (!only_compiles && paints(call.behaviour)) ? Read::yes : Read::no;
+  }
+  const auto has_suspect = [&](SettingNumber gate) {
+    return std::ranges::any_of(all_, [&](const Suspect& other) { return other.row->setting == gate; });
+  };
+  Read read = Read::no;
+  for (const Effect& effect : effects) {
+    table::Units units(context.gl());
+    if (!reads(effect) || read == Read::yes || !reaches(effect, suspect, call, units)) continue;
+    if (gates_are_open(effect, suspect, call, units)) {
+      read = Read::yes;
+    } else if (std::ranges::any_of(gates_of(effect.setting), has_suspect)) {
+      read = Read::if_others_healed;
+    }
+  }
+  return read != Read::no && is_in_place(suspect, context) ? read : Read::no;
+}
+
+bool Suspects::may_be_due(std::uint64_t now, std::uint64_t reader) {
+  const std::uint64_t key = mix(open_findings_, reader);
+  if (readers_.find(key) != FlatIndex::kAbsent)
+    return now >= next_due_ || (any_unproved_ && std::ranges::any_of(all_, &Suspect::awaits_proof));
+  if (++readers_seen_ % kMostReaders == 0) readers_.clear();
+  readers_.insert(key, 0);
+  return true;
+}
+
+std::uint64_t Suspects::enables(Call& call) {
+  if (enables_) return *enables_;
+  table::Units units(call.context().gl());
+  Gates gates(call, units);
+  std::uint64_t hash = 0;
+  for (const Suspect& each : all_) {
+    if (!each.standing->is_open() || each.setting().enabled_by.count == 0 ||
+        each.setting().owner != Owner::context)
+      continue;
+    if (gates.is_enabled(each.row->setting, each.place.index == kEveryIndex ? 0 : each.place.index))
+      hash += mix(1, each.row->setting);
+  }
+  return enables_.emplace(hash);
+}
+
+}  // namespace glstatewatch::proof

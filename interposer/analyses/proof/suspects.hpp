@@ -1,0 +1,70 @@
+// The leaked and inherited values that are in place in one context, and what a call does to each.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "analyses/proof/standing.hpp"
+#include "analyses/proof/trial/override.hpp"
+#include "analyses/reading/gates.hpp"
+#include "runs/events.hpp"
+
+namespace glstatewatch::proof {
+
+struct Suspect : Dispute {
+  // Harm has just found its first reader.
+  [[nodiscard]] bool awaits_proof() const {
+    return !standing->has_proof() && counter->used.load(std::memory_order_relaxed);
+  }
+
+  FindingCounter* counter = nullptr;
+  Standing* standing = nullptr;
+  ObjectKey object;
+  const RegionCounter* region = nullptr;
+  const Run* heir = nullptr;  // The run that inherits it, if it is no leak.
+  std::uint64_t made_at = 0;  // By Context::epoch.
+  bool saved = false;         // The host may write it back.
+};
+
+enum class Read : std::uint8_t {
+  no,
+  yes,
+  if_others_healed,  // Another suspect may be what keeps the call from reading it.
+};
+
+class Suspects {
+ public:
+  [[nodiscard]] std::vector<Suspect>& all() { return all_; }
+  Standing& standing_of(const FindingCounter& counter) { return standings_[&counter]; }
+
+  // `tidy` must follow these, and any change to a standing.
+  void add(const Suspect& suspect);
+  void forget_inherited_by(const Run& run);
+  bool follow_writes(Call& call);  // Returns whether anything changed.
+  void tidy();
+
+  Read read_by(Call& call, const Suspect& suspect);
+
+  // Equal whenever the same calls are needed. 0 if no suspect is open.
+  [[nodiscard]] std::uint64_t signature() const { return signature_; }
+  void add_needs(Needs& needs) const;
+
+  // Whether any suspect may be due at a draw, or find this reader new.
+  bool may_be_due(std::uint64_t now, std::uint64_t reader);
+
+  // Tells readers apart by the enables that decide whether they read a suspect.
+  std::uint64_t enables(Call& call);
+
+ private:
+  std::vector<Suspect> all_;
+  std::unordered_map<const FindingCounter*, Standing> standings_;
+  std::uint64_t signature_ = 0;
+  std::uint64_t open_findings_ = 0;  // A hash of them.
+  std::uint64_t next_due_ = 0;
+  std::optional<std::uint64_t> enables_;
+  bool any_unproved_ = false;
+  FlatIndex readers_;
+  std::uint32_t readers_seen_ = 0;
+};
+
+}  // namespace glstatewatch::proof
