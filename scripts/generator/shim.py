@@ -96,7 +96,8 @@ def _tests(effect: Effect, key_argument: int) -> list[Test]:
 
 
 def _effect(effect: Effect, behaviour: int, key_argument: int = NO_ARGUMENT) -> str:
-    tests = ", ".join(f"{{{test.value:#x}, {test.argument}, {flag(test.bits)}}}" for test in _tests(effect, key_argument))
+    tests = ", ".join(f"{{{test.value:#x}, {test.argument}, {flag(test.bits)}}}"
+                      for test in _tests(effect, key_argument))
     return (f"{{{{{{{tests}}}}}, {effect.setting}, {behaviour}, {effect.rows:#x}, {effect.index_base:#x}, "
             f"Action::{effect.action}, IndexFrom::{effect.index}, {effect.index_argument}, {effect.count_argument}, "
             f"ObjectFrom::{effect.object}, {effect.object_argument}, {effect.unit_argument}}}")

@@ -122,7 +122,7 @@ class Observer {
         own_.window = {};
       return &own_.window;
     }
-    const auto found = group_.contents.find(key_of_name(access.type, access.name));
+    const auto found = group_.contents.find(typed_name(access.type, access.name));
     return found == group_.contents.end() ? nullptr : &found->second;
   }
 
@@ -132,7 +132,7 @@ class Observer {
     if (contents == nullptr) {
       // No deletion would ever remove the entry of a name that is nothing.
       if (!exists(context_.gl(), access.type, access.name)) return;
-      contents = &group_.contents[key_of_name(access.type, access.name)];
+      contents = &group_.contents[typed_name(access.type, access.name)];
     }
     if (contents->write(call_, access, unwitting, own_.flushes)) group_.trespassed_in = attention::spell();
     own_.wanted |= Conflicts::kFlush;
@@ -239,7 +239,7 @@ void Conflicts::on(const ObjectDeleted& event) {
   const ObjectKey& key = event.object.key;
   OfGroup& group = group_of(context);
   const std::scoped_lock lock(group.mutex);
-  group.contents.erase(key_of_name(key.type, key.name));
+  group.contents.erase(typed_name(key.type, key.name));
   if (event.object.origin) names_of(context, key.type).note_deleted(event.call, event.object);
 }
 

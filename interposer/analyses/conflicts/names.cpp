@@ -62,7 +62,7 @@ std::uint64_t serial_of_run(const Call& call) {
 bool Names::has_fresh_graves() const { return fresh_in_ == attention::spell(); }
 
 void Names::note_made(Call& call, const ObjectKey& object) {
-  const std::uint64_t key = key_of_name(object.type, object.name);
+  const std::uint64_t key = typed_name(object.type, object.name);
   if (call.party == Party::sdk) made_by_sdk_ |= bit_of(object.type);
   if (const auto grave = graves_.find(key); grave != graves_.end())
     grave->second.knew[number_of(call.party)] = false;
@@ -74,7 +74,7 @@ void Names::note_made(Call& call, const ObjectKey& object) {
 }
 
 void Names::note_deleted(Call& call, const ObjectFacts& object) {
-  const std::uint64_t key = key_of_name(object.key.type, object.key.name);
+  const std::uint64_t key = typed_name(object.key.type, object.key.name);
   const auto users = users_.extract(key);
   Grave grave{{}, call.party, {}, serial_of_run(call), 0, users.empty() ? Each<bool>{} : users.mapped()};
   if (births_.erase(key) != 0) {
@@ -124,7 +124,7 @@ void Names::check_deleted(Call& call, ObjectType type, std::uint64_t name, Grave
   bool means_old = made_again && grave.maker == user && grave.deleter != user && type != ObjectType::sync;
   if (means_old && user == Party::sdk) {
     const std::scoped_lock lock(births().mutex);
-    const Birth* birth = births().find(user, key_of_name(type, name));
+    const Birth* birth = births().find(user, typed_name(type, name));
     means_old = birth != nullptr && birth->was_used_from(call.return_address());
   }
   if (means_old) {
@@ -136,7 +136,7 @@ void Names::check_deleted(Call& call, ObjectType type, std::uint64_t name, Grave
 }
 
 void Names::check_elsewhere(Call& call, ObjectType type, std::uint64_t name, const ObjectFacts& here) const {
-  const std::uint64_t key = key_of_name(type, name);
+  const std::uint64_t key = typed_name(type, name);
   std::unique_lock lock(births().mutex);
   Birth* own = births().find(call.party, key);
   if (own != nullptr && own->table == here.key.table) {
@@ -171,7 +171,7 @@ void Names::check_elsewhere(Call& call, ObjectType type, std::uint64_t name, con
 }
 
 void Names::check(Call& call, ObjectType type, std::uint64_t name) {
-  const std::uint64_t key = key_of_name(type, name);
+  const std::uint64_t key = typed_name(type, name);
   const ObjectFacts here = call.context().objects(type).find(type, name);
   const auto grave = graves_.find(key);
   const bool knew_dead = grave != graves_.end() && grave->second.knew[number_of(call.party)];
@@ -184,7 +184,7 @@ void Names::check(Call& call, ObjectType type, std::uint64_t name) {
 }
 
 void Names::check_held(Call& call, ObjectType type, std::uint64_t name) {
-  const auto found = graves_.find(key_of_name(type, name));
+  const auto found = graves_.find(typed_name(type, name));
   if (found == graves_.end()) return;
   const Grave& grave = found->second;
   // A container keeps a deleted object alive, and a program may count on that. Once the name is another's,

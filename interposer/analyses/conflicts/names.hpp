@@ -10,10 +10,6 @@
 
 namespace glstatewatch {
 
-inline std::uint64_t key_of_name(ObjectType type, std::uint64_t name) {
-  return (name << 5U) | static_cast<unsigned>(type);
-}
-
 // The names of a share group, or the containers of a context. The caller holds the group's lock.
 class Names {
  public:
