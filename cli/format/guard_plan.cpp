@@ -51,6 +51,7 @@ struct Evidence {
   bool has_fixed_function = false;
   Values inherited;
   Values leaked;
+  std::set<std::string> stale;
 };
 
 class RegionPlanner {
@@ -103,6 +104,7 @@ class RegionPlanner {
   [[nodiscard]] bool is_cached(const Planned& leak) const {
     const Finding& finding = *leak.finding;
     if (expects_defaults(finding)) return is_kept_by_libmpv(finding);
+    if (finding.relied_on || evidence_.stale.contains(report::subject_of(finding))) return true;
     if (evidence_.inherited.contains(Evidence::key(finding, finding.after))) return true;
     if (!finding.used_by) return false;
     if (finding.count < runs_ && inherited_setters_.contains(leak.state.setter)) return true;
@@ -160,6 +162,7 @@ Evidence evidence_in(const report::Report& report) {
   }
   for (const Finding& finding : report.findings) {
     const report::KindInfo& kind = report::info_of(finding.kind);
+    if (finding.kind == report::Kind::stale) evidence.stale.insert(report::subject_of(finding));
     if (kind.leak) evidence.leaked.insert(Evidence::key(finding, finding.after));
     if (kind.mend == Mend::reset) evidence.inherited.insert(Evidence::key(finding, finding.before));
   }

@@ -36,6 +36,7 @@ struct alignas(64) FindingCounter {
   Tally count;
   std::atomic<int> live = 0;  // Leaked values that are neither read nor overwritten yet.
   std::atomic<bool> used = false;
+  std::atomic<bool> relied_on = false;
   Author author;                         // Of a leak.
   std::atomic<bool> unfollowed = false;  // A leaked value was let go, so it counts as used.
   std::atomic<bool> unrestored = false;

@@ -41,7 +41,7 @@ void Journal::add_context(report::ContextInfo context) {
   if (!file_) {
     report_.processes.push_back({getpid(), {}, 0, false, false, {}});
     report_.selection = {options().libraries, options().functions, options().groups};
-    report_.processes.front().watched = has_regions;
+    report_.processes.front().unfinished = has_regions;
     for (const std::string& complaint : options().complaints) log(Level::error, complaint);
     for (const std::string& sentence : report_.notes) log(Level::warning, report::printable(sentence));
     try {
@@ -80,7 +80,7 @@ RegionCounter* Journal::add_region(const std::string& name) {
   counter.name = name;
   counters.push_back(&counter);
   changed_ = true;
-  if (file_) report_.processes.front().watched = !finished_;
+  if (file_) report_.processes.front().unfinished = !finished_;
   if (!has_regions.exchange(true)) rewrite();
   return &counter;
 }
@@ -251,7 +251,7 @@ bool Journal::finish(Ending ending, int status) {
   report::Process& process = report_.processes.front();
   process.complete = ending == Ending::exited;
   process.stopped = ending == Ending::stopped || access(notice.c_str(), F_OK) == 0;
-  process.watched = false;
+  process.unfinished = false;
   report_.ending = report::Ending{process.stopped ? 0 : status & 0xFF, 0};
   for (const RegionCounter& region : region_counters_) {
     if (!process.stopped && region.begun.get() > region.closed.get())

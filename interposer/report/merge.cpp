@@ -37,6 +37,7 @@ void absorb(Finding& first, Finding& repeat) {
   if (!first.used_by) first.used_by = std::move(repeat.used_by);
   if (first.hint.empty()) first.hint = std::move(repeat.hint);
   first.live = first.live || repeat.live;
+  first.relied_on = first.relied_on || repeat.relied_on;
   first.restored = first.restored && repeat.restored;
   first.suppressed = first.suppressed && repeat.suppressed;
 }

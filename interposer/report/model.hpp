@@ -84,7 +84,8 @@ struct Finding {
   std::uint64_t first_frame = 0;
   std::optional<Call> set_by;
   std::optional<Call> used_by;
-  bool live = false;  // Neither read nor overwritten yet when its process was stopped or killed.
+  bool live = false;       // Neither read nor overwritten yet when its process was stopped or killed.
+  bool relied_on = false;  // A later draw of the same SDK read the leaked value without setting it.
   bool restored = false;
   bool suppressed = false;
   std::string hint;  // Advice that only the watched process could give.
@@ -115,7 +116,7 @@ struct Process {
   bool complete = false;
   bool stopped = false;  // By --frames or --timeout.
   std::vector<ContextInfo> contexts;
-  bool watched = false;  // It began a region, so its report counts only if it is complete or stopped.
+  bool unfinished = false;  // It began a region, and has not written its report for the last time.
 };
 
 struct Caller {

@@ -32,8 +32,8 @@ std::string failure_text(const Ending& ending) {
 
 std::string unfinished_text(const Process& process) {
   return fmt::format(
-      "the report of process {}{} is unfinished: it crashed, was killed, left by _exit or exec, or could no "
-      "longer write",
+      "the report of process {}{} is unfinished: it crashed, was killed, called exec, or could no longer "
+      "write",
       process.pid, process.command.empty() ? "" : " (" + printable(process.command.front()) + ')');
 }
 
@@ -69,7 +69,8 @@ std::vector<std::string> obstacles(const Report& report) {
   if (report.truncated) causes.emplace_back("the report is truncated, so findings may be missing");
   for (const std::string& gap : report.gaps) causes.push_back(printable(gap));
   for (const Process& process : report.processes) {
-    if (process.watched && !process.complete && !process.stopped) causes.push_back(unfinished_text(process));
+    if (process.unfinished && !process.complete && !process.stopped)
+      causes.push_back(unfinished_text(process));
   }
   return causes;
 }

@@ -33,7 +33,7 @@ def hostile_report(text):
     finding = leak(region=text, before=text, after_label=text, set_by=call, used_by=call, hint=text,
                    object={"type": text, "name": 1, "label": text},
                    proof={"reason": text, **call})
-    process = {"pid": 1, "command": [text], "watched": True,
+    process = {"pid": 1, "command": [text], "unfinished": True,
                "contexts": [{"version": text, "renderer": text}]}
     return report_of(finding, {**finding, "kind": "inherited"}, {**finding, "kind": "object_deleted"},
                      notes=[text], gaps=[text], processes=[process])

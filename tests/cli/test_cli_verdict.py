@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from cli_samples import leak, loaded, report_of, saved
 
-UNFINISHED = {"pid": 7, "command": ["game"], "frames": 0, "complete": False, "watched": True, "contexts": []}
+UNFINISHED = {"pid": 7, "command": ["game"], "frames": 0, "complete": False, "unfinished": True, "contexts": []}
 
 OBSTACLES = {
     "exited with status 3": {"ending": {"status": 3}},
@@ -45,7 +45,7 @@ def test_no_output_is_green_and_each_names_the_cause(cli, show, cause, findings,
         assert cause in cli(command, "report.json").stderr
 
 
-@pytest.mark.parametrize("change", [{"complete": True}, {"stopped": True}, {"watched": False}], ids=str)
+@pytest.mark.parametrize("change", [{"complete": True}, {"stopped": True}, {"unfinished": False}], ids=str)
 def test_a_process_that_finished_was_stopped_or_began_no_region_is_no_obstacle(cli, change):
     report = report_of(processes=[{**UNFINISHED, **change}], ending={"status": 0})
     assert cli("check", saved("report.json", report)).returncode == 0

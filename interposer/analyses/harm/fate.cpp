@@ -101,17 +101,30 @@ class Follower {
     });
   }
 
+  [[nodiscard]] FindingCounter& first_counter() const {
+    return *leak_.counters[std::countr_zero(leak_.rows)];
+  }
+
+  // That is no harm, but it means that the value must not be taken from the SDK.
+  [[nodiscard]] Fate note_reliance(unsigned rows) const {
+    leak_.for_each_row(rows, [&](std::size_t row) {
+      if (!leak_.counters[row]->relied_on.exchange(true))
+        journal().amend(*leak_.counters[row], [](report::Finding& finding) { finding.relied_on = true; });
+    });
+    return Fate::unchanged;
+  }
+
   [[nodiscard]] bool is_callers_own() const {
-    return call_.thread.run != nullptr && leak_.rows != 0 &&
-           leak_.counters[std::countr_zero(leak_.rows)]->author.same_as(call_.author());
+    return call_.thread.run != nullptr && leak_.rows != 0 && first_counter().author.same_as(call_.author());
   }
 
   Fate read(const Effect& effect) {
     // Whether a list draws, and with what enabled, is not known.
     const bool is_list = calls_lists(call_.behaviour.role);
     const bool gated = effect.action == Action::consume && !is_list;
-    if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region() || is_callers_own())
-      return Fate::unchanged;
+    if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region()) return Fate::unchanged;
+    const bool own = is_callers_own();
+    if (own && (effect.action == Action::direct || first_counter().relied_on)) return Fate::unchanged;
     const bool bindable = setting_.owner != Owner::context && !is_shared(setting_.owner);
     bool reads = !bindable || bound_object(driver_, setting_.owner) == leak_.place.object;
 
@@ -120,9 +133,11 @@ class Follower {
               gates_.condition_holds(number_, leak_.place) != Answer::no;
     }
     if (const unsigned held = reads ? leak_.rows_held(context_, units_) : 0; held != 0) {
+      if (own) return note_reliance(held);
       leak_.drop_rows(~held);
       return Fate::used;
     }
+    if (own) return Fate::unchanged;
     if (reads && !leak_.saved && call_.thread.run == nullptr) return Fate::overwritten;
     if (gated && (reads || setting_.condition != table::Condition::pixels_given)) leak_.dormant = true;
     return Fate::unchanged;

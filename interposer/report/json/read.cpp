@@ -165,6 +165,7 @@ void read(const Json& json, Finding& finding) {
   field(json, "set_by", finding.set_by);
   field(json, "used_by", finding.used_by);
   field(json, "live", finding.live);
+  field(json, "relied_on", finding.relied_on);
   field(json, "restored", finding.restored);
   field(json, "suppressed", finding.suppressed);
   field(json, "hint", finding.hint);
@@ -183,7 +184,7 @@ void read(const Json& json, Process& process) {
   field(json, "frames", process.frames);
   field(json, "complete", process.complete);
   field(json, "stopped", process.stopped);
-  field(json, "watched", process.watched);
+  field(json, "unfinished", process.unfinished);
   field(json, "contexts", process.contexts);
 }
 

@@ -119,6 +119,7 @@ Json json_of(const Finding& finding) {
   if (is_state_leak(finding.kind)) json["used_by"] = nullptr;
   if (finding.used_by) json["used_by"] = json_of(*finding.used_by);
   put_if_set(json, "live", finding.live);
+  put_if_set(json, "relied_on", finding.relied_on);
   put_if_set(json, "restored", finding.restored);
   put_if_set(json, "suppressed", finding.suppressed);
   put_if_set(json, "hint", finding.hint);
@@ -133,7 +134,7 @@ Json json_of(const Process& process) {
   json["frames"] = process.frames;
   json["complete"] = process.complete;
   put_if_set(json, "stopped", process.stopped);
-  put_if_set(json, "watched", process.watched);
+  put_if_set(json, "unfinished", process.unfinished);
   json["contexts"] = array_of(process.contexts);
   return json;
 }
