@@ -33,7 +33,10 @@ class Hook {
         askers = planner.plan_again().askers_of(call);
       }
       followers_ = Steps::tell(BeforeCall{call}, askers);
-      if (followers_ == 0) next_ = &planner.plan_again();
+      constexpr StepSet kOthers = ~Steps::set_of<Recorder, SelectedCode>();
+      if (followers_ == 0)
+        next_ = &(call.only_touches && (askers & kOthers) == 0 ? planner.plan_after_touch()
+                                                               : planner.plan_again());
     });
     return followers_ != 0;
   }

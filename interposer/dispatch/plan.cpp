@@ -31,6 +31,8 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
   plans.index.insert(key, static_cast<std::uint32_t>(plans.all.size()));
   Plan& plan = *plans.all.emplace_back(std::make_unique<Plan>());
   plan.key = key;
+  if (thread.context && thread.context->has_gl)
+    plan.key_of_touch_handlers = Steps::key_of_handlers<SettingTouched>(thread);
   plan.inside_begin = thread.context ? &thread.context->began : kNothingArmed.inside_begin;
   bool tests_for_host = false;
   Steps::ask(thread, [&](StepSet step, const Needs& needs) {

@@ -18,6 +18,7 @@ struct Plan : Arming {
   }
 
   std::uint64_t key = 0;
+  std::uint64_t key_of_touch_handlers = 0;
   std::array<Askers, kBehaviourCount> askers{};
   std::array<StepSet, 256> keys{};
   Arming behind_host_test;
@@ -30,18 +31,28 @@ const Plan& plan_for(Thread& thread, std::uint64_t key);
 class Planner {
  public:
   Planner(Thread& thread, const Arming* armed_with) : thread_(thread) {
-    plan_ =
-        armed_with == &kEverythingArmed ? &plan_for(thread, key_now()) : static_cast<const Plan*>(armed_with);
-    key_ = plan_->key;
+    if (armed_with == &kEverythingArmed) {
+      plan_again();
+    } else {
+      plan_ = static_cast<const Plan*>(armed_with);
+      key_ = plan_->key;
+    }
   }
 
   // Valid until a step has run, since that may end its context.
   [[nodiscard]] const Plan& plan() const { return *plan_; }
 
-  [[gnu::always_inline]] const Plan& plan_again() {
+  [[gnu::noinline]] const Plan& plan_again() {
     const std::uint64_t key = key_now();
-    if (std::exchange(key_, key) != key) plan_ = &plan_for(thread_, key);
+    if (std::exchange(key_, key) != key || plan_ == nullptr) plan_ = &plan_for(thread_, key);
     return *plan_;
+  }
+
+  // The same after a call that has only touched a setting, as most in a run do. Few keys can have changed.
+  [[gnu::always_inline]] const Plan& plan_after_touch() {
+    const std::uint64_t change =
+        Steps::key_of_handlers<SettingTouched>(thread_) - plan_->key_of_touch_handlers;
+    return change == 0 ? *plan_ : plan_again();
   }
 
  private:
@@ -53,8 +64,8 @@ class Planner {
   }
 
   Thread& thread_;
-  const Plan* plan_;
-  std::uint64_t key_;
+  const Plan* plan_ = nullptr;
+  std::uint64_t key_ = 0;
 };
 
 }  // namespace glstatewatch

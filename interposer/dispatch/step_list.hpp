@@ -58,6 +58,17 @@ class StepList {
     return has_gl(thread) ? always + (key_of<Step, false>(thread) + ...) : always;
   }
 
+  // The part of the key that an event can change.
+  template <class Event>
+  [[gnu::always_inline]] static std::uint64_t key_of_handlers(Thread& thread) {
+    return ((Handles<Step, Event> ? key_of<Step, WorksWithoutContext<Step>>(thread) : 0) + ...);
+  }
+
+  template <class... Some>
+  static constexpr StepSet set_of() {
+    return (bit_of<Some>() | ...);
+  }
+
  private:
   static_assert((Asks<Step> + ...) <= 8 * sizeof(StepSet));
 

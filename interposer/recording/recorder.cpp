@@ -69,7 +69,8 @@ void Recorder::ask(Thread& thread, Needs& needs) {
 
 Follow Recorder::on(const BeforeCall& event) {
   Run* run = event.call.thread.run;
-  return run != nullptr && take_shortcut(event.call, *run) ? Follow::no : record(event.call);
+  event.call.only_touches = run != nullptr && take_shortcut(event.call, *run);
+  return event.call.only_touches ? Follow::no : record(event.call);
 }
 
 void Recorder::on(const AfterCall& event) {

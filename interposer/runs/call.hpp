@@ -33,6 +33,7 @@ struct Call : Invocation {
   }
 
   Party party;
+  bool only_touches = false;  // The recorder has done nothing for it but announce SettingTouched.
   Thread& thread;
 
  private:
