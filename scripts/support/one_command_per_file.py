@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from pathlib import Path
 
 DATABASE = "compile_commands.json"
@@ -14,6 +15,9 @@ def main() -> None:
     arguments = parser.parse_args()
     commands = json.loads((arguments.source / DATABASE).read_text())
     first_of_each = {command["file"]: command for command in reversed(commands)}
+    for command in first_of_each.values():
+        # clang cannot read a header that g++ has precompiled.
+        command["command"] = re.sub(r" -Winvalid-pch -include \S+", "", command["command"])
     arguments.destination.mkdir(parents=True, exist_ok=True)
     (arguments.destination / DATABASE).write_text(json.dumps(list(first_of_each.values())))
 
