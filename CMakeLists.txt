@@ -22,6 +22,12 @@ if(GLSTATEWATCH_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>")
 endif()
 
+# The standard headers are most of what a small file takes to compile and to lint, so a batch reads them once.
+# Names in anonymous namespaces must therefore differ within a target.
+function(compile_in_batches target size)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+endfunction()
+
 add_subdirectory(glstate)
 add_subdirectory(interposer)
 if(GLSTATEWATCH_TOOLS)

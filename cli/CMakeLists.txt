@@ -34,6 +34,8 @@ add_executable(glstatewatch_cli
   symbols/line_table.cpp
   symbols/sections.cpp
   symbols/symbolizer.cpp)
+compile_in_batches(glstatewatch_cli 32)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(glstatewatch::cli ALIAS glstatewatch_cli)
 set_target_properties(glstatewatch_cli PROPERTIES
   OUTPUT_NAME glstatewatch EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")

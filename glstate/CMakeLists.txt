@@ -28,6 +28,8 @@ add_library(glstate STATIC ${generated}
   src/irregular_legacy.cpp src/irregular_objects.cpp src/irregular_paired.cpp src/irregular_pipeline.cpp
   src/irregular_raster.cpp src/irregular_vertices.cpp src/names.cpp src/quirks.cpp src/rows.cpp src/snapshot.cpp
   src/spans.cpp src/state_block.cpp src/trials.cpp src/value.cpp)
+compile_in_batches(glstate 32)
+set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(glstatewatch::glstate ALIAS glstate)
 set_target_properties(glstate PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"

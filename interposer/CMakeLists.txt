@@ -37,13 +37,8 @@ target_include_directories(glstatewatch PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/gen
 target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals ${CMAKE_DL_LIBS})
 target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-model=initial-exec;-fno-plt>")
 
-# The standard headers are most of what each small file takes to compile.
-set(headers algorithm array atomic bit bitset cerrno charconv chrono cstdint cstring deque functional map memory mutex
-            optional ranges set span string string_view tuple unordered_map utility variant vector system_error)
-list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
-target_precompile_headers(glstatewatch PRIVATE ${headers})
-set_source_files_properties(entry/loader_hooks.cpp platform/definitions.cpp support/log.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON)
+compile_in_batches(glstatewatch 52)
+set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # spdlog's headers alone: its shared library would share a registry with the program's.
 set_source_files_properties(support/log.cpp PROPERTIES

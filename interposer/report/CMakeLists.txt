@@ -19,6 +19,8 @@ add_library(glstatewatch_report STATIC
   text.cpp
   verdict.cpp
   wording.cpp)
+compile_in_batches(glstatewatch_report 32)
+set_source_files_properties(fmt_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH interposer_dir)
 target_include_directories(glstatewatch_report PUBLIC "${interposer_dir}")
 target_link_libraries(glstatewatch_report

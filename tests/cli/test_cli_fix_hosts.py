@@ -10,7 +10,7 @@ from cli_samples import PROGRAMS, ROOT, loaded, output_of
 class Host:
     def __init__(self, cli, build, *arguments):
         self.cli, self.build = cli, build
-        self.command = [build / "tests/report/fix_hosts", *arguments]
+        self.command = [build / "tests/interposer/report/fix_hosts", *arguments]
         self.variables = {}
 
     def watch(self, *options):

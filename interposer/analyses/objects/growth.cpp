@@ -79,11 +79,11 @@ struct OfJournal {
   std::map<std::pair<std::string, ObjectType>, Population> populations;
 };
 
-struct OfThread {
+struct GrowthOfThread {
   std::unordered_map<std::uint64_t, Site*> sites;
 };
 
-struct OfRun {
+struct GrowthOfRun {
   std::vector<Population*> added_to;
 };
 
@@ -129,13 +129,13 @@ Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
   std::uint64_t place = static_cast<std::uint64_t>(type);
   for (const StackFrame& frame : call.stack().frames | std::views::take(kFramesOfSite))
     place = mix(mix(place, reinterpret_cast<std::uintptr_t>(frame.module)), frame.offset);
-  Site*& site = data_of<OfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
+  Site*& site = data_of<GrowthOfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
   if (site == nullptr) site = &add_site(region.name, type, place, call.record()->describe());
   return *site;
 }
 
 void note_new_highs(Run& run) {
-  for (Population* population : data_of<OfRun>(run).added_to) {
+  for (Population* population : data_of<GrowthOfRun>(run).added_to) {
     if (population->live <= population->highest) continue;
     const std::scoped_lock lock(journal().mutex);
     if (population->live > population->highest) population->note_new_high();
@@ -151,7 +151,7 @@ void Growth::on(const ObjectMade& event) {
   auto& counted = data_of<OfObject>(event.object);
   counted.site = &site;
   counted.count(1);
-  std::vector<Population*>& added_to = data_of<OfRun>(*run).added_to;
+  std::vector<Population*>& added_to = data_of<GrowthOfRun>(*run).added_to;
   if (std::ranges::find(added_to, site.population) == added_to.end()) added_to.push_back(site.population);
 }
 
@@ -159,11 +159,11 @@ void Growth::on(const ObjectDeleted& event) {
   if (event.object.origin && event.object.origin->run != 0) data_of<OfObject>(event.object).deleted = true;
 }
 
-void Growth::on(const RunBegan& event) { data_of<OfRun>(event.run).added_to.clear(); }
+void Growth::on(const RunBegan& event) { data_of<GrowthOfRun>(event.run).added_to.clear(); }
 
 void Growth::on(const RunEnded& event) { note_new_highs(event.run); }
 void Growth::on(const LoanEnded& event) { note_new_highs(event.run); }
 
-void Growth::on(const Forked& event) { data_of<OfThread>(event.thread).sites.clear(); }
+void Growth::on(const Forked& event) { data_of<GrowthOfThread>(event.thread).sites.clear(); }
 
 }  // namespace glstatewatch

@@ -9,32 +9,32 @@
 namespace glstatewatch::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-std::string dumped(const Json& json) {
-  return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+std::string dumped(const OrderedJson& json) {
+  return json.dump(-1, ' ', /*ensure_ascii=*/true, OrderedJson::error_handler_t::replace);
 }
 
 template <typename T>
-void put_if_set(Json& object, const char* key, const T& value) {
+void put_if_set(OrderedJson& object, const char* key, const T& value) {
   if (value != T{}) object[key] = value;
 }
 
-Json number_json(double number) {
+OrderedJson number_json(double number) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
   const bool negative_zero = number == 0 && std::signbit(number);
   const bool whole = std::trunc(number) == number && std::abs(number) < 0x1p53 && !negative_zero;
-  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+  return whole ? OrderedJson(static_cast<std::int64_t>(number)) : OrderedJson(number);
 }
 
-Json json_of(const Scalar& scalar) {
+OrderedJson json_of(const Scalar& scalar) {
   if (const auto* number = std::get_if<double>(&scalar)) return number_json(*number);
-  return std::visit([](const auto& value) { return Json(value); }, scalar);
+  return std::visit([](const auto& value) { return OrderedJson(value); }, scalar);
 }
 
-Json json_of(const Frame& frame) {
-  Json json;
+OrderedJson json_of(const Frame& frame) {
+  OrderedJson json;
   json["module"] = valid_utf8(frame.module);
   put_if_set(json, "path", frame.path);
   put_if_set(json, "build_id", frame.build_id);
@@ -50,56 +50,56 @@ Json json_of(const Frame& frame) {
   return json;
 }
 
-Json json_of(const ContextInfo& context) {
-  Json json;
+OrderedJson json_of(const ContextInfo& context) {
+  OrderedJson json;
   json["version"] = context.version;
   json["renderer"] = context.renderer;
   return json;
 }
 
 template <typename T>
-Json array_of(const std::vector<T>& items) {
-  Json array = Json::array();
+OrderedJson array_of(const std::vector<T>& items) {
+  OrderedJson array = OrderedJson::array();
   for (const T& item : items) array.push_back(json_of(item));
   return array;
 }
 
-void put_value(Json& object, const char* key, const Value& value) {
+void put_value(OrderedJson& object, const char* key, const Value& value) {
   if (!value.empty()) object[key] = value.size() == 1 ? json_of(value.front()) : array_of(value);
 }
 
-Json json_of(const Call& call) {
-  Json json;
+OrderedJson json_of(const Call& call) {
+  OrderedJson json;
   json["call"] = call.call;
   json["stack"] = array_of(call.stack);
   return json;
 }
 
-Json json_of(const Object& object) {
-  Json json;
+OrderedJson json_of(const Object& object) {
+  OrderedJson json;
   json["type"] = object.type;
   if (object.name) json["name"] = *object.name;
   put_if_set(json, "label", object.label);
   return json;
 }
 
-Json json_of(const Proof& proof) {
-  Json json = Json::object();
+OrderedJson json_of(const Proof& proof) {
+  OrderedJson json = OrderedJson::object();
   if (proof.pixels) json["pixels"] = *proof.pixels;
   put_if_set(json, "of", proof.of);
   put_if_set(json, "reason", proof.reason);
   put_if_set(json, "meant", proof.meant);
   if (proof.call) json.update(json_of(*proof.call));
   if (!proof.pixels) return json;
-  Json& images = json["images"] = Json::object();
+  OrderedJson& images = json["images"] = OrderedJson::object();
   put_if_set(images, "drawn", proof.images.drawn);
   put_if_set(images, "expected", proof.images.expected);
   put_if_set(images, "difference", proof.images.difference);
   return json;
 }
 
-Json json_of(const Finding& finding) {
-  Json json;
+OrderedJson json_of(const Finding& finding) {
+  OrderedJson json;
   json["id"] = finding.id.empty() ? id_of(finding) : finding.id;
   json["region"] = valid_utf8(finding.region);
   json["kind"] = name_of(finding.kind);
@@ -127,8 +127,8 @@ Json json_of(const Finding& finding) {
   return json;
 }
 
-Json json_of(const Process& process) {
-  Json json;
+OrderedJson json_of(const Process& process) {
+  OrderedJson json;
   json["pid"] = process.pid;
   json["command"] = process.command;
   json["frames"] = process.frames;
@@ -139,8 +139,8 @@ Json json_of(const Process& process) {
   return json;
 }
 
-Json json_of(const Caller& caller) {
-  Json json;
+OrderedJson json_of(const Caller& caller) {
+  OrderedJson json;
   json["module"] = valid_utf8(caller.module);
   json["calls"] = caller.calls;
   put_if_set(json, "executable", caller.executable);
@@ -150,30 +150,30 @@ Json json_of(const Caller& caller) {
   return json;
 }
 
-Json json_of(const Region& region) {
-  Json json;
+OrderedJson json_of(const Region& region) {
+  OrderedJson json;
   json["name"] = valid_utf8(region.name);
   json["runs"] = region.runs;
   put_if_set(json, "skipped", region.skipped);
   return json;
 }
 
-Json json_of(const Ending& ending) {
-  Json json;
+OrderedJson json_of(const Ending& ending) {
+  OrderedJson json;
   json["status"] = ending.status;
   put_if_set(json, "signal", ending.signal);
   return json;
 }
 
-Json json_of(const Selection& selection) {
-  Json json;
+OrderedJson json_of(const Selection& selection) {
+  OrderedJson json;
   put_if_set(json, "libraries", selection.libraries);
   put_if_set(json, "functions", selection.functions);
   put_if_set(json, "groups", selection.groups);
   return json;
 }
 
-Json json_of(const std::string& note) { return note; }
+OrderedJson json_of(const std::string& note) { return note; }
 
 // Item by item, so that a large report is never held as a tree.
 template <typename T>

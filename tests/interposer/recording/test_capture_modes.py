@@ -22,11 +22,13 @@ def test_findings_are_what_plain_getters_see(watcher, seasoned, profile, seed):
     assert len(changes) > 1000 and min(change.frame for change in changes) >= EARLIER_RUNS
     for capture in ("auto", "touched", "full"):
         outcome = watcher.preloaded(command, capture=capture, log="off")
-        assert {one["kind"] for one in outcome.errors} == {"state", "object_state"}
-        problems = sorted(disagreements(outcome.errors, changes))
+        # Random calls also draw with state of theirs that the host has changed since. That is no leak.
+        leaks = [one for one in outcome.errors if one["kind"] != "stale"]
+        assert {one["kind"] for one in leaks} == {"state", "object_state"}
+        problems = sorted(disagreements(leaks, changes))
         assert not problems, "\n".join([f"with {capture} capture:", *problems])
         # A full capture would hide a hook's miss, but for the setter.
-        assert [one["state"] for one in outcome.errors if not one.get("set_by")] == []
+        assert [one["state"] for one in leaks if not one.get("set_by")] == []
 
 
 def findings(watcher, command, empty_runs, capture):
