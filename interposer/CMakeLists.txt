@@ -38,7 +38,7 @@ target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals
 target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-model=initial-exec;-fno-plt>")
 
 compile_in_batches(glstatewatch 52)
-set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${generated} support/heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # spdlog's headers alone: its shared library would share a registry with the program's.
 set_source_files_properties(support/log.cpp PROPERTIES

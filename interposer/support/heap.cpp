@@ -5,8 +5,12 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <memory_resource>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <new>
+#include <span>
+#include <utility>
 
 namespace glstatewatch {
 
@@ -21,52 +25,70 @@ Mutex& heap_mutex() {
 
 namespace {
 
-class Pages final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw std::bad_alloc();
-    return memory;
-  }
-  void do_deallocate(void* memory, std::size_t bytes, std::size_t /*alignment*/) override {
-    munmap(memory, bytes);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
-
-// Never destroyed, since the report is finished after static destructors.
-std::pmr::memory_resource& pool() {
-  struct Heap {
-    Pages pages;
-    std::pmr::unsynchronized_pool_resource pool{
-        {.max_blocks_per_chunk = 1024, .largest_required_pool_block = 65536}, &pages};
-  };
-  alignas(Heap) static std::byte storage[sizeof(Heap)];
-  static auto* const kHeap = new (storage) Heap;
-  return kHeap->pool;
-}
+constexpr std::size_t kStep = 16;
+constexpr std::size_t kLargestByStep = 512;
+constexpr std::size_t kLargestPooled = std::size_t{64} << 10;
+constexpr std::size_t kChunk = std::size_t{256} << 10;
 
 // Lies just before each block, since not every delete is told the size.
 struct Header {
   std::size_t bytes;
-  std::size_t alignment;
+  std::size_t offset;
 };
 
-void* allocate(std::size_t bytes, std::size_t alignment) {
-  alignment = std::max(alignment, sizeof(Header));
-  bytes = (bytes + (2 * alignment) - 1) / alignment * alignment;
+struct FreeBlock {
+  FreeBlock* next;
+};
+
+// std::pmr's pool searches all its chunks when one is full, which a large report makes quadratic.
+constinit std::array<FreeBlock*, (kLargestByStep / kStep) + std::bit_width(kLargestPooled / kLargestByStep)>
+    free_blocks{};
+constinit std::span<std::byte> never_used;
+
+std::size_t rounded(std::size_t bytes) {
+  if (bytes <= kLargestByStep) return (bytes + kStep - 1) / kStep * kStep;
+  return bytes <= kLargestPooled ? std::bit_ceil(bytes) : bytes;
+}
+
+FreeBlock*& free_list(std::size_t bytes) {
+  if (bytes <= kLargestByStep) return free_blocks[bytes / kStep];
+  return free_blocks[(kLargestByStep / kStep) + std::countr_zero(bytes / kLargestByStep)];
+}
+
+std::byte* fresh_pages(std::size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<std::byte*>(memory);
+}
+
+void* pooled_block(std::size_t bytes) {
   const std::scoped_lock lock(glstatewatch::heap_mutex());
-  std::byte* block = static_cast<std::byte*>(pool().allocate(bytes, alignment)) + alignment;
-  new (block - sizeof(Header)) Header{bytes, alignment};
-  return block;
+  if (FreeBlock*& first = free_list(bytes)) return std::exchange(first, first->next);
+  if (never_used.size() < bytes) never_used = {fresh_pages(kChunk), kChunk};
+  return std::exchange(never_used, never_used.subspan(bytes)).data();
+}
+
+void* allocate(std::size_t bytes, std::size_t alignment) {
+  if (bytes > PTRDIFF_MAX) throw std::bad_alloc();
+  alignment = std::max(alignment, sizeof(Header));
+  bytes = rounded(std::max<std::size_t>(bytes, 1) + alignment);
+  auto* start = static_cast<std::byte*>(bytes > kLargestPooled ? fresh_pages(bytes) : pooled_block(bytes));
+  const std::size_t offset = alignment - (reinterpret_cast<std::uintptr_t>(start) & (alignment - 1));
+  new (start + offset - sizeof(Header)) Header{bytes, offset};
+  return start + offset;
 }
 
 void release(void* block) {
   if (block == nullptr) return;
   const Header header = static_cast<Header*>(block)[-1];
+  void* start = static_cast<std::byte*>(block) - header.offset;
+  if (header.bytes > kLargestPooled) {
+    munmap(start, header.bytes);
+    return;
+  }
   const std::scoped_lock lock(glstatewatch::heap_mutex());
-  pool().deallocate(static_cast<std::byte*>(block) - header.alignment, header.bytes, header.alignment);
+  FreeBlock*& first = free_list(header.bytes);
+  first = new (start) FreeBlock{first};
 }
 
 }  // namespace

@@ -103,5 +103,6 @@ CASE(stencil_in_a_pass) {
   attach_2d(texture);
   gl("glStencilFunc", GL_ALWAYS, 0, 0xFF);
   gl("glBeginPassTEST");
+  gl("glStartTilingQCOM", 0U, 0U, 1U, 1U, 0U);
   Host::run_sdk([] { gl("glStencilFunc", GL_ALWAYS, 0, 0xFF); });
 }

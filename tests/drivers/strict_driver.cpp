@@ -123,6 +123,7 @@ std::map<std::string_view, Function> own_functions() {
       {"glGetFramebufferAttachmentParameteriv", untyped(get_attachment)},
       {"glGetVertexAttribfv", untyped(get_attribute)},
       {"glBeginPassTEST", untyped(begin_pass)},
+      {"glStartTilingQCOM", untyped(begin_pass)},
       {"glBindFramebuffer", untyped(bind_framebuffer)}};
   const char* depths = std::getenv("STRICT_DEPTHS");
   if (depths == nullptr) return own;

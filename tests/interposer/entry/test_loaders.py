@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from generator.supplement import gl_xml
 from interposer.harness.expected import assert_findings, enabled, state
 
 ROUTES = [
@@ -27,9 +28,9 @@ ROUTES = [
 
 
 def registered_functions():
-    registries = (files("glad") / f"files/{api}.xml" for api in ("gl", "glx", "egl"))
-    return {name.text for registry in registries
-            for name in ElementTree.fromstring(registry.read_bytes()).iterfind("commands/command/proto/name")}
+    registries = [ElementTree.fromstring((files("glad") / f"files/{api}.xml").read_bytes()) for api in ("glx", "egl")]
+    return {name.text for registry in [gl_xml(), *registries]
+            for name in registry.iterfind("commands/command/proto/name")}
 
 
 def frames(outcome):
