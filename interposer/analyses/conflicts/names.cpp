@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t kMostGraves = 1024;
 
 std::size_t number_of(Party party) { return static_cast<std::size_t>(party); }
-unsigned bit_of(ObjectType type) { return 1U << static_cast<unsigned>(type); }
+unsigned type_bit(ObjectType type) { return 1U << static_cast<unsigned>(type); }
 
 // Where a party last made an object of some name. It outlives the context, as the name in the program does.
 struct Birth {
@@ -63,7 +63,7 @@ bool Names::has_fresh_graves() const { return fresh_in_ == attention::spell(); }
 
 void Names::note_made(Call& call, const ObjectKey& object) {
   const std::uint64_t key = typed_name(object.type, object.name);
-  if (call.party == Party::sdk) made_by_sdk_ |= bit_of(object.type);
+  if (call.party == Party::sdk) made_by_sdk_ |= type_bit(object.type);
   if (const auto grave = graves_.find(key); grave != graves_.end())
     grave->second.knew[number_of(call.party)] = false;
   // Programs make and delete these by the hundred in each frame.
@@ -154,7 +154,7 @@ void Names::check_elsewhere(Call& call, ObjectType type, std::uint64_t name, con
   if (here.origin || exists(call.context().gl(), type, name)) {
     // An SDK that has made objects of this type here knows that it is in another context.
     bad = call.party == Party::sdk && lives_elsewhere(own) && own->was_used_from(call.return_address()) &&
-          (made_by_sdk_ & bit_of(type)) == 0;
+          (made_by_sdk_ & type_bit(type)) == 0;
   } else if (creates(call) && type != ObjectType::framebuffer) {
     // A program may choose its names itself, in each context.
     bad = lives_elsewhere(own) && !own->chosen;

@@ -51,7 +51,7 @@ struct SdkStates {
   std::map<std::string, SdkState> by_sdk;
 };
 
-void write(const Snapshot& snapshot) {
+void write_snapshot(const Snapshot& snapshot) {
   if (!snapshot.valid()) return;
   write_spans(*snapshot.driver, snapshot.selection, snapshot.words.data(), snapshot.objects,
               table::Writing::what_differs, nullptr);
@@ -162,8 +162,8 @@ void enter_isolation(Run& run) {
       sdk.has_run ? IsolatedState{sdk.context.applied_to(states.reference.context),
                                   sdk.default_vertex_array.applied_to(states.reference.default_vertex_array)}
                   : state_from(context, table::defaults);
-  write(own.default_vertex_array);
-  write(keeping_hosts_bindings(std::move(own.context), host.context, sdk.from_host));
+  write_snapshot(own.default_vertex_array);
+  write_snapshot(keeping_hosts_bindings(std::move(own.context), host.context, sdk.from_host));
 }
 
 void compare_with_host(Run& run) {
@@ -203,8 +203,8 @@ void keep_sdk_state(Run& run) {
 const IsolatedState& host_state_of(Run& run) { return data_of<HostState>(run); }
 
 void bring_back(const IsolatedState& state) {
-  write(state.context);
-  write(state.default_vertex_array);
+  write_snapshot(state.context);
+  write_snapshot(state.default_vertex_array);
 }
 
 }  // namespace glstatewatch

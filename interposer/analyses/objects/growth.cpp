@@ -129,7 +129,8 @@ Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
   std::uint64_t place = static_cast<std::uint64_t>(type);
   for (const StackFrame& frame : call.stack().frames | std::views::take(kFramesOfSite))
     place = mix(mix(place, reinterpret_cast<std::uintptr_t>(frame.module)), frame.offset);
-  Site*& site = data_of<GrowthOfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
+  Site*& site =
+      data_of<GrowthOfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
   if (site == nullptr) site = &add_site(region.name, type, place, call.record()->describe());
   return *site;
 }

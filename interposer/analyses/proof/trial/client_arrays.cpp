@@ -44,7 +44,7 @@ std::size_t bytes_of(GLenum type) {
   return type == GL_DOUBLE ? 8 : 4;
 }
 
-Words read(const table::Driver& driver, SettingNumber number, std::uint32_t index) {
+Words read_array_value(const table::Driver& driver, SettingNumber number, std::uint32_t index) {
   Words words{};
   if (index >= driver.placements[number].end) return words;
   table::Units units(driver);
@@ -110,22 +110,23 @@ bool draws_arrays(const Invocation& call) {
 VertexSource vertex_source(const table::Driver& driver) {
   VertexSource source;
   for (const Id id : {Id::primitive_restart, Id::primitive_restart_fixed_index, Id::primitive_restart_index})
-    source.restart.push_back(read(driver, table::setting_of(id), 0)[0]);
+    source.restart.push_back(read_array_value(driver, table::setting_of(id), 0)[0]);
   if (lacks_vertex_array(driver)) return source;
   source.element_buffer = driver.integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
   for (const table::Row& row : table::kRows) {
     const table::Setting& setting = table::kSettings[row.setting];
     if (row.type != glstate::Type::pointer || setting.owner != Owner::vertex_array) continue;
     for (std::uint32_t index = 0; index < driver.placements[row.setting].end; ++index) {
-      if (read(driver, setting.enabled_by.view().front(), index)[0] == 0) continue;
-      auto array = client_array(setting, read(driver, row.setting, index));
+      if (read_array_value(driver, setting.enabled_by.view().front(), index)[0] == 0) continue;
+      auto array = client_array(setting, read_array_value(driver, row.setting, index));
       if (!array) continue;
       if (setting.range == table::Range::attributes) {
         // Its buffer is that of its binding point, which may have another number.
         GLint buffer = 0;
         driver.gl.GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
         if (buffer != 0) continue;
-        array->divisor = read(driver, table::setting_of(Id::vertex_attrib_array_divisor), index)[0];
+        array->divisor =
+            read_array_value(driver, table::setting_of(Id::vertex_attrib_array_divisor), index)[0];
       }
       source.client_arrays.push_back(*array);
     }

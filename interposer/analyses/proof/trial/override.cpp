@@ -27,7 +27,7 @@ bool visit_instances(const table::Driver& driver, Reads& reading, Visit visit) {
   return true;
 }
 
-std::optional<Reading> read(const table::Driver& driver, SettingNumber number, table::Place place) {
+std::optional<Reading> reading_of(const table::Driver& driver, SettingNumber number, table::Place place) {
   const table::Placement& placement = driver.placements[number];
   const bool fans_out = table::kSettings[number].spread == table::Spread::fan_out;
   if (fans_out) place.index = 0;
@@ -36,7 +36,7 @@ std::optional<Reading> read(const table::Driver& driver, SettingNumber number, t
   return visit_instances(driver, reading, get) ? std::optional(std::move(reading)) : std::nullopt;
 }
 
-bool write(const table::Driver& driver, const Reading& reading) {
+bool write_reading(const table::Driver& driver, const Reading& reading) {
   bool whole = true;
   const auto put = [&](table::Place at, const Word* words) {
     whole = put_back(driver, reading.setting, at, words) == Problem::none && whole;
@@ -110,7 +110,7 @@ std::span<const Effect> Dispute::effects_of(const Invocation& call) const {
 }
 
 bool Dispute::holds(const table::Driver& driver) const {
-  const std::optional<Reading> now = read(driver, row->setting, place);
+  const std::optional<Reading> now = reading_of(driver, row->setting, place);
   for (std::size_t position = 0; now && position < now->instances.size(); ++position) {
     if (covers(*this, *now, position)) return true;
   }
@@ -123,14 +123,14 @@ std::vector<Reading> read_current_values(const table::Driver& driver) {
     const table::Placement& placement = driver.placements[number];
     if (!table::kSettings[number].between_begin_end || placement.write == nullptr) continue;
     for (std::uint32_t index = placement.first; index < placement.end; ++index) {
-      if (auto value = read(driver, number, {index})) values.push_back(std::move(*value));
+      if (auto value = reading_of(driver, number, {index})) values.push_back(std::move(*value));
     }
   }
   return values;
 }
 
 Override::~Override() {
-  for (const Reading& reading : kept_ | std::views::reverse) write(driver_, reading);
+  for (const Reading& reading : kept_ | std::views::reverse) write_reading(driver_, reading);
 }
 
 // Writing an attribute array writes its binding point too.
@@ -140,13 +140,13 @@ void Override::keep_other_views(const Reading& attribute) {
     if (other.owner != Owner::vertex_array || other.phase != table::Phase::dependent ||
         attribute.place.index >= driver_.placements[number].end)
       continue;
-    if (auto view = read(driver_, number, attribute.place)) kept_.push_back(std::move(*view));
+    if (auto view = reading_of(driver_, number, attribute.place)) kept_.push_back(std::move(*view));
   }
 }
 
 template <class Edit>
 void Override::change(const table::Row& row, table::Place place, Edit edit) {
-  const std::optional<Reading> before = read(driver_, row.setting, place);
+  const std::optional<Reading> before = reading_of(driver_, row.setting, place);
   if (!before) throw Unprovable("the object that holds the value cannot be reached");
   Reading after = *before;
   for (std::size_t position = 0; position < after.instances.size(); ++position) edit(after, position);
@@ -156,7 +156,7 @@ void Override::change(const table::Row& row, table::Place place, Edit edit) {
   if (setting.owner == Owner::vertex_array && setting.range == table::Range::attributes)
     keep_other_views(*before);
   kept_.push_back(*before);
-  const bool written = write(driver_, after);
+  const bool written = write_reading(driver_, after);
   if (rejected(driver_) || !written) throw Unprovable("the value that it should have cannot be set");
 }
 
@@ -197,7 +197,7 @@ void Override::keep_current_values() {
 }
 
 void Override::set_current_values(const std::vector<Reading>& values) {
-  for (const Reading& value : values) write(driver_, value);
+  for (const Reading& value : values) write_reading(driver_, value);
 }
 
 }  // namespace glstatewatch::proof
