@@ -70,7 +70,7 @@ bool is_callers_own(const Suspect& suspect, const Call& call) {
   return suspect.heir != nullptr && !heir_is_open;
 }
 
-bool is_in_place(const Suspect& suspect, Context& context) {
+bool still_holds_its_value(const Suspect& suspect, Context& context) {
   const ObjectKey& object = suspect.object;
   if (object.name != 0 && context.objects(object.type).find(object.type, object.name).key != object)
     return false;
@@ -179,7 +179,7 @@ Read Suspects::read_by(Call& call, const Suspect& suspect) {
       read = Read::if_others_healed;
     }
   }
-  return read != Read::no && is_in_place(suspect, context) ? read : Read::no;
+  return read != Read::no && still_holds_its_value(suspect, context) ? read : Read::no;
 }
 
 bool Suspects::may_be_due(std::uint64_t now, std::uint64_t reader) {
