@@ -104,7 +104,9 @@ class RegionPlanner {
   [[nodiscard]] bool is_cached(const Planned& leak) const {
     const Finding& finding = *leak.finding;
     if (expects_defaults(finding)) return is_kept_by_libmpv(finding);
-    if (finding.relied_on || evidence_.stale.contains(report::subject_of(finding))) return true;
+    // A cache would not set the same value again.
+    if (finding.relied_on && !latent_setters_.contains(leak.state.setter)) return true;
+    if (evidence_.stale.contains(report::subject_of(finding))) return true;
     if (evidence_.inherited.contains(Evidence::key(finding, finding.after))) return true;
     if (!finding.used_by) return false;
     if (finding.count < runs_ && inherited_setters_.contains(leak.state.setter)) return true;
