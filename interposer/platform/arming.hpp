@@ -4,7 +4,6 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <span>
 
 #include "call_counts.h"
 #include "platform/link.hpp"
@@ -62,10 +61,8 @@ struct HostStacks {
 
   static constexpr Link kNoLink{};
 
-  void add(std::span<const Link> links) {
-    const Link& first = links.front();
-    stacks[(reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value) % stacks.size()] = {
-        &first, &first + links.size()};
+  static std::size_t position_of(const Link& first) {
+    return (reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value) % GLSTATEWATCH_HOST_STACKS;
   }
 
   std::uint32_t unloadings_seen = unloadings;  // After another, an address may be an SDK's.

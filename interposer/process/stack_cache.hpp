@@ -16,13 +16,9 @@ class StackCache {
  public:
   Stack& find(const std::uintptr_t* return_slot) {
     Recent& recent = recent_for(return_slot);
-    if (recent.begin == recent.end || recent.begin->slot != return_slot ||
-        first_stale(recent.begin, recent.end) != recent.end) {
-      Stack& found = search(return_slot);
-      if (found.fiber != nullptr) return found;
-      recent = {found.links.data(), found.links.data() + found.links.size(), &found};
-    }
-    return *recent.stack;
+    const bool is_last_here =
+        recent.begin->slot == return_slot && first_stale(recent.begin, recent.end) == recent.end;
+    return is_last_here ? *recent.stack : find_other(recent, return_slot);
   }
 
   void prefetch(const std::uintptr_t* return_slot) {
@@ -43,13 +39,14 @@ class StackCache {
   }
 
  private:
-  static constexpr std::size_t kMostStacks = 16384;
-  static constexpr std::size_t kMostLinks = 64 * kMostStacks;
+  static constexpr std::size_t kMostStacks = 65536;
+  static constexpr std::size_t kMostLinks = 16 * kMostStacks;
   static constexpr std::uintptr_t kPageBytes = 4096;
 
   [[gnu::cold, gnu::noinline]] void forget(std::uint32_t now, bool frees) {
     unloadings_ = now;
     index_.clear();
+    by_contents_.clear();
     recent_.fill({});
     should_free_ = !frees;
     if (!frees) return;
@@ -57,10 +54,13 @@ class StackCache {
     links_ = 0;
   }
 
+  static constexpr Link kNoLink{};
+
   struct Recent {
-    const Link* begin = nullptr;
+    const Link* begin = &kNoLink;
     const Link* end = nullptr;
     Stack* stack = nullptr;
+    const Stack* rival = nullptr;  // Found here last, in its place.
   };
 
   Recent& recent_for(const std::uintptr_t* return_slot) {
@@ -81,6 +81,30 @@ class StackCache {
       if (!(page_of(link) == readable ? link->is_unchanged() : is_in_place(*link))) break;
     }
     return link;
+  }
+
+  // Of the slots, and of what they hold now. A sum, so that its terms need not wait for each other.
+  [[gnu::no_sanitize_address]] static std::uint64_t contents_of(const Link* link, const Link* end) {
+    std::uint64_t sum = 0;
+    for (; link != end; ++link) {
+      const std::uint64_t term = mix(reinterpret_cast<std::uintptr_t>(link->slot) << 16U, *link->slot);
+      sum += term * (term | 1U);
+    }
+    return sum;
+  }
+
+  // The stacks that meet at one call site most often have their return addresses in the same places, so one
+  // look-up finds each, however deep they part.
+  [[gnu::noinline]] Stack& find_other(Recent& recent, const std::uintptr_t* return_slot) {
+    const std::uint32_t position = recent.begin->slot == return_slot
+                                       ? by_contents_.find(contents_of(recent.begin, recent.end))
+                                       : FlatIndex::kAbsent;
+    Stack& found = position != FlatIndex::kAbsent ? *stacks_[position] : search(return_slot);
+    const bool comes_and_goes =
+        position != FlatIndex::kAbsent && std::exchange(recent.rival, &found) != &found;
+    if (!comes_and_goes && found.fiber == nullptr)
+      recent = {found.links.data(), found.links.data() + found.links.size(), &found};
+    return found;
   }
 
   // A stack is filed under its links up to the first in which it differed from one already known.
@@ -108,6 +132,12 @@ class StackCache {
     links_ += stack->links.size();
     should_free_ = should_free_ || stacks_.size() >= kMostStacks || links_ >= kMostLinks;
     index_.insert(key, static_cast<std::uint32_t>(stacks_.size()));
+    if (stack->fiber == nullptr) {
+      const std::uint64_t contents =
+          contents_of(stack->links.data(), stack->links.data() + stack->links.size());
+      if (by_contents_.find(contents) == FlatIndex::kAbsent)
+        by_contents_.insert(contents, static_cast<std::uint32_t>(stacks_.size()));
+    }
     return *stacks_.emplace_back(std::move(stack));
   }
 
@@ -116,7 +146,8 @@ class StackCache {
   std::size_t links_ = 0;
   std::vector<std::shared_ptr<Stack>> stacks_;
   FlatIndex index_;
-  std::array<Recent, 256> recent_{};
+  FlatIndex by_contents_;
+  std::array<Recent, 1024> recent_{};
 };
 
 }  // namespace glstatewatch

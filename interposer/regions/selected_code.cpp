@@ -6,6 +6,7 @@
 
 #include "calls/uses.hpp"
 #include "platform/own_stack.hpp"
+#include "process/stack_paths.hpp"
 #include "regions/run_stack.hpp"
 #include "regions/selection.hpp"
 
@@ -19,10 +20,10 @@ struct OfStack {
 };
 
 struct OfThread {
-  OfThread() { glstatewatch_host_stacks = &host_stacks; }
+  OfThread() { glstatewatch_host_stacks = &host_stacks.for_stubs; }
 
   const Stack* stack = nullptr;  // Of the open run's last call.
-  HostStacks host_stacks;
+  StackPaths host_stacks;
 };
 
 [[gnu::noinline]] void examine(const Stack& stack, OfStack& known) {
@@ -82,9 +83,10 @@ void SelectedCode::ask(Thread& thread, Needs& needs) {
 void SelectedCode::on(const CallArrives& event) {
   Call& call = event.call;
   Thread& thread = call.thread;
+  auto& own = data_of<OfThread>(thread);
+  if (learns_nothing_from_host(thread) && own.host_stacks.recognises(call.frame.return_slot())) return;
   Stack& stack = call.stack();
   auto& known = data_of<OfStack>(stack);
-  auto& own = data_of<OfThread>(thread);
   if (!known.examined) examine(stack, known);
   Run* run = thread.innermost_opened_by(Opener::selected_code);
   if (known.selected != nullptr) {
@@ -127,7 +129,7 @@ void SelectedCode::on(const CallArrives& event) {
 }
 
 void SelectedCode::on(const StacksForgotten& event) {
-  if (options().selects_code()) std::construct_at(&data_of<OfThread>(event.thread).host_stacks);
+  if (options().selects_code()) data_of<OfThread>(event.thread).host_stacks.clear();
 }
 
 void SelectedCode::on(const ReportClosing& /*event*/) { note_unmatched_patterns(); }

@@ -35,3 +35,17 @@ def test_selected_code_is_found_far_up_the_stack(watcher):
 def test_past_the_deepest_stack_there_is_no_verdict(watcher):
     outcome = watcher.run("awkward deep_stack 5000", *SELECTED, status=2)
     assert outcome.errors == [] and "4096 frames" in outcome.stderr
+
+
+def test_selected_code_is_found_among_the_many_stacks_of_a_tree(watcher):
+    outcome = watcher.run("awkward selected_code_in_a_tree", *SELECTED)
+    assert outcome.runs == {"sdk_calls_leaf": 10}
+    assert_findings(outcome.errors, [enabled("GL_CULL_FACE", region="sdk_calls_leaf", count=10)])
+
+
+@pytest.mark.parametrize("leaf", [0b000001, 0b101100])
+def test_a_leak_in_a_tree_has_the_stack_of_its_leaf(watcher, leaf):
+    [leak] = watcher.run(f"awkward leak_in_a_tree {leaf}").errors
+    turns = [source_line(frame).split()[-1] for frame in leak["set_by"]["stack"][:8]]
+    assert [turn for turn in turns if turn in ("left", "right")] == [
+        "right" if leaf >> level & 1 else "left" for level in range(6)]

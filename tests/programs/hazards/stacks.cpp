@@ -39,7 +39,20 @@ void leak_below(std::size_t bytes) {
 
 void descend(int frames) { frames == 0 ? glFlush() : descend(frames - 1); }
 
+// Each leaf has a stack of its own. `chosen` counts the leaves down to the one that is reached by `detour`.
+void walk(int levels, int& chosen, void (*detour)(int&), void (*leaf)(bool)) {
+  if (levels == 0) return leaf(chosen-- == 0);
+  if (levels == 1 && chosen == 0 && detour != nullptr) return detour(chosen);
+  walk(levels - 1, chosen, detour, leaf);  // left
+  walk(levels - 1, chosen, detour, leaf);  // right
+}
+
+void cull_in_chosen_leaf(bool chosen) { chosen ? glEnable(GL_CULL_FACE) : glDepthMask(GL_TRUE); }
+
 }  // namespace
+
+// The frames above it and below it are the host's.
+extern "C" void sdk_calls_leaf(int& chosen) { walk(0, chosen, nullptr, cull_in_chosen_leaf); }
 
 extern "C" void sdk_works_deep_down(int frames) {
   glEnable(GL_BLEND);
@@ -96,4 +109,27 @@ GL_CASE(selected_code_on_a_fiber, core) {
 GL_CASE(deep_stack, core) {
   sdk_works_deep_down(cases::number(0));
   glFlush();
+}
+
+GL_CASE(selected_code_in_a_tree, core) {
+  for (int frame = 0; frame < 20; ++frame) {
+    int chosen = 2 * frame;
+    walk(8, chosen, frame % 2 == 0 ? nullptr : sdk_calls_leaf, cull_in_chosen_leaf);
+    glDisable(GL_CULL_FACE);
+    swap();
+  }
+}
+
+// Every leaf makes its call from the same line, and only the chosen one leaves a value behind.
+GL_CASE(leak_in_a_tree, core) {
+  for (int run = 0; run < 20; ++run) {
+    int chosen = run == 19 ? cases::number(0) : -1;
+    static bool done;
+    done = false;
+    GLSTATEWATCH_SCOPE("sdk");
+    walk(6, chosen, nullptr, [](bool is_chosen) {
+      if (!done) glDepthFunc(is_chosen ? GL_GREATER : GL_LESS);
+      done = done || is_chosen;
+    });
+  }
 }

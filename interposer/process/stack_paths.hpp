@@ -1,0 +1,41 @@
+// Recognises the stacks of one party frame by frame. A tree that is walked recursively has a stack for each
+// leaf, but only a few steps from caller to callee at each depth.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "platform/arming.hpp"
+#include "support/flat_index.hpp"
+
+namespace glstatewatch {
+
+// For one thread's own stack. What it recognised last at each call site, the stubs recognise by themselves.
+class StackPaths {
+ public:
+  // The links of the stack that the thread is on.
+  void add(std::span<const Link> links);
+
+  // Whether each frame has been in the same place, above the same callee, in a stack that was added.
+  bool recognises(const std::uintptr_t* return_slot);
+
+  void clear();
+
+  HostStacks for_stubs;
+
+ private:
+  struct Step {
+    Link link;
+    const std::uintptr_t* next_slot;  // Null for the outermost.
+  };
+
+  [[nodiscard]] const Step* find(std::uintptr_t inner_address, const std::uintptr_t* slot) const;
+  bool follow(std::vector<Link>& path, const std::uintptr_t* slot) const;
+
+  FlatIndex index_;
+  std::vector<Step> steps_;
+  std::array<std::vector<Link>, GLSTATEWATCH_HOST_STACKS> paths_;  // What `for_stubs` points into.
+};
+
+}  // namespace glstatewatch
