@@ -9,12 +9,14 @@ endif()
 
 add_subdirectory(report)
 
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  message(FATAL_ERROR "The shim is for x86-64. -DGLSTATEWATCH_TOOLS=OFF builds the glstate library alone.")
+set(cpu ${CMAKE_SYSTEM_PROCESSOR})
+if(NOT LINUX OR NOT cpu MATCHES "^(x86_64|aarch64)$" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "The shim is for Linux on x86-64 and AArch64. "
+                      "-DGLSTATEWATCH_TOOLS=OFF builds the glstate library alone.")
 endif()
-set(cpu x86_64)
 enable_language(ASM)
 find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
 
 set(generated call_counts.h call_data.cpp stub_list.inc use_data.cpp)
 list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/generated/")
@@ -34,8 +36,14 @@ set_target_properties(glstatewatch PROPERTIES
 set_target_properties(glstatewatch PROPERTIES
   INTERPROCEDURAL_OPTIMIZATION_RELEASE ON INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
 target_include_directories(glstatewatch PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals ${CMAKE_DL_LIBS})
+target_link_libraries(glstatewatch PRIVATE glstatewatch_report glstate_internals Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(glstatewatch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ftls-model=initial-exec;-fno-plt>")
+
+if(cpu STREQUAL aarch64)
+  foreach(part glstate glstatewatch_report glstatewatch)
+    target_compile_options(${part} PRIVATE -mbranch-protection=standard)
+  endforeach()
+endif()
 
 compile_in_batches(glstatewatch 52)
 set_source_files_properties(${generated} support/heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

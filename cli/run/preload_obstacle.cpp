@@ -10,6 +10,9 @@
 #include <filesystem>
 #include <sstream>
 
+// The linker names this program's own header so.
+extern "C" __attribute__((visibility("hidden"))) const Elf64_Ehdr __ehdr_start;
+
 namespace glstatewatch::cli {
 namespace {
 
@@ -28,7 +31,7 @@ const char* obstacle_in_format(Elf* elf) {
   GElf_Ehdr header{};
   if (gelf_getehdr(elf, &header) == nullptr) return nullptr;
   if (gelf_getclass(elf) == ELFCLASS32) return "is a 32-bit program, and the shim is 64-bit";
-  if (header.e_machine != EM_X86_64) return "is not an x86-64 program";
+  if (header.e_machine != __ehdr_start.e_machine) return "is a program for another CPU than the shim's";
   for (int position = 0; position < header.e_phnum; ++position) {
     GElf_Phdr segment{};
     if (gelf_getphdr(elf, position, &segment) != nullptr && segment.p_type == PT_INTERP) return nullptr;

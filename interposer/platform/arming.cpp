@@ -20,7 +20,7 @@ static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(Arming, filter.keys) == GLSTATEWATCH_KEYS &&
               offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
               offsetof(HostStacks, unloadings_seen) == 0 &&
-              offsetof(HostStacks, stacks) == GLSTATEWATCH_STACKS);
+              offsetof(HostStacks, stacks) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);
 
 constinit const Arming kNothingArmed = all_flags(0);
 constinit const Arming kInRealCall = all_flags(CallFilter::kAlways);
@@ -34,7 +34,8 @@ constinit thread_local HostStacks* glstatewatch_host_stacks = nullptr;
 }
 
 bool pass_site(std::uintptr_t site) {
-  std::atomic<std::uintptr_t>& known = glstatewatch_passed_sites[site % GLSTATEWATCH_SITES];
+  std::atomic<std::uintptr_t>& known =
+      glstatewatch_passed_sites[(site >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_SITES];
   if (known.load(std::memory_order_relaxed) == site) return false;
   known.store(site, std::memory_order_relaxed);
   return true;

@@ -62,7 +62,8 @@ struct HostStacks {
   static constexpr Link kNoLink{};
 
   static std::size_t position_of(const Link& first) {
-    return (reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value) % GLSTATEWATCH_HOST_STACKS;
+    const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value;
+    return (key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_HOST_STACKS;
   }
 
   std::uint32_t unloadings_seen = unloadings;  // After another, an address may be an SDK's.

@@ -1,9 +1,11 @@
 #include "platform/definitions.hpp"
 
-#include <dlfcn.h>
 #include <link.h>
+#include <sys/auxv.h>
 
 #include <cstdint>
+
+#include "platform/loader.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -69,7 +71,14 @@ void* definition_in(const link_map& module, const char* name) {
   if (number == 0) return nullptr;
   const Elf64_Sym& symbol = exports.symbols[number];
   void* address = reinterpret_cast<void*>(module.l_addr + symbol.st_value);
-  return ELF64_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC ? reinterpret_cast<void* (*)()>(address)() : address;
+  if (ELF64_ST_TYPE(symbol.st_info) != STT_GNU_IFUNC) return address;
+  // On AArch64 a resolver is told the CPU's features.
+  return reinterpret_cast<void* (*)(std::uint64_t)>(address)(getauxval(AT_HWCAP));
+}
+
+const link_map* link_map_at(const void* address) {
+  const std::optional<Loaded> loaded = loaded_at(address);
+  return loaded ? static_cast<const link_map*>(loaded->handle) : nullptr;
 }
 
 }  // namespace
@@ -100,20 +109,16 @@ void* next_definition(const char* name) {
 }
 
 void* definition_beside(const void* address, const char* name) {
-  dl_find_object object{};
-  if (_dl_find_object(const_cast<void*>(address), &object) != 0) return nullptr;
-  return definition_in(*object.dlfo_link_map, name);
+  const link_map* module = link_map_at(address);
+  return module == nullptr ? nullptr : definition_in(*module, name);
 }
 
 bool hooks_on_the_way(const void* caller, const char* name, const void* found) {
-  dl_find_object hooker{};
-  if (_dl_find_object(const_cast<void*>(caller), &hooker) != 0 ||
-      definition_in(*hooker.dlfo_link_map, name) == nullptr)
-    return false;
-  dl_find_object provider{};
-  const bool in_module = _dl_find_object(const_cast<void*>(found), &provider) == 0;
-  for (const link_map* earlier = hooker.dlfo_link_map; earlier != nullptr; earlier = earlier->l_prev) {
-    if (in_module && earlier == provider.dlfo_link_map) return false;
+  const link_map* hooker = link_map_at(caller);
+  if (hooker == nullptr || definition_in(*hooker, name) == nullptr) return false;
+  const link_map* provider = link_map_at(found);
+  for (const link_map* earlier = hooker; earlier != nullptr && earlier != provider;
+       earlier = earlier->l_prev) {
     if (earlier->l_ld == _DYNAMIC) return true;
   }
   return false;

@@ -4,13 +4,28 @@
 #include <link.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
 #include "platform/elf_file.hpp"
 
 namespace glstatewatch {
+
+// glibc's struct dl_find_object and its function, which older headers and loaders lack.
+struct FoundObject {
+  std::uint64_t flags;
+  void* start;
+  void* end;
+  const link_map* module;
+  std::array<std::uint64_t, 8> rest;
+};
+[[gnu::weak, gnu::visibility("default")]] int find_object(const void* address,
+                                                          FoundObject* found) __asm__("_dl_find_object");
+
 namespace {
+
+Loaded loaded_as(const link_map& module) { return {&module, module.l_addr, module.l_name}; }
 
 template <class Visit>
 void for_each_loaded(Visit visit) {
@@ -30,9 +45,24 @@ std::string resolved(const std::string& loader_name) {
 [[gnu::used]] constinit std::atomic<std::uint32_t> unloadings = 0;
 
 std::optional<Loaded> loaded_at(const void* address) {
-  dl_find_object object{};
-  if (_dl_find_object(const_cast<void*>(address), &object) != 0) return std::nullopt;
-  return Loaded{object.dlfo_link_map, object.dlfo_link_map->l_addr, object.dlfo_link_map->l_name};
+  if (find_object == nullptr) return search_loaded(address);
+  FoundObject found{};
+  return find_object(address, &found) == 0 ? std::optional(loaded_as(*found.module)) : std::nullopt;
+}
+
+std::optional<Loaded> search_loaded(const void* address) {
+  std::optional<Loaded> found;
+  for_each_loaded([&](const dl_phdr_info& info) {
+    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address) - info.dlpi_addr;
+    const auto holds_it = [&](const ElfW(Phdr) & header) {
+      return header.p_type == PT_LOAD && offset - header.p_vaddr < header.p_memsz;
+    };
+    if (found || std::none_of(info.dlpi_phdr, info.dlpi_phdr + info.dlpi_phnum, holds_it)) return;
+    for (const link_map* module = _r_debug.r_map; module != nullptr && !found; module = module->l_next) {
+      if (module->l_name == info.dlpi_name && module->l_addr == info.dlpi_addr) found = loaded_as(*module);
+    }
+  });
+  return found;
 }
 
 bool Image::holds(std::uintptr_t start, std::size_t size, bool Segment::* quality) const {

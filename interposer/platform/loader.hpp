@@ -17,8 +17,11 @@ struct Loaded {
   const char* name;  // As it was found; empty for the executable.
 };
 
-// Quick, and takes no lock.
+// From glibc 2.35 on it is quick, and takes no lock.
 std::optional<Loaded> loaded_at(const void* address);
+
+// What `loaded_at` does on an older one: it searches all modules, under the loader's lock.
+std::optional<Loaded> search_loaded(const void* address);
 
 struct Segment {
   std::uintptr_t start;

@@ -15,3 +15,11 @@
 
 /* In HostStacks. */
 #define GLSTATEWATCH_STACKS 16
+
+#if defined(__aarch64__)
+#define GLSTATEWATCH_CODE_ALIGNMENT_BITS 2 /* Always clear in a return address, so no index uses them. */
+#define GLSTATEWATCH_LINK_SIZE 24
+#else
+#define GLSTATEWATCH_CODE_ALIGNMENT_BITS 0
+#define GLSTATEWATCH_LINK_SIZE 16
+#endif

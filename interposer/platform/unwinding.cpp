@@ -4,8 +4,6 @@
 
 #include <cstdlib>
 
-#include "platform/cpu.hpp"
-
 namespace glstatewatch {
 
 std::uintptr_t function_before(std::uintptr_t address) {
@@ -22,13 +20,16 @@ std::vector<Link> links_from(const std::uintptr_t* return_slot, std::size_t most
   _Unwind_Backtrace(
       [](_Unwind_Context* context, void* data) {
         Walk& state = *static_cast<Walk*>(data);
-        const Link link{cpu::return_slot_below(_Unwind_GetCFA(context)), _Unwind_GetIP(context)};
+        const Link link = link_into(context);
         if (!state.past_hook) {
           state.past_hook = link == state.links.front();
           return _URC_NO_REASON;
         }
         // A signal's frame keeps the address elsewhere.
-        if (link.value == 0 || *link.slot != link.value || state.links.size() == state.most)
+        int by_signal = 0;
+        _Unwind_GetIPInfo(context, &by_signal);
+        if (by_signal != 0 || link.value == 0 || link.slot == nullptr || !link.is_unchanged() ||
+            state.links.size() == state.most)
           return _URC_NORMAL_STOP;
         state.links.push_back(link);
         return _URC_NO_REASON;

@@ -6,6 +6,8 @@
 
 #include "platform/loader.hpp"
 
+struct _Unwind_Context;
+
 namespace glstatewatch {
 
 // From the function that will return through `return_slot`, outward. Takes microseconds.
@@ -21,8 +23,12 @@ Interrupted what_is_interrupted();
 // The start of the function that holds the byte before `address`; 0 without unwind information.
 std::uintptr_t function_before(std::uintptr_t address);
 
+// Each CPU's folder defines the rest.
+
+// By which the callee of the unwinder's frame returns. The slot is null if the address was never saved.
+Link link_into(_Unwind_Context* frame);
+
 // The function that the instruction before a return address calls, or 0 if that is decided at run time.
-// Each CPU's folder defines it.
 std::uintptr_t callee_before(const Image& image, std::uintptr_t return_address);
 
 }  // namespace glstatewatch

@@ -25,7 +25,7 @@ Stack unwind_from(const std::uintptr_t* return_slot) {
   const std::size_t most = on_fiber || options().selects_code() ? Stack::kMostFrames : Stack::kFramesForBlame;
   stack.links = links_from(return_slot, most);
   stack.too_deep = stack.links.size() == most;
-  if (on_fiber) stack.fiber = stack.links.back().slot;
+  if (on_fiber) stack.fiber = stack.links.back().place();
   std::uintptr_t inner_function = 0;
   for (const Link& link : stack.links) {
     if (!stack.frames.empty()) stack.frames.back().entered_by = link;

@@ -53,7 +53,7 @@ constinit std::atomic<std::size_t> yields = 0;
 
 bool goes_on_after_yielding(const Stack& stack, const OfStack& known) {
   return stack.fiber != nullptr && yields != 0 && std::ranges::any_of(yielded_at, [&](const auto& slot) {
-           return slot == known.selected->entered_by.slot;
+           return slot == known.selected->entered_by.place();
          });
 }
 
@@ -116,7 +116,7 @@ void SelectedCode::on(const CallArrives& event) {
   // A marker that the SDK left open holds the run open.
   if (run != nullptr && run == thread.top) {
     if (run->fiber != nullptr && run->fiber != stack.fiber && has_not_returned(*run, own)) {
-      yielded_at.at(yields++ % yielded_at.size()) = run->entered_by.slot;
+      yielded_at.at(yields++ % yielded_at.size()) = run->entered_by.place();
       give_up_yielded_run(thread);
     } else {
       end_run(thread, *run, &call);

@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("interposer.harness")
 
+from interposer.harness.emulated import EmulatedWatcher  # noqa: E402
 from interposer.harness.sanitized import SanitizedWatcher  # noqa: E402
 from interposer.harness.watcher import EARLIER_RUNS, Watcher  # noqa: E402
 
@@ -24,7 +25,11 @@ def environment(tmp_path_factory):
 
 
 @pytest.fixture
-def watcher(build, tmp_path, environment):
+def watcher(build, tmp_path, environment, request):
+    if sysroot := os.environ.get("TEST_AARCH64_SYSROOT"):
+        if mark := request.node.get_closest_marker("not_emulated"):
+            pytest.skip(mark.args[0])
+        return EmulatedWatcher(build, tmp_path, dict(environment), sysroot)
     if shim := os.environ.get("TEST_SANITIZED_SHIM"):
         return SanitizedWatcher(build, tmp_path, dict(environment), os.path.abspath(shim))
     return Watcher(build, tmp_path, dict(environment))

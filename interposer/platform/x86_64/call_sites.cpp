@@ -1,4 +1,6 @@
-// Decodes the call before a return address.
+// Finds a frame's return address, and decodes the call before it.
+#include <unwind.h>
+
 #include <cstring>
 #include <string_view>
 
@@ -23,6 +25,10 @@ bool code_is(const Image& image, std::uintptr_t address, std::string_view bytes,
 std::uintptr_t relative_to(std::uintptr_t end) { return end + peek<std::int32_t>(end - 4); }
 
 }  // namespace
+
+Link link_into(_Unwind_Context* frame) {
+  return {reinterpret_cast<const std::uintptr_t*>(_Unwind_GetCFA(frame)) - 1, _Unwind_GetIP(frame)};
+}
 
 std::uintptr_t callee_before(const Image& image, std::uintptr_t return_address) {
   if (code_is(image, return_address - 6, "\xFF\x15", 4)) {  // call *slot(%rip), as -fno-plt makes

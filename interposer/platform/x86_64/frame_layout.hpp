@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace glstatewatch::cpu {
 
@@ -13,9 +14,8 @@ inline constexpr std::size_t kResultWord = 14;
 inline constexpr std::size_t kReturnWord = 15;
 inline constexpr std::size_t kFirstStackWord = 16;
 
-// Where a frame's return address is, given the stack pointer at the call.
-inline const std::uintptr_t* return_slot_below(std::uintptr_t stack_pointer) {
-  return reinterpret_cast<const std::uintptr_t*>(stack_pointer) - 1;
-}
+// A call pushes its return address as it is.
+using SlotDepth = std::integral_constant<std::ptrdiff_t, 0>;
+inline std::uintptr_t address_in(std::uintptr_t word) { return word; }
 
 }  // namespace glstatewatch::cpu

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import signal
 import subprocess
 import tempfile
@@ -53,6 +54,8 @@ class Outcome:
 
 class Watcher:
     """Each run gets an empty working folder. A `status` of None accepts any exit status."""
+
+    cpu = platform.machine()
 
     def __init__(self, build, scratch, environment):
         self.programs = build / "tests/programs"

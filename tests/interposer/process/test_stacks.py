@@ -25,6 +25,8 @@ def test_a_fiber_that_yields_in_a_region_gives_no_false_error(watcher, meanwhile
 
 @pytest.mark.parametrize("what, status", [("returns", 0), ("yields", 2)])
 def test_selected_code_on_a_fiber(watcher, what, status):
+    if watcher.cpu == "aarch64":
+        status = 2  # A fiber that has ended leaves its return addresses as one that has yielded does.
     assert watcher.run(f"awkward selected_code_on_a_fiber {what}", *SELECTED, status=status).errors == []
 
 

@@ -14,4 +14,4 @@ foreach(level O0 O2)
 endforeach()
 
 add_program(no_unwind_tables LIBRARY MODULE SOURCES plugin.cpp LINK GL
-            OPTIONS -O2 -g0 -fno-exceptions -fno-asynchronous-unwind-tables)
+            OPTIONS -O2 -g0 -fno-exceptions -fno-asynchronous-unwind-tables -fno-unwind-tables)
