@@ -48,6 +48,6 @@ def test_selected_code_is_found_among_the_many_stacks_of_a_tree(watcher):
 @pytest.mark.parametrize("leaf", [0b000001, 0b101100])
 def test_a_leak_in_a_tree_has_the_stack_of_its_leaf(watcher, leaf):
     [leak] = watcher.run(f"awkward leak_in_a_tree {leaf}").errors
-    turns = [source_line(frame).split()[-1] for frame in leak["set_by"]["stack"][:8]]
+    turns = [source_line(frame).split()[-1] for frame in leak["set_by"]["stack"][:9]]
     assert [turn for turn in turns if turn in ("left", "right")] == [
         "right" if leaf >> level & 1 else "left" for level in range(6)]
