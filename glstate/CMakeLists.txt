@@ -16,25 +16,47 @@ set(generator "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/script
 set(generator "${generator}" PARENT_SCOPE)
 set(generator_sources "${generator_sources}" PARENT_SCOPE)
 
-set(generated include/glstate/ids.hpp internal/table_size.hpp table_data.cpp token_data.cpp
+set(generated include/glstate/ids.hpp internal/table_size.hpp internal/table_data.cpp internal/token_data.cpp
               glad/include/glad/gl.h glad/src/gl.c)
 list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/")
 add_custom_command(OUTPUT ${generated} COMMAND ${generator} library "${CMAKE_CURRENT_BINARY_DIR}"
                    DEPENDS ${generator_sources} COMMENT "Generating the state table and glad" VERBATIM)
+
+# These two read the library's code, and are apart so that a change to it leaves the generated headers alone.
+file(GLOB code CONFIGURE_DEPENDS src/* include/glstate/* bundle/*)
+set(entry_data "${CMAKE_CURRENT_BINARY_DIR}/internal/entry_data.cpp")
+add_custom_command(OUTPUT "${entry_data}" COMMAND ${generator} entry_points "${CMAKE_CURRENT_BINARY_DIR}"
+                   DEPENDS ${generated} ${code} COMMENT "Generating the library's entry points" VERBATIM)
+list(APPEND generated "${entry_data}")
+add_custom_target(glstate_generated DEPENDS ${generated})
+
+set(bundle "${PROJECT_BINARY_DIR}/bundle/glstate.hpp" "${PROJECT_BINARY_DIR}/bundle/glstate.cpp")
+add_custom_command(OUTPUT ${bundle} COMMAND ${generator} bundle "${CMAKE_CURRENT_BINARY_DIR}"
+                   DEPENDS ${generated} ${code} COMMENT "Joining glstate.hpp and glstate.cpp" VERBATIM)
+add_custom_target(glstate_bundle DEPENDS ${bundle})
+add_dependencies(glstate_bundle glstate_generated)
+if(PROJECT_IS_TOP_LEVEL)  # A parent project may have a target of this name.
+  add_custom_target(bundle)
+  add_dependencies(bundle glstate_bundle)
+endif()
+if(GLSTATEWATCH_INSTALL)
+  set_target_properties(glstate_bundle PROPERTIES EXCLUDE_FROM_ALL FALSE)
+  install(FILES ${bundle} DESTINATION share/glstate)
+endif()
+
 add_custom_target(state_reference COMMAND ${generator} reference "${PROJECT_SOURCE_DIR}/docs/state.md" VERBATIM)
 
-add_library(glstate STATIC ${generated}
-  src/access.cpp src/c_api.cpp src/defaults.cpp src/driver.cpp src/guard.cpp src/irregular_framebuffers.cpp
-  src/irregular_legacy.cpp src/irregular_objects.cpp src/irregular_paired.cpp src/irregular_pipeline.cpp
-  src/irregular_raster.cpp src/irregular_vertices.cpp src/names.cpp src/quirks.cpp src/rows.cpp src/snapshot.cpp
-  src/spans.cpp src/state_block.cpp src/trials.cpp src/value.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(glstate STATIC ${generated} ${sources})
 compile_in_batches(glstate 32)
-set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_dependencies(glstate glstate_generated)
+set_source_files_properties(${generated} src/all_entry_points.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(glstatewatch::glstate ALIAS glstate)
 set_target_properties(glstate PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
-  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-target_compile_features(glstate PUBLIC cxx_std_20)
+  CXX_STANDARD 17 C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_compile_features(glstate PUBLIC cxx_std_17)
+target_compile_options(glstate PRIVATE -ffunction-sections -fdata-sections)
 target_include_directories(glstate PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>"
   "$<INSTALL_INTERFACE:include>")

@@ -45,16 +45,18 @@ constexpr std::array<Target, 15> kBufferTargets = {{
 
 GLenum token_if_present(const Driver& driver, Id id) { return driver.has(id) ? row_of(id).token_value : 0; }
 
-GLenum look_up(const Driver& driver, std::span<const Target> targets, GLenum target) {
-  const auto found = std::ranges::find(targets, target, &Target::target);
-  return found == targets.end() ? 0 : token_if_present(driver, found->binding);
+GLenum look_up(const Driver& driver, View<const Target> targets, GLenum target) {
+  for (const Target& each : targets) {
+    if (each.target == target) return token_if_present(driver, each.binding);
+  }
+  return 0;
 }
 
 }  // namespace
 
 bool exists(const Driver& driver, ObjectType type, std::uint64_t name) {
-  const GladGLContext& gl = driver.gl;
-  const auto ask = [name](PFNGLISBUFFERPROC is) {
+  const Functions& gl = driver.gl;
+  const auto ask = [name](decltype(gl.IsBuffer) is) {
     return is != nullptr && is(static_cast<GLuint>(name)) != 0;
   };
   switch (type) {
@@ -142,7 +144,7 @@ bool is_capturing(const Driver& driver) {
 }
 
 bool is_framebuffer_pinned(const Driver& driver) {
-  const GladGLContext& gl = driver.gl;
+  const Functions& gl = driver.gl;
   if (driver.storage_planes() != 0) return true;
   if (gl.QCOM_tiled_rendering != 0 && (driver.hooked.tiling == nullptr || *driver.hooked.tiling)) return true;
   if (gl.EXT_shader_pixel_local_storage != 0 && gl.IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT) != GL_FALSE)
@@ -185,7 +187,7 @@ void ObjectScope::reach() {
 }
 
 void ObjectScope::bind(GLuint name) const {
-  const GladGLContext& gl = driver_.gl;
+  const Functions& gl = driver_.gl;
   switch (owner_) {
     case Owner::vertex_array:
       return gl.BindVertexArray(name);
@@ -209,8 +211,7 @@ Problem write_live_names(const Driver& driver, SettingNumber number, Place place
   if (placement.write == nullptr) return Problem::no_setter;
   if (!setting.holds_names || setting.paired) return placement.write(driver, place, wanted);
 
-  // No setting has more than one name.
-  const Row& row = *std::ranges::find(setting.rows(), Type::object_name, &Row::type);
+  const Row& row = *setting.name_row();
   const Word name = wanted[row.offset];
   if (name == 0 || row.refers_to == ObjectType::attachment || exists(driver, row.refers_to, name))
     return placement.write(driver, place, wanted);
@@ -227,7 +228,7 @@ Problem put_back(const Driver& driver, SettingNumber number, Place place, const 
   const auto is_back = [&] {
     alignas(8) std::array<Word, kMostWords> now;
     placement.read(driver, place, now.data());
-    return std::ranges::all_of(setting.rows(), [&](const Row& row) { return same(row, now.data(), wanted); });
+    return holds_for_all(setting.rows(), [&](const Row& row) { return same(row, now.data(), wanted); });
   };
   if (is_back()) return Problem::none;
   const Problem problem = write_live_names(driver, number, place, wanted);

@@ -66,7 +66,7 @@ class Units {
     return selector.original - GL_TEXTURE0;
   }
 
-  void choose(Selector& selector, GLenum token, void (*set)(GLenum), GLuint index) const {
+  void choose(Selector& selector, GLenum token, void(GLSTATE_GL_CALL* set)(GLenum), GLuint index) const {
     original(selector, token);
     if (selector.selected != GL_TEXTURE0 + index) set(selector.selected = GL_TEXTURE0 + index);
   }

@@ -1,7 +1,8 @@
 #include "driver.hpp"
 
 #include <algorithm>
-#include <map>
+#include <cstring>
+#include <utility>
 
 #include "glstate/context.hpp"
 #include "quirks.hpp"
@@ -9,11 +10,6 @@
 
 namespace glstate::table {
 namespace {
-
-template <class Member>
-Member member_at(const GladGLContext& gl, std::uint16_t offset) {
-  return load<Member>(reinterpret_cast<const Word*>(reinterpret_cast<const char*>(&gl) + offset));
-}
 
 bool is_compatibility(const Driver& driver) {
   if (driver.es) return false;
@@ -31,7 +27,8 @@ class Placer {
   Placement place(const Setting& setting) {
     if (!driver_.has(setting.since) || (setting.needs_hooks && driver_.hooked.inside_begin == nullptr))
       return {};
-    if (setting.spread == Spread::argument && !loaded(setting.indexed_getter)) return {};
+    const Indexing& indexing = kIndexings[setting.indexing];
+    if (setting.spread == Spread::argument && !loaded(indexing.getter)) return {};
     Placement placement{setting.read, setting.write, 0, 1, 0, setting.words};
     for (const Row& row : setting.rows()) {
       if (!has(row)) continue;
@@ -40,13 +37,13 @@ class Placer {
     }
     if (placement.rows == 0) return {};
 
-    const bool indexed = setting.spread != Spread::none && driver_.has(setting.limit_since) &&
-                         driver_.has(setting.indexed_since) && loaded(setting.indexed_getter);
+    const bool indexed = setting.spread != Spread::none && driver_.has(indexing.limit_since) &&
+                         driver_.has(indexing.since) && loaded(indexing.getter);
     if (indexed)
       placement.end = static_cast<std::uint16_t>(std::min<GLuint>(limit(setting.limit), UINT16_MAX));
     if (indexed && setting.spread == Spread::fan_out) {
-      placement.read = setting.read_index;
-      placement.write = setting.write_index;
+      placement.read = indexing.read;
+      placement.write = indexing.write;
     }
     if (setting.legacy_lacks_first && driver_.compatibility) placement.first = 1;
     placement.plain = setting.owner == Owner::context && setting.phase == Phase::plain &&
@@ -54,9 +51,9 @@ class Placer {
                       (setting.spread == Spread::none || setting.spread == Spread::fan_out);
     placement.read_first = setting.read;
     placement.write_all = setting.write;
-    placement.send = setting.send;
+    placement.send = setting.send();
     const Row& first = setting.rows().front();
-    if (placement.plain && setting.send != nullptr && first.getter == offsetof(GladGLContext, IsEnabled))
+    if (placement.plain && setting.can_send && first.getter == offsetof(Functions, IsEnabled))
       placement.capability = first.token_value;
     return placement;
   }
@@ -67,18 +64,20 @@ class Placer {
   }
 
   bool has(const Row& row) {
-    return driver_.has(row.since) && loaded(row.getter) && !is_known_to_fail(driver_, row) &&
-           (row.limit == 0 || limit(row.limit) > row.limit_exceeds);
+    const Gate& gate = kGates[row.gate];
+    return driver_.has(gate.since) && loaded(row.getter) && !is_known_to_fail(driver_, row) &&
+           (gate.limit == 0 || limit(gate.limit) > gate.limit_exceeds);
   }
 
   GLuint limit(GLenum token) {
-    const auto [known, is_new] = limits_.try_emplace(token);
-    if (is_new) known->second = driver_.integer(token);
-    return known->second;
+    for (const auto& [known, value] : limits_) {
+      if (known == token) return value;
+    }
+    return limits_.emplace_back(token, driver_.integer(token)).second;
   }
 
   Driver& driver_;
-  std::map<GLenum, GLuint> limits_;
+  std::vector<std::pair<GLenum, GLuint>> limits_;
 };
 
 void sort_into_sets(Driver& driver) {
@@ -96,7 +95,7 @@ void sort_into_sets(Driver& driver) {
     const bool lone = setting.owner == Owner::context && setting.spread == Spread::none && !setting.paired;
     add(driver.involved, placement.end != 0 && !lone && !(placement.plain && placement.end == 1));
     add(driver.involved_at_first, placement.end != 0 && !lone && !placement.plain);
-    add(driver.indirect, placement.rows != setting.all_rows() || setting.send == nullptr);
+    add(driver.indirect, placement.rows != setting.all_rows() || !setting.can_send);
   }
 }
 
@@ -104,10 +103,10 @@ void sort_into_sets(Driver& driver) {
 
 bool Driver::has(const Since& since) const {
   if (since.compatibility && !es && !compatibility) return false;
-  const int first = es ? since.es : since.gl;
-  return (first != 0 && version >= first) || std::ranges::any_of(since.extensions.view(), [&](auto flag) {
-           return member_at<int>(gl, flag) != 0;
-         });
+  const Offer& offer = kOffers[since.offer];
+  const int first = es ? offer.es : offer.gl;
+  return (first != 0 && version >= first) ||
+         holds_for_any(offer.extensions.view(), [&](auto flag) { return member_at<int>(gl, flag) != 0; });
 }
 
 void Driver::place(SettingNumber number) { placements[number] = Placer(*this).place(kSettings[number]); }
@@ -119,26 +118,28 @@ void Driver::drop(SettingNumber number) {
   sort_into_sets(*this);
 }
 
-void Driver::load(GLADuserptrloadfunc look_up, void* loader, Hooked known, Trials allowed) {
-  hooked = known;
+bool Driver::read_version() {
+  const auto* text = reinterpret_cast<const char*>(gl.GetString(GL_VERSION));
+  if (text == nullptr) return false;
+  es = has_prefix(text, "OpenGL ES");
+  const char* number = std::strpbrk(text, "0123456789");
+  if (number == nullptr || number[0] < '2' || number[1] != '.' || number[2] < '0' || number[2] > '9')
+    return false;
+  version = ((number[0] - '0') * 10) + (number[2] - '0');
+  angle = es && std::strstr(text, "(ANGLE") != nullptr;
+  hides_pipeline = es && version < 31 && (angle || std::strstr(text, "Mesa") != nullptr);
+  return true;
+}
+
+void Driver::read_profile() { compatibility = is_compatibility(*this); }
+
+void Driver::survey(Trials allowed) {
   trials = allowed;
-  const auto get_string = reinterpret_cast<PFNGLGETSTRINGPROC>(look_up(loader, "glGetString"));
-  const auto* text = get_string == nullptr ? nullptr : reinterpret_cast<const char*>(get_string(GL_VERSION));
-  if (text == nullptr) return;
-  es = std::string_view(text).starts_with("OpenGL ES");
-  const int loaded = (es ? gladLoadGLES2ContextUserPtr : gladLoadGLContextUserPtr)(&gl, look_up, loader);
-  if (GLAD_VERSION_MAJOR(loaded) < 2) return;
-  version = (GLAD_VERSION_MAJOR(loaded) * 10) + GLAD_VERSION_MINOR(loaded);
-  compatibility = is_compatibility(*this);
-  angle = es && std::string_view(text).find("(ANGLE") != std::string_view::npos;
-  hides_pipeline =
-      es && version < 31 && (angle || std::string_view(text).find("Mesa") != std::string_view::npos);
-  correct_extensions(*this);
   choose_aliases(*this);
   const Silence silence(*this, trials == Trials::discreet);
   Placer placer(*this);
-  std::ranges::transform(kSettings, placements.begin(),
-                         [&](const Setting& each) { return placer.place(each); });
+  for (std::size_t number = 0; number < kAllSettings; ++number)
+    placements[number] = placer.place(kSettings[number]);
   sort_into_sets(*this);
   reads_current_values_freely = es || compatibility;
   if (trials != Trials::none) drop_what_is_rejected(*this, silence);
@@ -150,11 +151,15 @@ namespace glstate {
 
 void Context::load(void* loader, Function (*look_up)(void*, const char*)) {
   auto driver = std::make_shared<table::Driver>();
-  driver->load(look_up, loader, {}, table::Trials::discreet);
+  driver->load_needed(look_up, loader, table::Trials::discreet);
   driver_ = std::move(driver);
 }
 
 bool Context::valid() const { return driver_->version != 0; }
+
+Result Context::status() const {
+  return driver_->missing && !valid() ? Result{Problem::no_context, {}, {}} : driver_->missing;
+}
 
 unsigned Context::count(Id id) const {
   return driver_->has(id) ? driver_->placements[table::setting_of(id)].end : 0;

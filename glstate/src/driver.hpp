@@ -1,15 +1,23 @@
-// What one context has of the table, and glad's entry points for it.
+// What one context has of the table, and its entry points.
 #pragma once
-
-#include <glad/gl.h>
 
 #include <array>
 #include <vector>
 
+#include "algorithms.hpp"
+#include "gl.hpp"
 #include "glstate/selection.hpp"
 #include "table.hpp"
 
 namespace glstate::table {
+
+using AnyFunction = void (*)();
+using LookUp = AnyFunction (*)(void* loader, const char* name);
+
+template <class Member>
+Member member_at(const Functions& gl, std::uint16_t offset) {
+  return load<Member>(reinterpret_cast<const Word*>(reinterpret_cast<const char*>(&gl) + offset));
+}
 
 struct Placement {
   Reader read = nullptr;  // One index at a time. For state per unit, the unit must be selected.
@@ -45,9 +53,19 @@ enum class Trials : std::uint8_t {
   free,      // The caller holds the program's errors whenever it loads or writes.
 };
 
+inline constexpr detail::SettingBits kEverySetting = Selection::everything().settings();
+
 struct Driver {
   // Asks the current context for its version, extensions and limits, and tries each getter once.
-  void load(GLADuserptrloadfunc look_up, void* loader, Hooked known = {}, Trials allowed = Trials::free);
+  void load(LookUp look_up, void* loader, Hooked known = {}, Trials allowed = Trials::free);
+
+  // The same with only the functions that the library calls. It notes the first that the loader lacks.
+  void load_needed(LookUp look_up, void* loader, Trials allowed);
+
+  // The steps of both. The first is false if no context of at least version 2.0 is current.
+  bool read_version();
+  void read_profile();
+  void survey(Trials allowed);
 
   // Decides anew whether the context has a setting, and asks for its limits.
   void place(SettingNumber number);
@@ -55,6 +73,7 @@ struct Driver {
   // Treats a setting as lacking, and lists it in `rejected`. Earlier snapshots are void after this.
   void drop(SettingNumber number);
 
+  [[nodiscard]] bool lacks_core_function() const { return version == 0 && !missing; }
   [[nodiscard]] bool has_row(std::size_t row) const { return rows[row]; }
   [[nodiscard]] bool has(Id id) const { return rows[static_cast<std::size_t>(id)]; }
   [[nodiscard]] bool has(const Since& since) const;
@@ -80,7 +99,7 @@ struct Driver {
     return has(Id::read_framebuffer_binding) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
   }
 
-  GladGLContext gl{};
+  Functions gl{};
   int version = 0;  // 45 is 4.5.
   bool es = false;
   bool compatibility = false;
@@ -90,6 +109,7 @@ struct Driver {
   Trials trials = Trials::none;
   GLenum storage_planes_token = 0;
   Hooked hooked;
+  Result missing;                       // False if the loader lacks a function.
   std::vector<SettingNumber> rejected;  // What the context should have, but the driver would not read.
   std::array<Placement, kAllSettings> placements{};
   std::array<bool, kAllRows> rows{};
@@ -100,7 +120,7 @@ struct Driver {
   detail::SettingBits plain_and_single{};   // With one index.
   detail::SettingBits involved{};           // Present, and indexed, inside an object, or begun and ended.
   detail::SettingBits involved_at_first{};  // The same, where index 0 stands for all.
-  detail::SettingBits indirect = Selection::everything().settings();  // Lacking a row, or a sender.
+  detail::SettingBits indirect = kEverySetting;  // Lacking a row, or a sender.
 };
 
 }  // namespace glstate::table

@@ -1,5 +1,7 @@
 #include "glstate/guard.hpp"
 
+#include <atomic>
+#include <cstdio>
 #include <utility>
 
 #include "access.hpp"
@@ -12,14 +14,24 @@ using table::Word;
 
 namespace {
 
-[[gnu::noinline]] bool holds_already(const table::Driver& driver, const Placement& placement,
-                                     const Word* wanted) {
+[[gnu::noinline, gnu::cold]] bool holds_already(const table::Driver& driver, const Placement& placement,
+                                                const Word* wanted) {
   alignas(8) std::array<Word, table::kMostWords> now;
   for (GLuint index = 0; index < placement.end; ++index) {
     placement.read(driver, {index}, now.data());
     if (!table::same_words(now.data(), wanted, placement.words)) return false;
   }
   return true;
+}
+
+// A destructor returns nothing, and a guard that guards nothing must not pass for one that works.
+[[gnu::noinline, gnu::cold]] void tell_of_missing_function(const Result& missing,
+                                                           std::vector<Result>* failures) {
+  static std::atomic<bool> told;
+  if (failures != nullptr) return failures->push_back(missing);
+  if (!told.exchange(true))
+    std::fprintf(stderr, "glstate: guards restore nothing: the loader returned null for %s\n",
+                 missing.missing_function());
 }
 
 }  // namespace
@@ -73,22 +85,23 @@ std::vector<Result> Guard::restore() {
 void Guard::restore(std::vector<Result>* failures) {
   if (driver_ == nullptr) return;
   const table::Driver& driver = *std::exchange(driver_, nullptr);
+  if (driver.lacks_core_function()) return tell_of_missing_function(driver.missing, failures);
   // Pixel local storage forbids some setters even with the value that is set already.
   const bool blindly = driver.storage_planes() == 0;
   if (selection_) {
-    const bool small = large_.empty();
-    return write_spans(driver, *selection_, small ? small_.data() : large_.data(), objects_,
-                       small && blindly ? table::Writing::plain_state_unread : table::Writing::what_differs,
+    const bool fitted = large_.empty();
+    return write_spans(driver, *selection_, fitted ? small_.data() : large_.data(), objects_,
+                       fitted && blindly ? table::Writing::plain_state_unread : table::Writing::what_differs,
                        failures);
   }
   if (driver.compiling_list())
     return table::note(failures, Problem::list_open, table::setting_of(Id::list_index));
   const Word* words = small_.data();
-  for (const table::SettingNumber number : std::span(lone_settings_.data(), lone_count_)) {
+  for (const table::SettingNumber number :
+       table::View<const table::SettingNumber>(lone_settings_.data(), lone_count_)) {
     const Placement& placement = driver.placements[number];
     const Word* wanted = std::exchange(words, words + placement.words);
-    if (!blindly && holds_already(driver, placement, wanted)) [[unlikely]]
-      continue;
+    if (!blindly && holds_already(driver, placement, wanted)) continue;
     if (placement.capability != 0) {
       (*wanted != 0 ? driver.gl.Enable : driver.gl.Disable)(placement.capability);
     } else if (placement.plain) {

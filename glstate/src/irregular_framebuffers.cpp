@@ -58,7 +58,7 @@ Word texture_part(const Driver& driver, GLenum point, GLenum token) {
 }
 
 Problem attach_views(const Driver& driver, GLenum point, const Attachment& wanted) {
-  const GladGLContext& gl = driver.gl;
+  const Functions& gl = driver.gl;
   if (wanted.samples == 0) {
     gl.FramebufferTextureMultiviewOVR(driver.draw_target(), point, wanted.name, wanted.level,
                                       wanted.first_view, wanted.views);
@@ -71,7 +71,7 @@ Problem attach_views(const Driver& driver, GLenum point, const Attachment& wante
 }
 
 Problem attach_as(const Driver& driver, GLenum point, const Attachment& wanted, GLenum target) {
-  const GladGLContext& gl = driver.gl;
+  const Functions& gl = driver.gl;
   const GLenum framebuffer = driver.draw_target();
   if (wanted.samples != 0) {
     gl.FramebufferTexture2DMultisampleEXT(framebuffer, point, target, wanted.name, wanted.level,
@@ -122,7 +122,7 @@ std::optional<GLenum> evident_target(const Driver& driver, GLenum point, GLuint 
     if (now(Id::framebuffer_attachment_texture_samples_ext) != 0) return GL_TEXTURE_2D;
   }
   const auto exists = [&](const Kind& kind) { return driver.has(kind.binding); };
-  if (std::ranges::count_if(kKinds, exists) == 1) return GL_TEXTURE_2D;
+  if (std::count_if(kKinds.begin(), kKinds.end(), exists) == 1) return GL_TEXTURE_2D;
   Units units(driver);
   for (GLuint unit = 0; unit < driver.placements[setting_of(Id::texture_binding_2d)].end; ++unit) {
     units.select(Spread::active_unit, unit);

@@ -28,8 +28,8 @@ void tightly_packed(const Driver& driver, const PixelLayout& layout, Body body) 
   const GLuint buffer = driver.has(layout.buffer) ? driver.integer(row_of(layout.buffer).token_value) : 0;
   const GLuint alignment = driver.integer(layout.alignment);
   std::array<GLuint, 5> saved{};
-  std::ranges::transform(layout.neutral_at_zero, saved.begin(),
-                         [&](GLenum each) { return driver.integer(each); });
+  std::transform(layout.neutral_at_zero.begin(), layout.neutral_at_zero.end(), saved.begin(),
+                 [&](GLenum each) { return driver.integer(each); });
   const auto switch_to = [&](bool programs) {
     for (std::size_t i = 0; i < saved.size(); ++i) {
       if (saved[i] != 0)

@@ -18,7 +18,7 @@ void get_persistence(const Driver& driver, Place place, Word* out) {
 // Whoever made a persistent mapping means to go on using its pointer.
 Problem set_mapped(const Driver& driver, Place place, const Word* in) {
   if (*in != 0) return Problem::already_ended;
-  const GladGLContext& gl = driver.gl;
+  const Functions& gl = driver.gl;
   Word persistent = 0;
   if (gl.VERSION_4_4 != 0 || gl.ARB_buffer_storage != 0 || gl.EXT_buffer_storage != 0)
     get_persistence(driver, place, &persistent);

@@ -13,7 +13,7 @@ void widen(Word* out, GetFloats get) {
   std::array<GLfloat, count> narrow{};
   get(narrow.data());
   std::array<GLdouble, count> wide{};
-  std::ranges::copy(narrow, wide.begin());
+  std::copy(narrow.begin(), narrow.end(), wide.begin());
   std::memcpy(out, wide.data(), sizeof wide);
 }
 
@@ -156,7 +156,7 @@ Problem set_polygon_offset_clamp(const Driver& driver, const Word* in) {
 Problem set_viewport(const Driver& driver, const Word* in) {
   const auto box = load<std::array<GLfloat, 4>>(in);
   const GLuint count = driver.placements[setting_of(Id::viewport)].end;
-  if (count > 1 && std::ranges::any_of(box, [](GLfloat each) { return each != std::trunc(each); })) {
+  if (count > 1 && holds_for_any(box, [](GLfloat each) { return each != std::trunc(each); })) {
     for (GLuint index = 0; index < count; ++index) driver.gl.ViewportIndexedfv(index, box.data());
   } else {
     const auto whole = [&](std::size_t at) { return static_cast<GLint>(std::lround(box[at])); };
@@ -215,7 +215,8 @@ Problem bind_buffer_point(const Driver& driver, GLenum target, GLenum generic, G
   if (point.size == 0) {
     driver.gl.BindBufferBase(target, index, point.buffer);
   } else {
-    driver.gl.BindBufferRange(target, index, point.buffer, point.start, point.size);
+    driver.gl.BindBufferRange(target, index, point.buffer, static_cast<GLintptr>(point.start),
+                              static_cast<GLsizeiptr>(point.size));
   }
   if (previous != point.buffer) driver.gl.BindBuffer(target, previous);
   return Problem::none;

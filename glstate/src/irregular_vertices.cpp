@@ -72,7 +72,7 @@ Problem set_current_attribute(const Driver& driver, GLuint index, const Word* in
     return std::isnan(each) || std::fpclassify(each) == FP_SUBNORMAL;
   };
   if (driver.gl.VertexAttribI4uiv != nullptr &&
-      std::ranges::any_of(load<std::array<GLfloat, 4>>(in), looks_whole)) {
+      holds_for_any(load<std::array<GLfloat, 4>>(in), looks_whole)) {
     driver.gl.VertexAttribI4uiv(index, in);
   } else {
     driver.gl.VertexAttrib4fv(index, floats(in));
@@ -135,7 +135,7 @@ Problem set_vertex_buffer(const Driver& driver, GLuint index, const Word* in) {
   if (!can_set_apart(driver)) return Problem::no_setter;
   auto wanted = load<VertexBuffer>(in);
   if (!driver.has(Id::vertex_binding_buffer)) get_attribute_buffer(driver, index, &wanted.buffer);
-  driver.gl.BindVertexBuffer(index, wanted.buffer, wanted.offset, wanted.stride);
+  driver.gl.BindVertexBuffer(index, wanted.buffer, static_cast<GLintptr>(wanted.offset), wanted.stride);
   return Problem::none;
 }
 

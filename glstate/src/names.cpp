@@ -4,6 +4,8 @@
 #include <charconv>
 #include <utility>
 
+#include "algorithms.hpp"
+#include "entry_points.hpp"
 #include "glstate/snapshot.hpp"
 #include "table.hpp"
 #include "token_names.hpp"
@@ -13,14 +15,16 @@ namespace table {
 
 std::string hexadecimal(std::uint64_t number) {
   std::array<char, 16> digits{};
-  return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr);
+  return "0x" + std::string(digits.data(),
+                            std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr);
 }
 
 std::string_view find_token(std::uint32_t value, std::uint16_t group) {
-  const auto key = [](const TokenName& name) { return std::pair(name.group, name.value); };
-  const auto found = std::ranges::lower_bound(kTokenNames, std::pair(group, value), {}, key);
-  return found != kTokenNames.end() && key(*found) == std::pair(group, value) ? kTokenStrings + found->offset
-                                                                              : "";
+  const TokenName* found =
+      std::partition_point(kTokenNames.begin(), kTokenNames.end(), [&](const TokenName& each) {
+        return std::pair(std::uint16_t{each.group}, each.value) < std::pair(group, value);
+      });
+  return found != kTokenNames.end() && found->group == group && found->value == value ? found->name() : "";
 }
 
 std::string token_name(std::uint32_t value, std::uint16_t group) {
@@ -69,6 +73,10 @@ std::string cause_of(const Result& result) {
       return "a display list was being compiled, so no state was read or written";
     case Problem::other_context:
       return "the snapshot comes from a context with other state";
+    case Problem::no_context:
+      return "no context of at least GL 2.0 or ES 2.0 was current";
+    case Problem::missing_function:
+      return std::string("the loader returned null for ") + result.missing_function();
   }
   return "";
 }
@@ -78,7 +86,7 @@ std::string cause_of(const Result& result) {
 std::string_view name_of(Id id) { return table::row_of(id).id.view(); }
 
 std::optional<Id> id_named(std::string_view name) {
-  std::string lower(name.starts_with("GL_") ? name.substr(3) : name);
+  std::string lower(table::has_prefix(name, "GL_") ? name.substr(3) : name);
   for (char& letter : lower) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
@@ -86,6 +94,17 @@ std::optional<Id> id_named(std::string_view name) {
     if (table::kRows[number].id.view() == lower) return static_cast<Id>(number);
   }
   return std::nullopt;
+}
+
+std::optional<Group> group_named(std::string_view name) {
+  for (std::size_t number = 0; number < table::kGroupNames.size(); ++number) {
+    if (table::kGroupNames[number].view() == name) return static_cast<Group>(number);
+  }
+  return std::nullopt;
+}
+
+const char* Result::missing_function() const {
+  return problem == Problem::missing_function ? table::kEntryNames + index.value_or(0) : nullptr;
 }
 
 std::string Result::message() const {

@@ -6,7 +6,7 @@ namespace {
 // The two may differ in an integer's sign or in what a pointer points to.
 template <class Function, class StandIn>
 void adopt(Function& function, StandIn stand_in) {
-  if (function == nullptr) function = reinterpret_cast<Function>(reinterpret_cast<GLADapiproc>(stand_in));
+  if (function == nullptr) function = reinterpret_cast<Function>(reinterpret_cast<AnyFunction>(stand_in));
 }
 
 // Early releases had one more limit, which moved the later tokens up by one.
@@ -20,7 +20,7 @@ GLenum find_storage_planes_token(const Driver& driver) {
 }  // namespace
 
 void correct_extensions(Driver& driver) {
-  GladGLContext& gl = driver.gl;
+  Functions& gl = driver.gl;
   // On the desktop this is another extension, which has no pipelines.
   if (!driver.es) gl.EXT_separate_shader_objects = 0;
   if (gl.ANGLE_shader_pixel_local_storage != 0)
@@ -45,7 +45,7 @@ bool is_known_to_fail(const Driver& driver, const Row& row) {
 }
 
 void choose_aliases(Driver& driver) {
-  GladGLContext& gl = driver.gl;
+  Functions& gl = driver.gl;
   adopt(gl.AlphaFunc, gl.AlphaFuncQCOM);
   adopt(gl.BindFramebuffer, gl.BindFramebufferEXT);
   adopt(gl.BindProgramPipeline, gl.BindProgramPipelineEXT);

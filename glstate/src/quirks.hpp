@@ -1,4 +1,4 @@
-// Where a context's extensions and functions are not what glad takes them for.
+// Where a context's extensions and functions are not what the registry takes them for.
 #pragma once
 
 #include "driver.hpp"

@@ -63,8 +63,7 @@ bool put_default(const Driver& driver, const Row& row, unsigned index, Word* wor
 bool is_default(const Driver& driver, const Row& row, unsigned index, const Word* words) {
   std::array<Word, kMostWords> initial;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   if (!put_default(driver, row, index, initial.data())) return false;
-  if (row.default_bits != ~Word{0})
-    return ((words[row.offset] ^ initial[row.offset]) & row.default_bits) == 0;
+  if (row.low_byte_is_default) return ((words[row.offset] ^ initial[row.offset]) & 0xFFU) == 0;
   return same(row, words, initial.data());
 }
 

@@ -47,7 +47,7 @@ void fold_aliases(std::vector<Change>& changes) {
   for (const Change& change : changes) {
     if (Change* fact = fact_of(change)) fact->folded.push_back(change);
   }
-  std::erase_if(changes, [&](const Change& change) { return fact_of(change) != nullptr; });
+  table::erase_where(changes, [&](const Change& change) { return fact_of(change) != nullptr; });
 }
 
 bool same_stencil_buffer(const Snapshot& one, const Snapshot& other) {
@@ -57,8 +57,9 @@ bool same_stencil_buffer(const Snapshot& one, const Snapshot& other) {
 }
 
 bool have_same_state(const table::Driver& one, const table::Driver& other) {
-  return &one == &other || (one.rows == other.rows && std::ranges::equal(one.placements, other.placements, {},
-                                                                         &Placement::end, &Placement::end));
+  const auto same_end = [](const Placement& mine, const Placement& theirs) { return mine.end == theirs.end; };
+  return &one == &other || (one.rows == other.rows && std::equal(one.placements.begin(), one.placements.end(),
+                                                                 other.placements.begin(), same_end));
 }
 
 }  // namespace
@@ -115,6 +116,7 @@ std::vector<Change> diff(const Snapshot& before, const Snapshot& after) {
 }
 
 std::vector<Result> restore(const Context& gl, const Snapshot& snapshot) {
+  if (gl.driver()->lacks_core_function()) return {gl.status()};
   if (!snapshot.valid()) return {{Problem::list_open, Id::list_index, {}}};
   if (!have_same_state(*gl.driver(), *snapshot.driver)) return {{Problem::other_context, {}, {}}};
   std::vector<Result> failures;

@@ -49,8 +49,8 @@ class UnitSpans {
     Cursor* const begin = cursors_.data();
     Cursor* end = begin + std::exchange(count_, 0);
     for (GLuint unit = first_; end != begin;) {
-      for (const GLuint stop = std::ranges::min_element(begin, end, {}, &Cursor::end)->end; unit < stop;
-           ++unit) {
+      const auto ends_sooner = [](const Cursor& one, const Cursor& other) { return one.end < other.end; };
+      for (const GLuint stop = std::min_element(begin, end, ends_sooner)->end; unit < stop; ++unit) {
         units.select(Spread::active_unit, unit);
         for (Cursor* cursor = begin; cursor != end; ++cursor) {
           visit(*cursor, unit);
@@ -69,7 +69,7 @@ class UnitSpans {
 
 class SpanReader {
  public:
-  SpanReader(const Driver& driver, const Selection& selection, std::span<Word> words,
+  SpanReader(const Driver& driver, const Selection& selection, View<Word> words,
              detail::BoundObjects& objects)
       : driver_(driver), selection_(selection), words_(words), objects_(objects) {
     objects = {0, kNoObject, kNoObject, kNoObject, kNoObject};
@@ -131,7 +131,7 @@ class SpanReader {
 
   const Driver& driver_;
   const Selection& selection_;
-  std::span<Word> words_;
+  View<Word> words_;
   detail::BoundObjects& objects_;
   UnitSpans per_unit_;
 };
@@ -255,14 +255,14 @@ class SpanWriter {
 
 Result failure_of(Problem problem, SettingNumber number, GLuint index) {
   const Setting& setting = kSettings[number];
-  const auto name = std::ranges::find(setting.rows(), Type::object_name, &Row::type);
-  const bool of_name = problem == Problem::deleted_name && name != setting.rows().end();
+  const Row* name = setting.name_row();
+  const bool of_name = problem == Problem::deleted_name && name != nullptr;
   return {problem, static_cast<Id>(of_name ? number_of(*name) : setting.first_row),
           setting.spread == Spread::none ? Index() : index};
 }
 
 // Both loops deal with single settings themselves and call out for the rest.
-bool read_spans(const Driver& driver, const Selection& selection, std::span<Word> words,
+bool read_spans(const Driver& driver, const Selection& selection, View<Word> words,
                 detail::BoundObjects& objects) {
   if (words.empty()) return count_words(driver, selection) == 0;
   SpanReader reader(driver, selection, words, objects);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
 #include "driver.hpp"
@@ -39,11 +38,13 @@ template <class Visit>
 bool for_each_setting(const Driver& driver, const Selection& selection, Visit visit) {
   const detail::SettingBits& singles =
       selection.is_first_index_only() ? driver.plain : driver.plain_and_single;
+#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
 #pragma GCC unroll 8
+#endif
   for (std::size_t word = 0; word < singles.size(); ++word) {
     for (std::uint64_t bits = selection.settings()[word] & driver.present[word]; bits != 0;
          bits &= bits - 1) {
-      const auto bit = static_cast<unsigned>(std::countr_zero(bits));
+      const unsigned bit = lowest_bit(bits);
       if (!visit((word * 64) + bit, ((singles[word] >> bit) & 1U) != 0)) return false;
     }
   }
@@ -71,7 +72,7 @@ inline std::size_t count_words(const Driver& driver, const Selection& selection)
 inline constexpr GLuint kNoObject = ~GLuint{0};
 
 // Stops early and returns false if `words` is too small.
-bool read_spans(const Driver& driver, const Selection& selection, std::span<Word> words,
+bool read_spans(const Driver& driver, const Selection& selection, View<Word> words,
                 detail::BoundObjects& objects);
 
 Result failure_of(Problem problem, SettingNumber number, GLuint index);

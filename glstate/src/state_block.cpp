@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <tuple>
 
 #include "access.hpp"
@@ -44,13 +43,14 @@ std::uint16_t bit_of(Id id) {
 Result failure(Problem problem, SettingNumber number, unsigned rows, std::uint32_t index) {
   const Setting& setting = table::kSettings[number];
   const bool indexed = index != kEveryIndex && (index != 0 || setting.spread != Spread::none);
-  return {problem, static_cast<Id>(setting.first_row + std::countr_zero(rows)),
+  return {problem, static_cast<Id>(setting.first_row + table::lowest_bit(rows)),
           indexed ? Index(index) : Index()};
 }
 
 Result check(const Driver& driver, SettingNumber number, unsigned rows, std::uint32_t index) {
   const Placement& placement = driver.placements[number];
   if (const unsigned lacking = rows & ~placement.rows; lacking != 0) {
+    if (driver.lacks_core_function()) return driver.missing;
     return failure(Problem::unsupported, number, lacking, index);
   }
   if (index != kEveryIndex && (index >= placement.end || index < placement.first)) {
@@ -125,7 +125,7 @@ Result set(const Context& gl, Id id, const Value& value, Index index) {
   return {write(*gl.driver(), number, bit_of(id), at, words.data()), id, index};
 }
 
-StateBlock StateBlock::undoing(std::span<const Change> changes) {
+StateBlock StateBlock::undoing(detail::View<const Change> changes) {
   StateBlock block;
   block.checks_names_ = true;
   for (const Change& change : changes) {
@@ -138,8 +138,8 @@ StateBlock StateBlock::undoing(std::span<const Change> changes) {
 
 auto StateBlock::position(Id id, Index index) const -> std::vector<Entry>::const_iterator {
   const auto key = [](Id one, Index at) { return std::tuple(table::setting_of(one), at, one); };
-  return std::ranges::lower_bound(entries_, key(id, index), {},
-                                  [&](const Entry& each) { return key(each.id, each.index); });
+  return std::partition_point(entries_.begin(), entries_.end(),
+                              [&](const Entry& each) { return key(each.id, each.index) < key(id, index); });
 }
 
 const Value* StateBlock::find(Id id, Index index) const {
@@ -186,7 +186,8 @@ void StateBlock::plan() {
     const SettingNumber setting = table::setting_of(entry.id);
     const std::uint32_t index = step_index(entry.id, entry.index);
     if (steps_.empty() || steps_.back().setting != setting || steps_.back().index != index) {
-      steps_.push_back({table::kSettings[setting].send, setting, 0, index, words_.size()});
+      const table::Sender send = table::kSettings[setting].send();
+      steps_.push_back({send.function, send.token, setting, 0, index, words_.size()});
       words_.resize(words_.size() +
                     ((table::kSettings[setting].words + 1U) & ~1U));  // Keeps doubles aligned.
     }
@@ -194,7 +195,7 @@ void StateBlock::plan() {
     encode(table::row_of(entry.id), entry.value, &words_[steps_.back().first_word]);
     settings_[setting / 64] |= std::uint64_t{1} << (setting % 64);
   }
-  complete_ = !checks_names_ && std::ranges::all_of(steps_, [](const Step& step) {
+  complete_ = !checks_names_ && table::holds_for_all(steps_, [](const Step& step) {
     const Setting& setting = table::kSettings[step.setting];
     return step.rows == setting.all_rows() &&
            step.index == (setting.spread == Spread::fan_out ? kEveryIndex : 0);
@@ -204,7 +205,7 @@ void StateBlock::plan() {
 bool StateBlock::send_all(const Driver& driver) const {
   if (!complete_ || detail::overlap(settings_, driver.indirect)) return false;
   const Word* words = words_.data();
-  for (const Step& step : steps_) step.send(driver, words + step.first_word);
+  for (const Step& step : steps_) table::Sender(step.sender, step.token)(driver, words + step.first_word);
   return true;
 }
 

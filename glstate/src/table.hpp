@@ -1,19 +1,22 @@
-// The state table as the generator lays it out. glstate/table/schema.py explains the fields.
+// The state table as the generator lays it out. glstate/table/schema.py explains the fields. They are as
+// narrow as they can be and hold no pointers, since every program with a guard carries all rows and settings.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
+#include <string>
 #include <string_view>
 
 #include "glstate/ids.hpp"
 #include "glstate/result.hpp"
 #include "glstate/value.hpp"
+#include "glstate/view.hpp"
 #include "table_size.hpp"
 
 namespace glstate::table {
 
+using detail::View;
 using Word = std::uint32_t;
 using SettingNumber = std::uint16_t;
 
@@ -74,51 +77,65 @@ enum class Condition : std::uint8_t {
   pixels_given,
 };
 
-extern const char* const kStrings;
-extern const std::span<const std::uint16_t> kNumbers;
-extern const std::span<const Word> kDefaults;
+extern const char kStrings[];
+extern const View<const std::uint16_t> kNumbers;
+extern const View<const Word> kDefaults;
 
 struct Text {
-  std::uint32_t offset;
+  std::uint16_t offset;
   [[nodiscard]] std::string_view view() const { return kStrings + offset; }
 };
 
 struct Numbers {
-  std::uint16_t first;
-  std::uint16_t count;
-  [[nodiscard]] std::span<const std::uint16_t> view() const { return kNumbers.subspan(first, count); }
+  std::uint16_t first : 12;
+  std::uint16_t count : 4;
+  [[nodiscard]] View<const std::uint16_t> view() const { return kNumbers.subspan(first, count); }
 };
 
-struct Since {
+struct Offer {
   std::uint8_t gl;
   std::uint8_t es;
-  bool compatibility;
-  Numbers extensions;  // Offsets of glad's flags.
+  Numbers extensions;  // Offsets of flags in Functions.
 };
 
-inline constexpr std::uint16_t kNoDefault = 0xFFFF;
-inline constexpr std::uint16_t kDefaultIsIndex = 0xFFFE;
+extern const View<const Offer> kOffers;
+extern const View<const Text> kGroupNames;
+
+struct Since {
+  std::uint8_t offer;
+  bool compatibility;
+};
+
+// What a row needs beside its setting.
+struct Gate {
+  Since since;
+  std::uint16_t limit;
+  std::uint16_t limit_exceeds;
+};
+
+extern const View<const Gate> kGates;
+
+inline constexpr std::uint8_t kNoDefault = 0xFF;
+inline constexpr std::uint8_t kDefaultIsIndex = 0xFE;
 
 struct Row {
   Text token;
   Text target;
   Text id;
-  std::uint32_t token_value;
+  std::uint16_t token_value;
   SettingNumber setting;
   std::uint8_t offset;  // In its setting's words.
   std::uint8_t count;
   Type type;
   ObjectType refers_to;
-  std::uint16_t token_group;
-  std::uint8_t stream;
-  Since since;
-  std::uint32_t limit;
-  std::uint8_t limit_exceeds;
-  std::uint16_t getter;  // An offset in glad's struct.
-  std::uint16_t default_gl;
-  std::uint16_t default_es;
-  Word default_bits;
+  std::uint8_t token_group;
+  std::uint8_t gate;
+  std::uint16_t getter;  // An offset in Functions.
+  std::uint8_t default_gl;
+  std::uint8_t default_es;
   Numbers folds_into;
+  std::uint8_t stream;
+  bool low_byte_is_default;  // Drivers differ in the others.
 
   [[nodiscard]] std::size_t words() const { return std::size_t{count} * (type >= Type::precise ? 2 : 1); }
 };
@@ -132,27 +149,77 @@ struct alignas(8) Place {
 };
 
 struct Driver;
-using Reader = void (*)(const Driver&, Place, Word*);
-using Writer = Problem (*)(const Driver&, Place, const Word*);
+
+// The generated functions, by number. Where size counts, they are the cases of two switches instead, and so
+// need no relocation or unwind table each.
+#if defined(GLSTATE_BUNDLE) && defined(__OPTIMIZE_SIZE__)
+#define GLSTATE_SMALL
+void run(const Driver& driver, Place place, Word* out, Word token, unsigned number);
+Problem run(const Driver& driver, Place place, const Word* in, Word token, unsigned number);
+inline void run(const Driver& driver, const Word* in, Word token, unsigned number) {
+  run(driver, {}, in, token, number);
+}
+#else
+extern void (*const kReaders[])(const Driver&, Place, Word*, Word token);
+extern Problem (*const kWriters[])(const Driver&, Place, const Word*, Word token);
+extern void (*const kSenders[])(const Driver&, const Word*, Word token);
+
+inline void run(const Driver& driver, Place place, Word* out, Word token, unsigned number) {
+  kReaders[number](driver, place, out, token);
+}
+inline Problem run(const Driver& driver, Place place, const Word* in, Word token, unsigned number) {
+  return kWriters[number](driver, place, in, token);
+}
+inline void run(const Driver& driver, const Word* in, Word token, unsigned number) {
+  kSenders[number](driver, in, token);
+}
+#endif
+
+// Settings that differ in one token share a function.
+template <class... Parameter>
+struct Accessor {
+  std::uint16_t function = 0;
+  std::uint16_t token = 0;
+
+  constexpr Accessor(std::nullptr_t = nullptr) {}  // NOLINT(google-explicit-constructor)
+  constexpr Accessor(std::uint16_t number, std::uint16_t argument) : function(number), token(argument) {}
+
+  auto operator()(const Driver& driver, Parameter... arguments) const {
+    return run(driver, arguments..., token, function);
+  }
+
+  explicit operator bool() const { return function != 0; }
+  bool operator==(Accessor other) const { return function == other.function && token == other.token; }
+  bool operator==(std::nullptr_t) const { return function == 0; }
+  bool operator!=(std::nullptr_t) const { return function != 0; }
+};
+
+using Reader = Accessor<Place, Word*>;
+using Writer = Accessor<Place, const Word*>;
 
 // A writer that cannot fail, for all indices. With nothing to return, it ends in a jump to the driver.
-using Sender = void (*)(const Driver&, const Word*);
+using Sender = Accessor<const Word*>;
 
-template <Writer write>
-[[gnu::flatten]] void send(const Driver& driver, const Word* in) {
-  write(driver, {}, in);
+template <Problem (*write)(const Driver&, Place, const Word*, Word)>
+[[gnu::flatten]] void send(const Driver& driver, const Word* in, Word token) {
+  write(driver, {}, in, token);
 }
 
-extern const std::span<const Row> kRows;
+// How a setting's indices are counted and reached.
+struct Indexing {
+  Reader read;  // These two are for a setting that fans out.
+  Writer write;
+  Since limit_since;
+  Since since;
+  std::uint16_t getter;
+};
+
+extern const View<const Indexing> kIndexings;
+extern const View<const Row> kRows;
 
 struct Setting {
   Reader read;
   Writer write;
-  Reader read_index;
-  Writer write_index;
-  Sender send;
-  Text title;
-  Text effect;
   std::uint16_t first_row;
   std::uint8_t row_count;
   std::uint8_t words;
@@ -160,27 +227,38 @@ struct Setting {
   Phase phase;
   Spread spread;
   Range range;
-  std::uint32_t limit;
+  std::uint16_t limit;
   Since since;
-  Since limit_since;
-  Since indexed_since;
-  std::uint16_t indexed_getter;
+  std::uint8_t indexing;
+  bool can_send : 1;
+  bool paired : 1;
+  bool inheritable : 1;
+  bool between_begin_end : 1;
+  bool needs_hooks : 1;
+  bool legacy_lacks_first : 1;
+  bool holds_names : 1;
+#ifndef GLSTATE_BUNDLE
   Condition condition;
+  std::uint8_t client_attribute_bits;
   Numbers enabled_by;
+  Text title;
+  Text effect;
   std::uint32_t attribute_bits;
-  std::uint32_t client_attribute_bits;
-  bool paired;
-  bool inheritable;
-  bool between_begin_end;
-  bool needs_hooks;
-  bool legacy_lacks_first;
-  bool holds_names;
+#endif
 
-  [[nodiscard]] std::span<const Row> rows() const { return kRows.subspan(first_row, row_count); }
+  [[nodiscard]] Sender send() const { return can_send ? Sender(write.function, write.token) : nullptr; }
+  [[nodiscard]] View<const Row> rows() const { return kRows.subspan(first_row, row_count); }
+  // No setting has more than one name. Null if it has none.
+  [[nodiscard]] const Row* name_row() const {
+    for (const Row& row : rows()) {
+      if (row.type == Type::object_name) return &row;
+    }
+    return nullptr;
+  }
   [[nodiscard]] unsigned all_rows() const { return (1U << row_count) - 1; }
 };
 
-extern const std::span<const Setting> kSettings;
+extern const View<const Setting> kSettings;
 
 inline const Row& row_of(Id id) { return kRows[static_cast<std::size_t>(id)]; }
 constexpr SettingNumber setting_of(Id id) { return detail::kSettingOfId[static_cast<std::size_t>(id)]; }

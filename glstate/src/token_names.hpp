@@ -2,21 +2,27 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
+#include "glstate/view.hpp"
+
 namespace glstate::table {
+
+// Compilers limit the length of a string, so the names lie on pages.
+extern const char* const kTokenPages[];
 
 // Small values and bits have a name only within a group. The rest are in group 0.
 struct TokenName {
-  std::uint16_t group;
   std::uint32_t value;
-  std::uint32_t offset;
+  std::uint16_t offset;
+  std::uint8_t page;
+  std::uint8_t group;
+
+  [[nodiscard]] const char* name() const { return kTokenPages[page] + offset; }
 };
 
-extern const std::span<const TokenName> kTokenNames;
-extern const char* const kTokenStrings;
+extern const detail::View<const TokenName> kTokenNames;
 
 // Empty if there is none.
 std::string_view find_token(std::uint32_t value, std::uint16_t group);

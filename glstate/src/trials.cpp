@@ -15,7 +15,7 @@ constexpr int kMostErrors = 8;
 // Not behind the callback's pointer, since a driver may deliver a message late.
 std::atomic<unsigned> errors_heard;
 
-void GLAD_API_PTR hear(GLenum, GLenum type, GLuint, GLenum, GLsizei, const GLchar*, const void*) {
+void GLSTATE_GL_CALL hear(GLenum, GLenum type, GLuint, GLenum, GLsizei, const GLchar*, const void*) {
   if (type == GL_DEBUG_TYPE_ERROR) ++errors_heard;
 }
 
@@ -87,7 +87,7 @@ void try_current_values(Driver& driver, ErrorsSetAside& errors) {
 }  // namespace
 
 Silence::Silence(const Driver& driver, bool listens) : driver_(driver), errors_before_(errors_heard) {
-  const GladGLContext& gl = driver.gl;
+  const Functions& gl = driver.gl;
   if (driver.trials == Trials::none || !driver.has(kSettings[setting_of(Id::debug_callback_function)].since))
     return;
   gl.GetPointerv(GL_DEBUG_CALLBACK_FUNCTION, &callback_);
@@ -120,7 +120,7 @@ bool ErrorsSetAside::rejected() {
 }
 
 void ErrorsSetAside::discard_those_raised_here() {
-  std::erase_if(pending_, [&](GLenum error) { return std::ranges::find(own_, error) != own_.end(); });
+  erase_where(pending_, [&](GLenum error) { return std::count(own_.begin(), own_.end(), error) != 0; });
 }
 
 void drop_what_is_rejected(Driver& driver, const Silence& silence) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
 #include <utility>
 
 #include "table.hpp"
@@ -14,10 +17,21 @@ namespace {
 using table::load;
 using table::Word;
 
+// The standard libraries of older compilers have no std::to_chars for fractions.
 template <class Number>
 std::string shortest(Number number) {
   std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+#ifdef __cpp_lib_to_chars
+  std::to_chars(digits.data(), digits.data() + digits.size(), number);
+#else
+  using Limits = std::numeric_limits<Number>;
+  for (int precision = Limits::digits10; precision <= Limits::max_digits10; ++precision) {
+    std::snprintf(digits.data(), digits.size(), "%.*g", precision, static_cast<double>(number));
+    if (static_cast<Number>(std::strtod(digits.data(), nullptr)) == number) break;
+  }
+  std::replace(digits.begin(), digits.end(), ',', '.');
+#endif
+  return digits.data();
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ from .shorthand import boolean, enable, enum, integer, mask, simple
 
 
 def _stencil_mask(token: str) -> Row:
-    return mask(token, 0xFFFFFFFF, get=call("get_stencil_mask", TOKEN), default_bits=0xFF)
+    return mask(token, 0xFFFFFFFF, get=call("get_stencil_mask", TOKEN), low_byte_is_default=True)
 
 
 def _stencil_face(face: str, prefix: str, side: str) -> Iterator[Setting]:

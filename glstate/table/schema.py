@@ -203,7 +203,7 @@ class Row:
     refers_to: str = ""  # The type of object that a name is.
     names: str = ""  # The registry's group that names its small values.
     default_es: Default = None
-    default_bits: int = 0xFFFFFFFF  # Drivers differ in the others.
+    low_byte_is_default: bool = False  # Drivers differ in the others.
     suffix: str = ""  # Tells its id from another with the same token.
     also: str = ""  # Other tokens that get the same value.
     stream: int = 0  # Reported as its index.

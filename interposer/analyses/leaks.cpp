@@ -37,7 +37,7 @@ bool has_stencil_buffer(const table::Driver& driver) {
 bool is_illusion(Run& run, const table::Row& row, const Mark& mark, const Word* before, const Word* after) {
   // glGetIntegerv cannot return a mask's top bit, and no stencil buffer has one.
   const bool saved = mark.written && (mark.unsaved & bit_of(row)) == 0;
-  if (row.default_bits != ~Word{0})
+  if (row.low_byte_is_default)
     return saved && before[row.offset] > INT32_MAX && after[row.offset] == INT32_MAX;
   if (!may_be_hidden(row, before, after)) return false;
   return !mark.written ||

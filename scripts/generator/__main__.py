@@ -1,15 +1,16 @@
-"""Usage: python3 -m generator {library,shim,reference} OUTPUT, with glstate/ on PYTHONPATH."""
+"""Usage: python3 -m generator {library,entry_points,bundle,shim,reference} OUTPUT, with glstate/ on PYTHONPATH."""
 
 import argparse
 from pathlib import Path
 
-from . import library, reference, shim
+from . import bundle, entry_points, library, reference, shim
 from .layout import Table
 from .registry import Registry
 
 
 def main() -> None:
-    writers = {"library": library.write, "shim": shim.write, "reference": reference.write}
+    writers = {"library": library.write, "entry_points": entry_points.write, "bundle": bundle.write,
+               "shim": shim.write, "reference": reference.write}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=writers)
     parser.add_argument("output", type=Path)

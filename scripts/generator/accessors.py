@@ -1,4 +1,4 @@
-"""The thin functions that read and write one setting."""
+"""The bodies of the thin functions that read and write one setting."""
 
 from typing import Sequence
 
@@ -10,7 +10,6 @@ from .registry import Registry
 _MARKS = {Mark.index: "place.index", Mark.object_name: "place.object", Mark.unit: "GL_TEXTURE0 + place.index",
           Mark.attachment: "GL_COLOR_ATTACHMENT0 + place.index"}
 _STORED_AS = {Type.real: "GLfloat", Type.precise: "GLdouble", Type.size: "GLint64", Type.integer: "GLint"}
-_PARAMETERS = "[[maybe_unused]] const Driver& driver, [[maybe_unused]] Place place"
 
 
 def _arguments(registry: Registry, arguments: Sequence[Argument], row: PlacedRow) -> list[str]:
@@ -27,7 +26,7 @@ def _scope(placed: PlacedSetting) -> str:
     return f"  const irregular::{placed.setting.within} scope(driver);\n" if placed.setting.within else ""
 
 
-def reader(registry: Registry, placed: PlacedSetting, name: str, indexed: bool) -> str:
+def reader(registry: Registry, placed: PlacedSetting, indexed: bool) -> str:
     lines = []
     gaps = placed.words != sum(row.row.count * row.width for row in placed.rows)
     for row in placed.rows:
@@ -45,8 +44,10 @@ def reader(registry: Registry, placed: PlacedSetting, name: str, indexed: bool) 
                                            and row.row.type is not Type.size)
         gaps = gaps or not always
         lines.append(f"  {'' if always else f'if (driver.has_row({row.number})) '}{line};\n")
-    clear = f"  std::fill_n(out, {placed.words}, 0);\n" if gaps else ""
-    return f"static void {name}({_PARAMETERS}, Word* out) {{\n{_scope(placed)}{clear}{''.join(lines)}}}"
+    clear = f"  std::fill_n(out, {placed.words}, 0);\n" if gaps else "".join(
+        f"  if constexpr (sizeof(void*) == sizeof(Word)) out[{row.offset + 1}] = 0;\n"
+        for row in placed.rows if row.row.type is Type.pointer)
+    return _scope(placed) + clear + "".join(lines)
 
 
 def _write(registry: Registry, placed: PlacedSetting, write: Call) -> str:
@@ -82,8 +83,8 @@ def can_send(setting: Setting) -> bool:
             and setting.write.function.startswith(("gl", "set_enabled", "set_blend_equation")))
 
 
-def writer(registry: Registry, placed: PlacedSetting, name: str, writes: Call | Sequence[Call]) -> str:
+def writer(registry: Registry, placed: PlacedSetting, writes: Call | Sequence[Call]) -> str:
     choices = [writes] if isinstance(writes, Call) else writes
     body = "".join(_write(registry, placed, write) for write in choices)
     last = "  return Problem::no_setter;\n" if choices[-1].function.startswith("gl") else ""
-    return f"static Problem {name}({_PARAMETERS}, const Word* in) {{\n{body}{last}}}"
+    return body + last

@@ -58,10 +58,15 @@ class PlacedSetting:
 
 
 class Table:
-    def __init__(self) -> None:
+    """The bundle's lacks what only the shim uses. That comes last, so the numbers are the same."""
+
+    def __init__(self, is_for_bundle: bool = False) -> None:
+        self.is_for_bundle = is_for_bundle
         self.settings: list[PlacedSetting] = []
         self.rows: list[PlacedRow] = []
         for setting in sorted(table.settings(), key=lambda each: (not is_public(each), each.phase)):
+            if is_for_bundle and not is_public(setting):
+                break
             placed: list[PlacedRow] = []
             words = 0
             for row in setting.rows:

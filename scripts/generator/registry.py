@@ -46,10 +46,12 @@ class Registry:
     def __init__(self) -> None:
         gl = self.gl = gl_xml()
         self.functions: dict[str, list[Parameter]] = {}
+        self.results: dict[str, str] = {}
         self._aliases: dict[str, set[str]] = defaultdict(set)
         for command in gl.iterfind("commands/command"):
             name = command.findtext("proto/name", "")
             self.functions[name] = [_parameter(each) for each in command.iterfind("param")]
+            self.results[name] = _parameter(command.findall("proto")[0]).type
             for alias in command.iterfind("alias"):
                 self._aliases[alias.attrib["name"]].add(name)
         # The registry leaves out aliases that differ from their model in some small way.

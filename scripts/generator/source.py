@@ -9,11 +9,19 @@ def save(path: Path, lines: Iterable[str]) -> None:
     path.write_text("/* Generated from glstate/table. */\n" + "\n".join(lines) + "\n")
 
 
+def _data(element: str, name: str, items: Iterable[object]) -> str:
+    body = "".join(f"  {item},\n" for item in items)
+    return f"static constexpr {element} {name}Data[] = {{\n{body}}};\n"
+
+
 def array(element: str, name: str, items: Iterable[object]) -> str:
     """Defines `name`, a span that a hand-written header declares."""
-    body = "".join(f"  {item},\n" for item in items)
-    return (f"static constexpr {element} {name}Data[] = {{\n{body}}};\n"
-            f"constinit const std::span<const {element}> {name} = {name}Data;")
+    return _data(element, name, items) + f"constinit const std::span<const {element}> {name} = {name}Data;"
+
+
+def view(element: str, name: str, items: Iterable[object]) -> str:
+    """The same for the library, which is C++17."""
+    return _data(element, name, items) + f"constexpr detail::View<const {element}> {name} = {name}Data;"
 
 
 def flag(value: object) -> str:
@@ -44,14 +52,16 @@ class Strings:
 
     def __init__(self) -> None:
         self._offsets: dict[str, int] = {}
-        self._size = 0
+        self.size = 0
 
     def offset(self, text: str) -> int:
         if text not in self._offsets:
-            self._offsets[text] = self._size
-            self._size += len(text) + 1
+            self._offsets[text] = self.size
+            self.size += len(text) + 1
         return self._offsets[text]
 
+    def literal(self) -> str:
+        return "\n".join(f'  "{text}\\0"' for text in self._offsets)
+
     def define(self, name: str) -> str:
-        body = "\n".join(f'  "{text}\\0"' for text in self._offsets)
-        return f"constinit const char* const {name} =\n{body};"
+        return f"constinit const char* const {name} =\n{self.literal()};"

@@ -18,6 +18,7 @@ foreach(name table restore data property)
   add_dependencies(unit_tests glstate_${name}_test)
 endforeach()
 
+target_sources(glstate_data_test PRIVATE c_api_test.cpp loader_test.cpp)
 target_sources(glstate_restore_test PRIVATE indirect_test.cpp)
 
 add_library(glstate_exerciser MODULE support/exerciser.cpp)

@@ -6,7 +6,9 @@ import runpy
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from string import ascii_uppercase
 
 ROOT = Path(__file__).resolve().parents[2]
 LOADER = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)
@@ -129,15 +131,26 @@ class FakeDriver:
     def __init__(self, registry, exerciser):
         self.registry, self.exerciser = registry, exerciser
         self.limits = {value for name, value in registry.values.items() if name.startswith("GL_MAX_")}
-        self.exerciser.exercise.restype = self.exerciser.rows_found.restype = ctypes.c_char_p
+        for name in "exercise", "rows_found", "differences_from_glad", "missed_without":
+            getattr(exerciser, name).restype = ctypes.c_char_p
         self.functions, self.unwritable = [], set()
-        self.loader = LOADER(self._look_up)
+        self.loader = LOADER(cache(self._look_up))
         self.calls, self.answers, self.strings, self.other_answer = set(), {}, {}, 0
 
     def rows_found(self, claim):
         """The numbers of the rows that the library finds."""
         self._claim(claim)
         return {number for number, digit in enumerate(self.exerciser.rows_found(self.loader)) if digit == ord("1")}
+
+    def differences_from_glad(self, claim):
+        self._claim(claim)
+        return self.exerciser.differences_from_glad(self.loader).decode()
+
+    def is_missed(self, claim, function):
+        """Whether the library names the function when the loader lacks it, with any vendor's suffix."""
+        self._claim(claim)
+        stem = function.rstrip(ascii_uppercase).encode()
+        return (self.exerciser.missed_without(self.loader, stem) or b"").rstrip(ascii_uppercase.encode()) == stem
 
     def record(self, claim):
         """The (function, tokens) pairs of reading and writing all the state that the library finds."""

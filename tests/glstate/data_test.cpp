@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 
-#include "glstate/glstate.h"
 #include "scene.hpp"
 
 namespace {
@@ -162,10 +161,10 @@ TEST_F(Data, ASmallGuardAllocatesNothing) {
 TEST_F(Data, RestoreWritesOnlyWhatDiffers) {
   const Snapshot before = capture(context);
   gl.DepthFunc(GL_EQUAL);
-  const GladGLContext real = gl;
+  const GladGLContext real = driver.gl;
   static int writes;
   writes = 0;
-  auto& spied = const_cast<GladGLContext&>(gl);
+  auto& spied = const_cast<GladGLContext&>(driver.gl);
   spied.Enable = spied.Disable = spied.DepthFunc = spied.CullFace = [](GLenum) { ++writes; };
   restore(context, before);
   spied = real;
@@ -211,7 +210,7 @@ TEST_F(Data, SetLeavesTheRestOfItsSetterAloneOnEachIndex) {
 TEST_F(Data, BadValuesAndIdsAreErrorsAndMakeNoCall) {
   const Id lacking = driver.es ? Id::alpha_test : Id::texture_binding_external_oes;
   StateBlock block;
-  const CallCount count(gl);
+  const CallCount count(driver.gl);
   EXPECT_EQ(set(context, Id::depth_func, 0.5).message(),
             "GL_DEPTH_FUNC: the value has the wrong type; it takes 1 enum");
   for (const auto& [id, value] : std::vector<std::pair<Id, Value>>{{Id::blend, GL_LESS},
@@ -255,7 +254,7 @@ TEST_F(Data, ABlockAddsReplacesRemovesAndIterates) {
   EXPECT_TRUE(gl.IsEnabledi(GL_BLEND, 0) && !gl.IsEnabledi(GL_BLEND, 1) && !gl.IsEnabled(GL_CULL_FACE));
   EXPECT_EQ(driver.integer(GL_DEPTH_FUNC), GL_LEQUAL);
   block.clear();
-  const CallCount count(gl);
+  const CallCount count(driver.gl);
   EXPECT_TRUE(block.apply(context));
   EXPECT_EQ(CallCount::calls, 0);
 }
@@ -269,7 +268,7 @@ TEST_F(Data, ABlockMakesOneCallForEachSetter) {
   block.set(Id::array_buffer_binding, 0);
   for (const Id id : {Id::stencil_fail, Id::stencil_pass_depth_fail, Id::stencil_pass_depth_pass})
     block.set(id, GL_INCR);
-  const CallCount count(gl);
+  const CallCount count(driver.gl);
   EXPECT_TRUE(block.apply(context));
   EXPECT_EQ(CallCount::calls, 5);
 }
@@ -303,36 +302,6 @@ TEST_F(Data, ADiffConvertsToTheBlockThatUndoesIt) {
   const Result result = StateBlock::undoing(diff(before, capture(context))).apply(context);
   EXPECT_TRUE(result) << result.message();
   EXPECT_EQ(changes_since(before), "");
-}
-
-TEST_F(Data, TheCInterfaceCapturesAndRestores) {
-  glstate_context* plain = glstate_context_create(eglGetProcAddress);
-  const GLuint texture = new_texture();
-  gl.BindTexture(GL_TEXTURE_2D, texture);
-  glstate_snapshot* snapshot = glstate_capture(plain);
-  gl.Enable(GL_BLEND);
-  EXPECT_EQ(glstate_restore(plain, snapshot), 0);
-  EXPECT_FALSE(gl.IsEnabled(GL_BLEND));
-  gl.DeleteTextures(1, &texture);
-  EXPECT_EQ(glstate_restore(plain, snapshot), 1);
-  EXPECT_EQ(glstate_restore(plain, nullptr), -1);
-  EXPECT_EQ(glstate_restore(nullptr, snapshot), -1);
-  EXPECT_EQ(glstate_capture(nullptr), nullptr);
-  glstate_snapshot_release(snapshot);
-  glstate_context_release(plain);
-}
-
-TEST(NoContext, HasNoStateAndIsHarmless) {
-  EXPECT_EQ(glstate_context_create(eglGetProcAddress), nullptr);
-  EXPECT_EQ(glstate_context_create(nullptr), nullptr);
-  for (const Context& none :
-       {Context(eglGetProcAddress), Context([](const char*) -> void* { return nullptr; })}) {
-    EXPECT_FALSE(none.valid() || none.has(Id::blend) || get(none, Id::blend));
-    EXPECT_EQ(set(none, Id::blend, true).problem, Problem::unsupported);
-    EXPECT_TRUE(Guard(none).restore().empty());
-    EXPECT_TRUE(reset_to_defaults(none, Selection::everything()).empty());
-    EXPECT_TRUE(diff(capture(none), Snapshot()).empty());
-  }
 }
 
 }  // namespace

@@ -234,6 +234,7 @@ TEST_F(Table, TheDriverRejectsNothingThatItsVersionAndExtensionsPromise) {
   for (const SettingNumber number : tried.rejected)
     ADD_FAILURE() << label_of(kSettings[number].rows().front(), {});
   EXPECT_EQ(tried.rows, driver.rows);
+  EXPECT_TRUE(context.status()) << context.status().message();
 }
 
 TEST(Layout, NoSettingHasMoreThanOneName) {

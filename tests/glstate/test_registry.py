@@ -12,6 +12,8 @@ OMITTED = {
 # Their setters check the result, which a fake driver does not give.
 READ_BACK = {"GL_CURRENT_RASTER_POSITION", "GL_CURRENT_RASTER_TEXTURE_COORDS"}
 
+OLDEST = [Claim("compat", 20), Claim("core", 31), Claim("es", 20), Claim("es", 30)]
+
 
 def table_extensions():
     script = ("import table\n"
@@ -63,6 +65,26 @@ def test_each_extension_is_asked_only_for_what_it_adds(registry, driver):
                 found.setdefault(f"{extension}: {fault}", []).append(str(bare))
     assert found == {}
     assert idle == set(), "the table names these, but they change nothing"
+
+
+def test_the_librarys_loader_finds_what_glad_does(registry, driver):
+    extensions = table_extensions()
+    claims = [*BARE_CLAIMS, *(registry.with_extension(bare, each) for bare in OLDEST for each in extensions)]
+    assert {claim: found for claim in claims if claim and (found := driver.differences_from_glad(claim))} == {}
+
+
+def test_each_function_that_is_called_is_named_when_the_loader_lacks_it(registry, driver):
+    def called(claim):
+        return {name for name, _ in driver.record(claim)}
+
+    extensions = table_extensions()
+    wanted = [(claim, name) for claim in BARE_CLAIMS for name in called(claim)]
+    for bare in OLDEST:
+        known = called(bare)
+        claims = filter(None, (registry.with_extension(bare, each) for each in extensions))
+        wanted += [(claim, name) for claim in claims for name in called(claim) - known]
+    assert len(wanted) > 2000
+    assert {name: claim for claim, name in wanted if not driver.is_missed(claim, name)} == {}
 
 
 def test_the_check_sees_a_call_that_the_context_lacks(registry, driver):

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "glstate/ids.hpp"
+#include "glstate/result.hpp"
 
 namespace glstate {
 
@@ -16,8 +17,8 @@ struct Driver;
 class Context {
  public:
   // Takes any loader: eglGetProcAddress, glXGetProcAddress, SDL_GL_GetProcAddress, a lambda.
-  template <class Loader>
-    requires(std::is_invocable_v<Loader&, const char*> || std::is_invocable_v<Loader&, const unsigned char*>)
+  template <class Loader, class = std::enable_if_t<std::is_invocable_v<Loader&, const char*> ||
+                                                   std::is_invocable_v<Loader&, const unsigned char*>>>
   explicit Context(Loader loader) {
     load(&loader, [](void* given, const char* name) {
       Loader& function = *static_cast<Loader*>(given);
@@ -29,8 +30,13 @@ class Context {
     });
   }
 
-  // False if no context of at least GL 2.0 or ES 2.0 was current. Then it has no state at all.
+  // False if no context of at least GL 2.0 or ES 2.0 was current, or if the loader lacks a function of the
+  // context's version. Then it has no state at all.
   [[nodiscard]] bool valid() const;
+
+  // Says why it is not valid. It is false too if the loader lacks an extension's function: that extension
+  // then counts as absent.
+  [[nodiscard]] Result status() const;
 
   // How many units, binding points and the like have the state: 1 if it has no index, 0 if it is lacking.
   [[nodiscard]] unsigned count(Id id) const;

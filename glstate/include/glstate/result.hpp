@@ -20,6 +20,9 @@ std::string_view name_of(Id id);
 // Takes that spelling, or a token: "GL_BLEND_SRC_RGB".
 std::optional<Id> id_named(std::string_view name);
 
+// Takes the group's own spelling: "blend".
+std::optional<Group> group_named(std::string_view name);
+
 enum class Problem : std::uint8_t {
   none,
   wrong_type,
@@ -31,15 +34,20 @@ enum class Problem : std::uint8_t {
   blocked,
   list_open,
   other_context,
+  no_context,
+  missing_function,
 };
 
 // True when all went well. The alignment lets GCC return it in registers without a detour.
 struct alignas(8) Result {
   Problem problem = Problem::none;
   Id id{};
-  Index index;
+  Index index;  // For a missing function, a number that stands for its name.
 
   explicit operator bool() const { return problem == Problem::none; }
+
+  // "glGetString", or null for any other problem.
+  [[nodiscard]] const char* missing_function() const;
 
   // One sentence that names the state and the cause.
   [[nodiscard]] std::string message() const;

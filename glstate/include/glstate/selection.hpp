@@ -11,10 +11,13 @@
 namespace glstate {
 
 namespace detail {
+template <std::size_t... word>
+constexpr bool overlap(const SettingBits& one, const SettingBits& other, std::index_sequence<word...>) {
+  return ((one[word] & other[word]) | ...) != 0;
+}
+
 constexpr bool overlap(const SettingBits& one, const SettingBits& other) {
-  return [&]<std::size_t... word>(std::index_sequence<word...>) {
-    return ((one[word] & other[word]) | ...) != 0;
-  }(std::make_index_sequence<std::tuple_size_v<SettingBits>>());
+  return overlap(one, other, std::make_index_sequence<std::tuple_size_v<SettingBits>>());
 }
 }  // namespace detail
 

@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "glstate/context.hpp"
 #include "glstate/result.hpp"
 #include "glstate/snapshot.hpp"
 #include "glstate/value.hpp"
+#include "glstate/view.hpp"
 
 namespace glstate {
 
@@ -31,7 +31,7 @@ class StateBlock {
   };
 
   // The block that undoes a diff. Like restore, it binds 0 in place of a name that has been deleted.
-  static StateBlock undoing(std::span<const Change> changes);
+  static StateBlock undoing(detail::View<const Change> changes);
 
   // Adds or replaces a value. One of the wrong type is an error and leaves the block as it was.
   Result set(Id id, const Value& value, Index index = {});
@@ -54,7 +54,8 @@ class StateBlock {
  private:
   // The entries for one call of one setter.
   struct Step {
-    void (*send)(const table::Driver&, const std::uint32_t*);
+    std::uint16_t sender;
+    std::uint16_t token;
     std::uint16_t setting;
     std::uint16_t rows;
     std::uint32_t index;

@@ -27,14 +27,14 @@ class Value {
   Value() = default;
 
   // Value(true), Value(GL_LEQUAL), Value(2.5F), Value(0, 0, 64, 64), Value(0.2, 0.4, 0.6, 1).
-  template <class... Number>
-    requires(sizeof...(Number) > 0 && (std::is_arithmetic_v<Number> && ...))
+  template <class... Number,
+            class = std::enable_if_t<(sizeof...(Number) > 0) && (std::is_arithmetic_v<Number> && ...)>>
   Value(Number... numbers)  // NOLINT(google-explicit-constructor)
       : Value(std::array<Stored<std::common_type_t<Number...>, sizeof...(Number)>, sizeof...(Number)>{
             static_cast<Stored<std::common_type_t<Number...>, sizeof...(Number)>>(numbers)...}) {}
 
-  template <class Number, std::size_t count>
-    requires(std::is_arithmetic_v<Number> && count > 0 && count <= 32)
+  template <class Number, std::size_t count,
+            class = std::enable_if_t<std::is_arithmetic_v<Number> && (count > 0) && (count <= 32)>>
   Value(const std::array<Number, count>& numbers) {  // NOLINT(google-explicit-constructor)
     using Word = std::conditional_t<std::is_same_v<Number, bool>, std::uint32_t, Stored<Number, 1>>;
     std::array<Word, count> words{};
@@ -42,7 +42,10 @@ class Value {
     assign(type_of<Stored<Number, 1>>(), count, words.data());
   }
 
-  explicit Value(const void* pointer) { assign(Type::pointer, 1, static_cast<const void*>(&pointer)); }
+  explicit Value(const void* pointer) {
+    const std::uint64_t address = reinterpret_cast<std::uintptr_t>(pointer);
+    assign(Type::pointer, 1, &address);
+  }
 
   // From components as GL stores them: 4 bytes each, or 8 for `precise`, `size` and `pointer`.
   static Value from_bytes(Type type, std::size_t count, const void* bytes, std::uint16_t token_group = 0);
@@ -70,6 +73,7 @@ class Value {
 
   // Compares the numbers, whatever their types.
   friend bool operator==(const Value& one, const Value& other);
+  friend bool operator!=(const Value& one, const Value& other) { return !(one == other); }
 
   // "GL_LEQUAL", "true", "[0, 0, 64, 64]"
   friend std::string to_string(const Value& value);

@@ -3,13 +3,15 @@
 #include <unordered_map>
 
 #include "access.hpp"
+#include "entry_points.hpp"
 #include "rows.hpp"
 
 using namespace glstate::table;
 
 namespace {
 
-// glad passes string literals, and asking the fake driver for each anew would take most of the test's time.
+// The loaders pass string literals, and asking the fake driver for each anew would take most of the test's
+// time.
 GLADapiproc look_up(void* loader, const char* name) {
   static std::unordered_map<const char*, GLADapiproc> known;
   GLADapiproc& function = known[name];
@@ -74,4 +76,39 @@ extern "C" const char* exercise(GLADloadfunc loader) {
     if (!read_and_write(driver, number)) refused.append(kSettings[number].rows().front().token.view()) += ' ';
   }
   return refused.c_str();
+}
+
+// Returns what the library's own loader finds otherwise than glad does.
+extern "C" const char* differences_from_glad(GLADloadfunc loader) {
+  static std::string found;
+  Driver glads;
+  Driver own;
+  glads.load(look_up, reinterpret_cast<void*>(loader), {}, Trials::none);
+  own.load_needed(look_up, reinterpret_cast<void*>(loader), Trials::none);
+  found = own.missing ? "" : own.missing.message();
+  if (own.rows != glads.rows) found += " rows";
+  for (const Provider& provider : kProviders) {
+    if (member_at<int>(own.gl, provider.flag) != member_at<int>(glads.gl, provider.flag))
+      found.append(" flag ").append(kEntryNames + provider.name);
+  }
+  for (const EntryPoint& entry : kEntryPoints) {
+    if (member_at<AnyFunction>(own.gl, entry.member) != member_at<AnyFunction>(glads.gl, entry.member))
+      found.append(" ").append(kEntryNames + entry.name);
+  }
+  return found.c_str();
+}
+
+// Returns the function that the library misses, or null, if the loader lacks this one under every suffix.
+extern "C" const char* missed_without(GLADloadfunc loader, const char* stem) {
+  static std::string_view lacking;
+  lacking = stem;
+  const auto look_up_others = [](void* given, const char* name) {
+    const std::string_view whole = name;
+    const bool withheld =
+        whole.substr(0, whole.find_last_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") + 1) == lacking;
+    return withheld ? nullptr : look_up(given, name);
+  };
+  Driver driver;
+  driver.load_needed(look_up_others, reinterpret_cast<void*>(loader), Trials::none);
+  return driver.missing.missing_function();
 }

@@ -15,7 +15,7 @@ using namespace glstate::table;
 
 inline GLenum token_named(std::string_view name) {
   for (const TokenName& token : kTokenNames) {
-    if (name == kTokenStrings + token.offset) return token.value;
+    if (name == token.name()) return token.value;
   }
   ADD_FAILURE() << "no token is named " << name;
   return 0;

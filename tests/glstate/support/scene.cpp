@@ -23,7 +23,12 @@ std::string text_of(const std::vector<glstate::Result>& failures) {
   return text;
 }
 
-Scene::Scene(std::string_view profile) : HeadlessContext(profile), context((listen(), eglGetProcAddress)) {}
+Scene::Scene(std::string_view profile) : HeadlessContext(profile), context((listen(), eglGetProcAddress)) {
+  glstate::table::Driver whole;
+  whole.load([](void*, const char* name) { return eglGetProcAddress(name); }, nullptr, {},
+             glstate::table::Trials::none);
+  gl = whole.gl;
+}
 
 GLuint Scene::new_buffer() const {
   const GLuint previous = driver.integer(GL_ARRAY_BUFFER_BINDING);

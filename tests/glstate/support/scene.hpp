@@ -38,7 +38,7 @@ struct Scene : HeadlessContext {
 
   glstate::Context context;
   const glstate::table::Driver& driver = *context.driver();
-  const GladGLContext& gl = driver.gl;
+  GladGLContext gl;  // All of GL, where the driver has only what the library calls.
 };
 
 // Fails a test that ends with a GL error or a debug message.
