@@ -8,6 +8,7 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 add_subdirectory(glstate)
+add_subdirectory(embedding)
 add_subdirectory(interposer/report)
 add_subdirectory(drivers)
 add_subdirectory(benchmarks)

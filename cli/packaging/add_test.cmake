@@ -13,6 +13,11 @@ function(glstatewatch_add_test)
     message(FATAL_ERROR "glstatewatch_add_test needs a glstatewatch built with GLSTATEWATCH_TOOLS=ON")
   endif()
 
+  # A subproject builds its tools only on demand.
+  if(TARGET glstatewatch_cli)
+    set_target_properties(glstatewatch_cli PROPERTIES EXCLUDE_FROM_ALL FALSE)
+  endif()
+
   # Not list(POP_FRONT), which would split an argument that holds a semicolon.
   list(GET arg_COMMAND 0 program)
   if(TARGET "${program}")

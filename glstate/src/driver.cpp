@@ -150,7 +150,8 @@ void Driver::survey(Trials allowed) {
 namespace glstate {
 
 void Context::load(void* loader, Function (*look_up)(void*, const char*)) {
-  auto driver = std::make_shared<table::Driver>();
+  // std::make_shared would add a unique symbol, with which a shared library cannot be unloaded.
+  auto driver = std::make_unique<table::Driver>();
   driver->load_needed(look_up, loader, table::Trials::discreet);
   driver_ = std::move(driver);
 }

@@ -1,7 +1,8 @@
 // Ids, tokens and problems as text.
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cinttypes>
+#include <cstdio>
 #include <utility>
 
 #include "algorithms.hpp"
@@ -13,10 +14,16 @@
 namespace glstate {
 namespace table {
 
+std::string decimal(std::int64_t number) {
+  std::array<char, 24> digits{};
+  std::snprintf(digits.data(), digits.size(), "%" PRId64, number);
+  return digits.data();
+}
+
 std::string hexadecimal(std::uint64_t number) {
-  std::array<char, 16> digits{};
-  return "0x" + std::string(digits.data(),
-                            std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr);
+  std::array<char, 24> digits{};
+  std::snprintf(digits.data(), digits.size(), "0x%" PRIx64, number);
+  return digits.data();
 }
 
 std::string_view find_token(std::uint32_t value, std::uint16_t group) {
@@ -36,7 +43,7 @@ std::string token_name(std::uint32_t value, std::uint16_t group) {
 std::string label_of(const Row& row, Index index) {
   std::string label(row.token.view());
   if (!row.target.view().empty()) label.append("[").append(row.target.view()).append("]");
-  if (index) label.append("[").append(std::to_string(*index)).append("]");
+  if (index) label.append("[").append(decimal(*index)).append("]");
   return label;
 }
 
@@ -47,7 +54,7 @@ namespace {
 std::string expected_form(const table::Row& row) {
   constexpr std::array kNouns = {"boolean", "enum",   "integer", "integer", "object name",
                                  "number",  "number", "integer", "pointer"};
-  return std::to_string(row.count) + " " + kNouns[static_cast<std::size_t>(row.type)] +
+  return table::decimal(row.count) + " " + kNouns[static_cast<std::size_t>(row.type)] +
          (row.count > 1 ? "s" : "");
 }
 

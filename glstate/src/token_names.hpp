@@ -30,6 +30,8 @@ std::string_view find_token(std::uint32_t value, std::uint16_t group);
 // The name, or else the number.
 std::string token_name(std::uint32_t value, std::uint16_t group = 0);
 
+// std::to_string would add a unique symbol, with which a shared library cannot be unloaded.
+std::string decimal(std::int64_t number);
 std::string hexadecimal(std::uint64_t number);
 
 }  // namespace glstate::table

@@ -109,7 +109,7 @@ std::string to_string(const Value& value) {
         text += table::hexadecimal(value.as<std::uint64_t>(i));
         break;
       default:
-        text += std::to_string(value.as<std::int64_t>(i));
+        text += table::decimal(value.as<std::int64_t>(i));
     }
   }
   return value.size() == 1 ? text : "[" + text + "]";

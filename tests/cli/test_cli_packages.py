@@ -49,7 +49,7 @@ def test_find_package(prefix):
 
 
 def test_fetch_content_from_a_git_url(tmp_path):
-    for part in ["cli", "glstate", "interposer", "scripts"]:
+    for part in ["cli", "cmake", "glstate", "interposer", "scripts"]:
         shutil.copytree(ROOT / part, Path("origin", part))
     shutil.copy(ROOT / "CMakeLists.txt", "origin")
     git = ["git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.invalid",

@@ -1,59 +1,15 @@
-"""glstate inside other people's programs: beside their GL headers, with their flags, in their builds."""
+"""glstate inside other people's programs: beside their GL headers, and with their flags."""
 
-import os
 import re
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Werror"]
-
-# Uses the templates too, since a macro can break them only once they are used.
-GUARDED = """
-#include "host.h"
-extern "C" int guarded() {
-  open_context();
-  LOAD;
-  const glstate::Context gl(eglGetProcAddress);
-  {
-    const glstate::Guard guard(gl, glstate::Group::blend | glstate::Id::depth_func);
-    if (!glstate::set(gl, glstate::Id::blend, GL_TRUE) || !glIsEnabled(GL_BLEND)) return 1;
-  }
-  return glIsEnabled(GL_BLEND) ? 2 : 0;
-}
-"""
-MAIN = 'extern "C" int guarded();\nint main() { return guarded(); }\n'
-LIBRARY = "#include <glstate/glstate.hpp>\n#include <glstate/glstate.h>\n"
-
-
-def run(*command):
-    variables = {**os.environ, "LIBGL_ALWAYS_SOFTWARE": "1"}
-    done = subprocess.run(command, capture_output=True, text=True, env=variables)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def saved(name, text):
-    Path(name).write_text(text)
-    return name
-
-
-def guarded_source(header, load=""):
-    return f"#include <{header}>\n{LIBRARY}{GUARDED.replace('LOAD', load)}"
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+from user_programs import HERE, MAIN, ROOT, STRICT, examples_in_guide, guarded_source, loader_in_guide, run, saved
 
 
 @pytest.fixture
 def compile_with_glstate(build):
-    def compile_(*arguments, compiler=("c++", "-std=c++20"), libraries=("-lOpenGL",)):
+    def compile_(*arguments, compiler=("c++", "-std=c++17"), libraries=("-lOpenGL",)):
         run(*compiler, *STRICT, f"-I{ROOT}/glstate/include", f"-I{build}/glstate/include", f"-I{HERE}",
             *arguments, build / "lib/libglstate.a", *libraries, "-lEGL")
     return compile_
@@ -101,30 +57,13 @@ def test_in_a_shared_library_that_exports_none_of_it(compile_with_glstate):
     assert re.findall(r"(?m)^\w+ [BDRT] (.*)", exported) == ["guarded"]
 
 
-def test_from_source_in_a_unity_build_without_the_tools_or_exceptions():
-    saved("user.cpp", guarded_source("GL/gl.h") + MAIN)
-    saved("CMakeLists.txt", f"""
-        cmake_minimum_required(VERSION 3.25)
-        project(user LANGUAGES CXX)
-        set(GLSTATEWATCH_TOOLS OFF)
-        add_subdirectory("{ROOT}" glstatewatch)
-        add_executable(user user.cpp)
-        target_include_directories(user PRIVATE "{HERE}")
-        target_link_libraries(user PRIVATE glstatewatch::glstate EGL OpenGL)
-    """)
-    run("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti",
-        "-DGLSTATEWATCH_WERROR=ON", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
-    assert not re.search("spdlog|nlohmann|CLI11|GTest", Path("build/CMakeCache.txt").read_text())
-    run("cmake", "--build", "build", "--parallel", "2")
-    run("build/user")
-
-
 @pytest.mark.parametrize("language, compiler, libraries", [
     ("cpp", ["c++", "-std=c++20"], ["-lOpenGL"]),
+    ("cpp", ["c++", "-std=c++17"], ["-lOpenGL"]),
     ("c", ["cc", "-std=c99"], ["-lOpenGL", "-lstdc++", "-lm"]),
 ])
 def test_the_guides_examples_compile_and_hold(compile_with_glstate, language, compiler, libraries):
-    examples = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / "docs/library.md").read_text())
+    examples = [each for each in examples_in_guide(language) if not each.startswith("// ")]
     lines = "".join(examples).splitlines()
     assert any(line.startswith("assert(") for line in lines)
     program = ["#include <assert.h>", "#include <stdio.h>", "#include <GL/gl.h>", '#include "host.h"',
@@ -132,4 +71,46 @@ def test_the_guides_examples_compile_and_hold(compile_with_glstate, language, co
                *(line for line in lines if not line.startswith("#")), "return glGetError() != 0;", "}\n"]
     source = saved(f"guide.{language}", "\n".join(program))
     compile_with_glstate(source, compiler=compiler, libraries=libraries)
+    run("./a.out")
+
+
+def test_the_guides_android_loader_copes_with_an_egl_that_gives_only_extensions(compile_with_glstate):
+    source = saved("user.cpp", f"""
+        #include <GLES2/gl2.h>
+        #include <glstate/glstate.hpp>
+        #include "host.h"
+        auto only_extensions(const char* name) {{
+          return std::string_view(name).back() < 'a' ? eglGetProcAddress(name) : nullptr;
+        }}
+        #define eglGetProcAddress only_extensions
+        {loader_in_guide("Android")}
+        int main() {{
+          open_context_of(EGL_OPENGL_ES_API);
+          if (glstate::Context(only_extensions).status().message() != "the loader returned null for glGetString")
+            return 1;
+          const glstate::Context gl(load_gl);
+          {{
+            const glstate::Guard guard(gl);
+            glEnable(GL_BLEND);
+          }}
+          return !gl.status() ? 2 : glIsEnabled(GL_BLEND) ? 3 : 0;
+        }}
+    """)
+    compile_with_glstate(source, libraries=["-lGLESv2", "-ldl"])
+    run("./a.out")
+
+
+def test_a_span_of_changes_still_makes_a_block(compile_with_glstate):
+    compile_with_glstate(saved("user.cpp", """
+        #include <glstate/glstate.hpp>
+        #include <span>
+        int main() {
+          using glstate::StateBlock;
+          const glstate::Change all[] = {{glstate::Id::blend, {}, true, false}, {glstate::Id::dither, {}, true, false}};
+          const std::vector list(all, all + 2);
+          return StateBlock::undoing(all).size() != 2 || StateBlock::undoing(std::span(all).first(1)).size() != 1 ||
+                 StateBlock::undoing({all, 1}).size() != 1 || !StateBlock::undoing({}).empty() ||
+                 StateBlock::undoing({list.begin(), list.end()}).size() != 2;
+        }
+    """), compiler=["c++", "-std=c++20"])
     run("./a.out")
