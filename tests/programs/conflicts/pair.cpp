@@ -7,16 +7,6 @@ namespace {
 
 int frames = -1;
 
-void attach(GLuint program, GLenum stage, const char* body) {
-  const bool es = scene::profile() == scene::Profile::es;
-  const char* source[] = {es ? "#version 310 es\nprecision highp float;\n" : "#version 430\n", body};
-  const GLuint shader = glCreateShader(stage);
-  glShaderSource(shader, 2, source, nullptr);
-  glCompileShader(shader);
-  glAttachShader(program, shader);
-  glDeleteShader(shader);
-}
-
 GLuint link(const char* colour, float depth) {
   char vertex[320];
   char fragment[320];
@@ -31,14 +21,9 @@ GLuint link(const char* colour, float depth) {
       "image; layout(std140) uniform Block { uint bits; }; in vec4 paint; out vec4 colour; void main() { "
       "colour = %s; }",
       colour);
-  const GLuint linked = glCreateProgram();
-  attach(linked, GL_VERTEX_SHADER, vertex);
-  attach(linked, GL_FRAGMENT_SHADER, fragment);
-  glLinkProgram(linked);
-  GLint ok = 0;
-  glGetProgramiv(linked, GL_LINK_STATUS, &ok);
-  cases::require(ok, "glLinkProgram");
-  return linked;
+  const bool es = scene::profile() == scene::Profile::es;
+  return scene::link_program(es ? "#version 310 es\nprecision highp float;\n" : "#version 430\n", vertex,
+                             fragment);
 }
 
 }  // namespace

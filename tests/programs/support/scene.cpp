@@ -3,9 +3,8 @@
 namespace scene {
 namespace {
 
-void attach(GLuint program, GLenum stage, const char* body) {
-  const char* source[] = {
-      profile() == Profile::es ? "#version 300 es\nprecision mediump float;\n" : "#version 330\n", body};
+void attach(GLuint program, GLenum stage, const char* preamble, const char* body) {
+  const char* source[] = {preamble, body};
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 2, source, nullptr);
   glCompileShader(shader);
@@ -18,19 +17,25 @@ void print_message(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, 
 }
 
 GLuint link(const char* fragment) {
+  return link_program(
+      profile() == Profile::es ? "#version 300 es\nprecision mediump float;\n" : "#version 330\n",
+      "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0,"
+      " 0.0, 1.0); }",
+      fragment);
+}
+
+}  // namespace
+
+GLuint link_program(const char* preamble, const char* vertex, const char* fragment) {
   const GLuint program = glCreateProgram();
-  attach(program, GL_VERTEX_SHADER,
-         "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0,"
-         " 0.0, 1.0); }");
-  attach(program, GL_FRAGMENT_SHADER, fragment);
+  attach(program, GL_VERTEX_SHADER, preamble, vertex);
+  attach(program, GL_FRAGMENT_SHADER, preamble, fragment);
   glLinkProgram(program);
   GLint linked = 0;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
   cases::require(linked, "glLinkProgram");
   return program;
 }
-
-}  // namespace
 
 GLuint bind_new_buffer(GLenum target) {
   const unsigned char zeros[256] = {};

@@ -21,6 +21,9 @@ GLuint bind_new_framebuffer(GLenum target = GL_FRAMEBUFFER);
 // Gives the bound 2D texture an RGBA8 image.
 void allocate_texture(int width, int height);
 
+// The preamble, with the #version line, goes before both shaders.
+GLuint link_program(const char* preamble, const char* vertex, const char* fragment);
+
 // Links a program that fills the viewport. It uses three names: its own, then two for shaders.
 GLuint flat_program();
 // The same, with the colour from the 2D texture on `unit`.
