@@ -27,7 +27,7 @@ void erase_where(std::vector<Element>& elements, Test test) {
 }
 
 inline bool has_prefix(std::string_view text, std::string_view prefix) {
-  return text.size() >= prefix.size() && std::string_view(text.data(), prefix.size()) == prefix;
+  return text.substr(0, prefix.size()) == prefix;
 }
 
 // The bits must not be 0.

@@ -81,10 +81,10 @@ def _token_names(table: Table, registry: Registry) -> list[str]:
         elif token.name in core or token.name in rows or token.name.endswith(("KHR", "OES", "ARB", "EXT")):
             names.setdefault((0, token.value), token.name)
     items = []
-    for (group, value), name in sorted(names.items()):
+    for (number, value), name in sorted(names.items()):
         if pages[-1].size > _PAGE:
             pages.append(Strings())
-        items.append(f"{{{value:#x}, {pages[-1].offset(name)}, {len(pages) - 1}, {group}}}")
+        items.append(f"{{{value:#x}, {pages[-1].offset(name)}, {len(pages) - 1}, {number}}}")
     return ['#include "token_names.hpp"\n\nnamespace glstate::table {', view("TokenName", "kTokenNames", items),
             *(f"static const char kTokenPage{number}[] =\n{page.literal()};" for number, page in enumerate(pages)),
             f"const char* const kTokenPages[] = {{{', '.join(f'kTokenPage{each}' for each in range(len(pages)))}}};",

@@ -21,8 +21,10 @@ class SharedFunctions:
             shapes[_TOKEN.sub("", body), len(set(_TOKEN.findall(body)))].append(body)
         self._forms = {body: (body, "0") for body in bodies}
         for (_, count), alike in shapes.items():
+            if count == 0:
+                continue
             choices = [{body: _lifted(body, position) for body in alike} for position in range(count)]
-            best = min(choices, key=lambda forms: len({shared for shared, _ in forms.values()}), default={})
+            best = min(choices, key=lambda forms: len({shared for shared, _ in forms.values()}))
             users = Counter(shared for shared, _ in best.values())
             self._forms.update({body: form for body, form in best.items() if users[form[0]] > 1})
         shared_bodies = dict.fromkeys(shared for shared, _ in self._forms.values())

@@ -29,6 +29,7 @@ def growths(build: Path) -> dict[str, int]:
 
 
 def print_sizes(build: Path) -> None:
+    subprocess.run(["cmake", "--build", build, "--target", "bundle"], stdout=subprocess.DEVNULL, check=True)
     print("\n| A program with a guard of | Grows by |\n|---|--:|")
     for name, growth in growths(build).items():
         print(f"| {name} | {growth / 1000:.1f} KB |")

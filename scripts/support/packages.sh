@@ -24,7 +24,11 @@ test_packages=(
   python3-jsonschema python3-pytest python3-pytest-xdist python3-selenium
   apitrace bash-completion chromium chromium-driver dpkg-dev file gdb git groff-base libdebuginfod1
   mangohud mesa-utils mesa-vulkan-drivers xvfb
+  clang-19 g++-aarch64-linux-gnu g++-i686-linux-gnu g++-mingw-w64-i686-win32 qemu-user
 )
+
+# For the CPUs on which the bundle is run. They are unpacked into the build folder.
+mesa_packages=(libegl1 libegl-mesa0 libgl1-mesa-dri libopengl0 libstdc++6)
 
 lint_packages=("${test_build_packages[@]}" clang-format-19 clang-tidy-19 flake8 git mypy shellcheck)
 

@@ -8,7 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include GLSTATE_HEADER
+#ifdef WITH_BUNDLE
+#include "glstate.hpp"
+#else
+#include "glstate/glstate.hpp"
+#endif
 #include "host.h"
 
 namespace {
@@ -58,9 +62,8 @@ std::vector<Value> others_for(const Value& now) {
 void change_every_value(const glstate::Context& gl) {
   for (std::size_t number = 0; number < glstate::kIdCount; ++number) {
     const auto id = static_cast<Id>(number);
-    // Mesa would call a made-up callback, and keeps a raster position and tracked materials by rules of its
-    // own.
-    if (!gl.has(id) || id == Id::debug_callback_function || id == Id::color_material) continue;
+    // Mesa would call a made-up callback.
+    if (!gl.has(id) || id == Id::debug_callback_function) continue;
     const unsigned index = gl.count(id) - 1;
     const std::string name(name_of(id));
     const glstate::Snapshot before = capture(gl);

@@ -26,7 +26,7 @@ def assert_does_as_the_library(build, *command, **variables):
 
 def compile_every_value(compiler, *arguments):
     # The pattern shows a word that is read but was never written.
-    run(compiler, *BARE, "-ftrivial-auto-var-init=pattern", '-DGLSTATE_HEADER="glstate.hpp"', "-I.",
+    run(compiler, *BARE, "-ftrivial-auto-var-init=pattern", "-DWITH_BUNDLE", "-I.",
         "-idirafter", "/usr/include", HERE / "every_value.cpp", "glstate.cpp", *arguments)
 
 
@@ -36,15 +36,15 @@ def test_it_does_as_the_library(build, compiler, level):
     assert_does_as_the_library(build, "./a.out")
 
 
-@pytest.mark.parametrize("cpu, debians_name, level", [("i686", "i386", "-O1"), ("aarch64", "aarch64", "-Os")])
-def test_it_does_so_on_another_cpu(build, cpu, debians_name, level):
-    root = build / debians_name / "sysroot"
+@pytest.mark.parametrize("compiler, cpu, level", [("i686", "i386", "-O1"), ("aarch64", "aarch64", "-Os")])
+def test_it_does_so_on_another_cpu(build, compiler, cpu, level):
+    root = build / "mesa" / cpu
     if not (root / "packages").exists():
         pytest.skip(f"Mesa for {cpu} is not in the build folder: see scripts/test")
-    folders = [f"{root}/{each}/{debians_name}-linux-gnu" for each in ("usr/lib", "lib")]
-    compile_every_value(f"{cpu}-linux-gnu-g++", level, f"{folders[0]}/libEGL.so.1", f"{folders[0]}/libOpenGL.so.0",
+    folders = [f"{root}/{each}/{cpu}-linux-gnu" for each in ("usr/lib", "lib")]
+    compile_every_value(f"{compiler}-linux-gnu-g++", level, f"{folders[0]}/libEGL.so.1", f"{folders[0]}/libOpenGL.so.0",
                         "-Wl,--allow-shlib-undefined")
-    assert_does_as_the_library(build, f"qemu-{debians_name}", "-L", root, "-E", f"LD_LIBRARY_PATH={':'.join(folders)}",
+    assert_does_as_the_library(build, f"qemu-{cpu}", "-L", root, "-E", f"LD_LIBRARY_PATH={':'.join(folders)}",
                                "./a.out", LP_NUM_THREADS="0")
 
 
@@ -80,12 +80,12 @@ def test_it_shares_a_unity_build_with_gl_headers(build, before, after):
     run("c++", *BARE, "-fsyntax-only", "-I.", "-isystem", build / "glstate/glad/include", source)
 
 
-def build_copy(name, *flags):
+def build_copy(name, *flags, for_cpp=()):
     """An SDK's objects, with functions `NAME_guarded` in C++ and `NAME_in_c`."""
     source = guarded_source("GL/gl.h", library=f"{HEADER}namespace glstate = GLSTATE_NAMESPACE;\n")
     flags = ["-c", "-fPIC", f"-I{HERE}", *flags]
-    run("c++", *BARE, *flags, "glstate.cpp", "-o", f"{name}_glstate.o")
-    run("c++", *BARE, *flags, saved(f"{name}.cpp", source.replace("guarded", f"{name}_guarded")))
+    run("c++", *BARE, *flags, *for_cpp, "glstate.cpp", "-o", f"{name}_glstate.o")
+    run("c++", *BARE, *flags, *for_cpp, saved(f"{name}.cpp", source.replace("guarded", f"{name}_guarded")))
     run("cc", "-std=c99", *STRICT, *flags, saved(f"{name}_c.c", f"""
         #include <GL/gl.h>
         #include <EGL/egl.h>
@@ -103,7 +103,7 @@ def build_copy(name, *flags):
 
 
 def test_two_different_copies_share_a_process_and_export_nothing():
-    one = build_copy("one", "-DGLSTATE_NAMESPACE=first_copy", "-fvisibility-inlines-hidden")
+    one = build_copy("one", "-DGLSTATE_NAMESPACE=first_copy", for_cpp=["-fvisibility-inlines-hidden"])
     # As in another release, the structs have other layouts.
     for file, old in ("glstate.hpp", "  const table::Driver* driver_;"), ("glstate.cpp", "  Functions gl{};"):
         text = open(file).read()
