@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from library_sizes import print_sizes
+
 Measurement = Callable[[], float]
 Variables = dict[str, str]
 
@@ -183,6 +185,7 @@ def main() -> None:
             print_comparison(figure.name, figure.unit, pairs, figure.as_difference)
     if arguments.only in "glstate":
         compare_library(runner, arguments.rounds)
+        print_sizes(arguments.build.resolve())
 
 
 if __name__ == "__main__":
