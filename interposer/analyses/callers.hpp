@@ -7,6 +7,7 @@ namespace glstatewatch {
 
 struct Callers {
   static constexpr bool kWithoutContext = true;
+  static constexpr bool kSteady = true;
 
   // Past this many calls, a thread pays for one frame in many.
   static constexpr std::uint64_t kCallsCountedInFull = 250'000;

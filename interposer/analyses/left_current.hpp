@@ -9,6 +9,7 @@ namespace glstatewatch {
 // on purpose. So its switch is a finding only once the host goes on to use the context.
 struct LeftCurrent {
   static constexpr bool kWithoutContext = true;
+  static constexpr bool kSteady = true;
 
   struct Switch {
     const RegionCounter* region;

@@ -14,7 +14,8 @@ struct PendingErrors {
   };
 
   static void on(const RunBegan& event) {
-    if (data_of<OfRegion>(*event.run.region).seeks_blame) event.run.checks_each_call = true;
+    const auto* region = event.run.region->attachments.find<OfRegion>();
+    if (region != nullptr && region->seeks_blame) event.run.checks_each_call = true;
   }
 
   static void on(const RunEnded& event) {

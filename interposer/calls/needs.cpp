@@ -23,7 +23,7 @@ void for_each_behaviour(std::initializer_list<Role> roles, Visit visit) {
 
 void Needs::add(const Effect& effect) {
   const Test& first = effect.tests[0];
-  const bool by_key = first.argument == 0 && !first.bits;
+  const bool by_key = is_by_key(effect);
   if (by_key) filter.keys[first.value & 0xFFU] = 1;
   filter.flags[effect.behaviour] |= by_key ? CallFilter::kByKey : CallFilter::kAlways;
 }

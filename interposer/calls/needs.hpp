@@ -10,6 +10,11 @@
 namespace glstatewatch {
 
 struct Needs {
+  // Whether a stub can tell by the first argument that a call lacks the effect.
+  static bool is_by_key(const Effect& effect) {
+    return effect.tests[0].argument == 0 && !effect.tests[0].bits;
+  }
+
   // The calls that may have this effect.
   void add(const Effect& effect);
   void add(std::initializer_list<Role> roles);

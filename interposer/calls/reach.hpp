@@ -31,11 +31,17 @@ class EffectFinder {
   // Calls `visit` for each write and save that the call makes.
   template <class Visit>
   void for_each(const Invocation& call, const table::Driver& driver, Visit visit) {
+    for_each_possible(call, [&](const Effect& effect) {
+      if (applies(effect, call, driver)) visit(effect);
+    });
+  }
+
+  // The same by the key alone, without asking the driver.
+  template <class Visit>
+  void for_each_possible(const Invocation& call, Visit visit) {
     for (const Slice slice :
          {call.behaviour.keyed.count == 0 ? Slice{} : keyed(call), call.behaviour.unkeyed}) {
-      for (const Effect& effect : effects_in(slice)) {
-        if (applies(effect, call, driver)) visit(effect);
-      }
+      for (const Effect& effect : effects_in(slice)) visit(effect);
     }
   }
 

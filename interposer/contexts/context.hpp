@@ -13,6 +13,7 @@
 
 #include "contexts/objects.hpp"
 #include "contexts/party.hpp"
+#include "contexts/state_changes.hpp"
 #include "driver.hpp"
 #include "report/model.hpp"
 
@@ -39,6 +40,7 @@ struct ShareGroup {
 
   std::mutex lists_mutex;
   std::bitset<table::kAllSettings> set_by_lists;       // By any display list.
+  std::atomic<std::uint32_t> compiled_calls = 0;       // Changes after `set_by_lists`.
   std::unordered_map<std::uint32_t, bool> list_opens;  // Lists that end with a glBegin open, or close one.
   std::atomic<bool> has_unbalanced_lists = false;
   std::unordered_set<GLuint> programs_with_both_stages;  // Vertex and fragment. Under `lists_mutex`.
@@ -99,7 +101,9 @@ struct Context {
   // Writes are stamped with it. Whoever must tell later writes from earlier ones advances it.
   std::uint64_t epoch = 0;
 
-  Attachments<Context, 24> attachments;
+  std::uint32_t errors_in_runs = 0;
+  Attachments<Context, 32> attachments;
+  StateChanges changes;
 
   // Any thread may read these.
   std::atomic<bool> is_current = false;

@@ -11,52 +11,53 @@ namespace glstatewatch {
 struct ObjectTypeFacts {
   std::string_view name;
   GLenum label_identifier;  // 0 if glGetObjectLabel takes none for it.
-  bool shared;
 };
 
 constexpr ObjectTypeFacts facts_of(ObjectType type) {
   switch (type) {
     case ObjectType::buffer:
-      return {"buffer", GL_BUFFER, true};
+      return {"buffer", GL_BUFFER};
     case ObjectType::texture:
-      return {"texture", GL_TEXTURE, true};
+      return {"texture", GL_TEXTURE};
     case ObjectType::renderbuffer:
-      return {"renderbuffer", GL_RENDERBUFFER, true};
+      return {"renderbuffer", GL_RENDERBUFFER};
     case ObjectType::sampler:
-      return {"sampler", GL_SAMPLER, true};
+      return {"sampler", GL_SAMPLER};
     case ObjectType::program:
-      return {"program", GL_PROGRAM, true};
+      return {"program", GL_PROGRAM};
     case ObjectType::shader:
-      return {"shader", GL_SHADER, true};
+      return {"shader", GL_SHADER};
     case ObjectType::sync:
-      return {"sync", 0, true};
+      return {"sync", 0};
     case ObjectType::display_list:
-      return {"display_list", GL_DISPLAY_LIST, true};
+      return {"display_list", GL_DISPLAY_LIST};
     case ObjectType::assembly_program:
-      return {"assembly_program", 0, true};
+      return {"assembly_program", 0};
     case ObjectType::memory_object:
-      return {"memory_object", 0, true};
+      return {"memory_object", 0};
     case ObjectType::semaphore:
-      return {"semaphore", 0, true};
+      return {"semaphore", 0};
     case ObjectType::vertex_array:
-      return {"vertex_array", GL_VERTEX_ARRAY, false};
+      return {"vertex_array", GL_VERTEX_ARRAY};
     case ObjectType::framebuffer:
-      return {"framebuffer", GL_FRAMEBUFFER, false};
+      return {"framebuffer", GL_FRAMEBUFFER};
     case ObjectType::query:
-      return {"query", GL_QUERY, false};
+      return {"query", GL_QUERY};
     case ObjectType::transform_feedback:
-      return {"transform_feedback", GL_TRANSFORM_FEEDBACK, false};
+      return {"transform_feedback", GL_TRANSFORM_FEEDBACK};
     case ObjectType::program_pipeline:
-      return {"program_pipeline", GL_PROGRAM_PIPELINE, false};
+      return {"program_pipeline", GL_PROGRAM_PIPELINE};
     case ObjectType::none:
     case ObjectType::attachment:
       break;
   }
-  return {"", 0, false};
+  return {"", 0};
 }
 
 constexpr std::string_view name_of(ObjectType type) { return facts_of(type).name; }
-constexpr bool is_shared(ObjectType type) { return facts_of(type).shared; }
+constexpr bool is_shared(ObjectType type) {
+  return type >= ObjectType::buffer && type < ObjectType::vertex_array;
+}
 
 constexpr bool is_shared(Owner owner) {
   return owner == Owner::texture || owner == Owner::sampler || owner == Owner::buffer;

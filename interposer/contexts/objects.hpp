@@ -1,6 +1,7 @@
 // The live objects of a share group or a context, and who created each.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <mutex>
@@ -51,24 +52,49 @@ class ObjectTable {
 
   void add(Object object) {
     const std::scoped_lock lock(mutex_);
+    note_alive(object);
     objects_.insert_or_assign(typed_name(object.key.type, object.key.name), std::move(object));
   }
 
   ObjectFacts find(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
     const auto found = objects_.find(typed_name(type, name));
-    return found == objects_.end() ? unseen(type, name) : found->second;
+    if (found == objects_.end()) return unseen(type, name);
+    note_alive(found->second);
+    return found->second;
   }
 
   Object remove(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
+    recent(type, name).store(0, std::memory_order_relaxed);
     auto node = objects_.extract(typed_name(type, name));
     return node.empty() ? Object{unseen(type, name), {}} : std::move(node.mapped());
+  }
+
+  // Also for one that was made where no hook saw it.
+  void note_alive(const ObjectFacts& object) {
+    const std::uint64_t from_run = object.origin && object.origin->run != 0 ? 1 : 0;
+    recent(object.key.type, object.key.name)
+        .store((typed_name(object.key.type, object.key.name) << 1U) | from_run, std::memory_order_relaxed);
+  }
+
+  // These take no lock, and know only the objects that were met lately.
+  bool is_surely_alive(ObjectType type, std::uint64_t name) {
+    return recent(type, name).load(std::memory_order_relaxed) >> 1U == typed_name(type, name);
+  }
+  bool is_surely_from_run(ObjectType type, std::uint64_t name) {
+    return recent(type, name).load(std::memory_order_relaxed) == ((typed_name(type, name) << 1U) | 1U);
   }
 
  private:
   [[nodiscard]] ObjectFacts unseen(ObjectType type, std::uint64_t name) const {
     return {{name, 0, id_, type}, std::nullopt};
+  }
+
+  // Drivers give out names in a row, so each type starts at a place of its own.
+  std::atomic<std::uint64_t>& recent(ObjectType type, std::uint64_t name) {
+    constexpr std::size_t kApart = 1579;
+    return recent_[(name + (kApart * static_cast<std::size_t>(type))) % recent_.size()];
   }
 
   static inline constinit std::atomic<std::uint32_t> tables = 0;
@@ -77,6 +103,7 @@ class ObjectTable {
   std::atomic<std::uint64_t> generations_ = 0;
   std::mutex mutex_;
   std::unordered_map<std::uint64_t, Object> objects_;
+  std::array<std::atomic<std::uint64_t>, 4096> recent_{};
 };
 
 }  // namespace glstatewatch

@@ -4,6 +4,7 @@
 
 #include "dispatch/lifetime.hpp"
 #include "dispatch/plan.hpp"
+#include "dispatch/sites.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 // with nothing of the shim's under way. That call may yield, throw or jump away.
 class Hook {
  public:
-  Hook(const Invocation& invocation, const Arming* armed_with) : invocation_(invocation), next_(armed_with) {}
+  Hook(const Invocation& invocation, const Arming* armed_with, StepSet left)
+      : invocation_(invocation), next_(armed_with), left_(left) {}
 
   // Returns whether a step follows the call.
   [[gnu::noinline]] bool before() {
@@ -23,20 +25,22 @@ class Hook {
         if (is_part_of_real_call(call)) return;
         next_ = &kEverythingArmed;
       }
-      if (thread.stacks.tidy(thread.depth == 0)) Steps::tell(StacksForgotten{thread});
+      if (thread.stacks.tidy(thread.depth == 0)) {
+        Steps::tell(StacksForgotten{thread});
+        forget_sites();
+      }
       Planner planner(thread, next_);
-      StepSet askers = planner.plan().askers_of(call);
+      StepSet askers = planner.plan().askers_of(call) & left_;
       const std::uint32_t changes = thread.changes;
       Steps::tell(CallArrives{call}, askers);
       if (thread.changes != changes) {
         call.party = thread.party();
-        askers = planner.plan_again().askers_of(call);
+        next_ = &planner.plan_again();
+        askers = planner.plan().askers_of(call) & Steps::handlers_of<BeforeCall>();
+        if (askers == 0) return;
       }
       followers_ = Steps::tell(BeforeCall{call}, askers);
-      constexpr StepSet kOthers = ~Steps::set_of<Recorder, SelectedCode>();
-      if (followers_ == 0)
-        next_ = &(call.only_touches && (askers & kOthers) == 0 ? planner.plan_after_touch()
-                                                               : planner.plan_again());
+      if (followers_ == 0) next_ = &planner.plan_again();
     });
     return followers_ != 0;
   }
@@ -86,15 +90,16 @@ class Hook {
 
   const Invocation& invocation_;
   const Arming* next_;
+  StepSet left_;
   StepSet followers_ = 0;
   std::optional<Call> call_;
 };
 
 }  // namespace
 
-bool dispatch(const Invocation& invocation) {
+[[gnu::noinline]] bool dispatch(const Invocation& invocation, StepSet left) {
   int program_errno = errno;
-  Hook hook(invocation, std::exchange(glstatewatch_arming, &kNothingArmed));
+  Hook hook(invocation, std::exchange(glstatewatch_arming, &kNothingArmed), left);
   bool followed = false;
   with_room([&] { followed = hook.before(); });
   if (followed) {

@@ -1,11 +1,12 @@
 // Takes a hooked call through the steps.
 #pragma once
 
-#include "calls/invocation.hpp"
+#include "dispatch/step_list.hpp"
 
 namespace glstatewatch {
 
-// Returns whether the call has its result. If not, it is still to be made.
-bool dispatch(const Invocation& invocation);
+// For those of the steps that are `left`. Returns whether the call has its result. If not, it is still to be
+// made.
+bool dispatch(const Invocation& invocation, StepSet left);
 
 }  // namespace glstatewatch

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "contexts/registry.hpp"
+#include "dispatch/sites.hpp"
 #include "findings/upkeep.hpp"
 #include "platform/own_stack.hpp"
 #include "platform/system.hpp"
@@ -37,6 +38,7 @@ void end_thread(void* data) {
       if (in_shim) note_stuck_thread();
       close_runs(*thread);
       thread->ledger->give_back();
+      forget_sites();
       delete thread;
       current_thread = nullptr;
       keep_report_fresh();
@@ -93,6 +95,7 @@ void after_fork_in_child() {
     if (thread == nullptr) return;
     abandon_runs(*thread);
     thread->ledger = &Ledger::borrow();
+    forget_sites();
     thread->stacks = {};
     announce(StacksForgotten{*thread});
     thread->unreported_context = true;

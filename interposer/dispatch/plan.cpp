@@ -13,6 +13,10 @@ struct Plans {
   std::vector<std::unique_ptr<Plan>> all;
 };
 
+Plans& plans_of(Thread& thread) {
+  return thread.context ? data_of<Plans>(*thread.context) : data_of<Plans>(thread);
+}
+
 void enter(Plan& plan, StepSet step, const Needs& needs) {
   plan.filter.add(needs.filter);
   for (std::size_t number = 0; number < kBehaviourCount; ++number) {
@@ -31,8 +35,7 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
   plans.index.insert(key, static_cast<std::uint32_t>(plans.all.size()));
   Plan& plan = *plans.all.emplace_back(std::make_unique<Plan>());
   plan.key = key;
-  if (thread.context && thread.context->has_gl)
-    plan.key_of_touch_handlers = Steps::key_of_handlers<SettingTouched>(thread);
+  plan.key_of_steady_steps = Steps::needs_key<true>(thread);
   plan.inside_begin = thread.context ? &thread.context->began : kNothingArmed.inside_begin;
   bool tests_for_host = false;
   Steps::ask(thread, [&](StepSet step, const Needs& needs) {
@@ -49,10 +52,19 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
 
 }  // namespace
 
-const Plan& plan_for(Thread& thread, std::uint64_t key) {
-  Plans& plans = thread.context ? data_of<Plans>(*thread.context) : data_of<Plans>(thread);
+[[gnu::noinline]] const Plan& plan_for(Thread& thread, std::uint64_t key) {
+  Plans& plans = plans_of(thread);
   const std::uint32_t position = plans.index.find(key);
   return position != FlatIndex::kAbsent ? *plans.all[position] : derive(thread, plans, key);
+}
+
+// A new plan is derived under the whole key, since another thread may have changed a steady one.
+[[gnu::noinline]] const Plan& Planner::find_next(const Plan& last, Thread& thread, std::uint64_t key) {
+  const Plans& plans = plans_of(thread);
+  const std::uint32_t position = plans.index.find(key);
+  if (position == FlatIndex::kAbsent) return Planner(thread, &kEverythingArmed).plan();
+  last.next = plans.all[position].get();
+  return *last.next;
 }
 
 }  // namespace glstatewatch

@@ -17,8 +17,8 @@ struct Plan : Arming {
     return these.by_key == 0 ? these.always : these.always | (these.by_key & keys[call.number(0) & 0xFFU]);
   }
 
-  std::uint64_t key = 0;
-  std::uint64_t key_of_touch_handlers = 0;
+  std::uint64_t key_of_steady_steps = 0;
+  mutable const Plan* next = this;  // The last that followed it after a routine call.
   std::array<Askers, kBehaviourCount> askers{};
   std::array<StepSet, 256> keys{};
   Arming behind_host_test;
@@ -42,25 +42,30 @@ class Planner {
   // Valid until a step has run, since that may end its context.
   [[nodiscard]] const Plan& plan() const { return *plan_; }
 
-  [[gnu::noinline]] const Plan& plan_again() {
-    const std::uint64_t key = key_now();
+  [[gnu::noinline, gnu::flatten]] const Plan& plan_again() {
+    const std::uint64_t key = Steps::needs_key<true>(thread_) + unsteady_key(thread_);
     if (std::exchange(key_, key) != key || plan_ == nullptr) plan_ = &plan_for(thread_, key);
     return *plan_;
   }
 
-  // The same after a call that has only touched a setting, as most in a run do. Few keys can have changed.
-  [[gnu::always_inline]] const Plan& plan_after_touch() {
-    const std::uint64_t change =
-        Steps::key_of_handlers<SettingTouched>(thread_) - plan_->key_of_touch_handlers;
-    return change == 0 ? *plan_ : plan_again();
+  // After a routine call, which leaves the context as it is.
+  [[gnu::noinline, gnu::flatten]] static const Plan& plan_after(const Plan& last, Thread& thread,
+                                                                KeysChanged changed) {
+    if (changed == KeysChanged::any) return Planner(thread, &kEverythingArmed).plan();
+    const std::uint64_t key = last.key_of_steady_steps + unsteady_key(thread);
+    if (key == last.key) return last;
+    return key == last.next->key ? *last.next : find_next(last, thread, key);
   }
 
  private:
-  [[nodiscard, gnu::always_inline]] std::uint64_t key_now() const {
-    const unsigned runs = (thread_.depth != 0 ? 1U : 0U) | (thread_.innermost != nullptr ? 2U : 0U) |
-                          (thread_.run != nullptr ? 4U : 0U);
-    const std::uint64_t context = thread_.context ? thread_.context->id : 0;
-    return Steps::needs_key(thread_) + ((context << 3U) | runs);
+  static const Plan& find_next(const Plan& last, Thread& thread, std::uint64_t key);
+
+  [[nodiscard, gnu::always_inline]] static std::uint64_t unsteady_key(Thread& thread) {
+    const unsigned runs = (thread.depth != 0 ? 1U : 0U) | (thread.innermost != nullptr ? 2U : 0U) |
+                          (thread.run != nullptr ? 4U : 0U);
+    const std::uint64_t context = thread.context ? thread.context->id : 0;
+    // No plan has the key 0.
+    return Steps::needs_key<false>(thread) + ((context << 4U) | 8U | runs);
   }
 
   Thread& thread_;

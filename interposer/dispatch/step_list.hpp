@@ -3,7 +3,8 @@
 //   void on(const Event&)               for each event of runs/events.hpp that it handles
 //   void ask(Thread&, Needs&)           the calls that it needs to see now
 //   std::uint64_t needs_key(Thread&)    equal keys mean that `ask` gives the same answer
-//   bool kWithoutContext                it is asked even while no usable context is current
+//   bool kSteady                        only a call that is not routine, or a run that is not plain, changes
+//   its key bool kWithoutContext                it is asked even while no usable context is current
 //
 // An answer is remembered. Beside the key it may depend on the options, the context's version, and whether
 // the thread has a party, an innermost run and a current run.
@@ -31,6 +32,9 @@ concept HasKey = requires { &Step::needs_key; };
 template <class Step>
 concept WorksWithoutContext = Step::kWithoutContext;
 
+template <class Step>
+concept IsSteady = Step::kSteady;
+
 template <class... Step>
 class StepList {
  public:
@@ -47,26 +51,34 @@ class StepList {
     return followers;
   }
 
+  // Returns the steps that have not dealt with the call.
+  template <class Event>
+  [[gnu::always_inline]] static StepSet offer(const Event& event, StepSet askers) {
+    static_cast<void>((offer_if_asked<Step>(event, askers) && ...));
+    return askers;
+  }
+
+  template <class Event>
+  static constexpr StepSet handlers_of() {
+    return ((Handles<Step, Event> ? bit_of<Step>() : 0) | ...);
+  }
+
   // Calls `take(step, needs)` with each step's answer.
   template <class Take>
   static void ask(Thread& thread, Take take) {
     (ask_one<Step>(thread, take), ...);
   }
 
+  // The whole key is the sum of that of the steady steps and that of the others.
+  template <bool steady>
   [[gnu::always_inline]] static std::uint64_t needs_key(Thread& thread) {
-    const std::uint64_t always = (key_of<Step, true>(thread) + ...);
-    return has_gl(thread) ? always + (key_of<Step, false>(thread) + ...) : always;
+    const std::uint64_t always = (key_of<Step, true, steady>(thread) + ...);
+    return has_gl(thread) ? always + (key_of<Step, false, steady>(thread) + ...) : always;
   }
 
-  // The part of the key that an event can change.
-  template <class Event>
-  [[gnu::always_inline]] static std::uint64_t key_of_handlers(Thread& thread) {
-    return ((Handles<Step, Event> ? key_of<Step, WorksWithoutContext<Step>>(thread) : 0) + ...);
-  }
-
-  template <class... Some>
+  template <class One>
   static constexpr StepSet set_of() {
-    return (bit_of<Some>() | ...);
+    return bit_of<One>();
   }
 
  private:
@@ -100,6 +112,20 @@ class StepList {
     }
   }
 
+  // All that ask handle RoutineCall, or there would be no offer.
+  template <class One, class Event>
+  [[gnu::always_inline]] static bool offer_if_asked(const Event& event, StepSet& askers) {
+    if constexpr (Handles<One, RoutineCall>) {
+      constexpr StepSet kBit = bit_of<One>();
+      if ((askers & kBit) == 0) return true;
+      if constexpr (Handles<One, Event>) {
+        if (One::on(event)) return (askers &= ~kBit) != 0;
+      }
+      return false;
+    }
+    return true;
+  }
+
   template <class One, class Take>
   static void ask_one(Thread& thread, Take& take) {
     if constexpr (Asks<One>) {
@@ -111,9 +137,9 @@ class StepList {
   }
 
   // A sum of products, since its terms need not wait for each other.
-  template <class One, bool without_context>
+  template <class One, bool without_context, bool steady>
   [[gnu::always_inline]] static std::uint64_t key_of(Thread& thread) {
-    if constexpr (HasKey<One> && WorksWithoutContext<One> == without_context) {
+    if constexpr (HasKey<One> && WorksWithoutContext<One> == without_context && IsSteady<One> == steady) {
       constexpr std::uint64_t kFactor = mix(mix(1, bit_of<One>()), 1) | 1U;
       return kFactor * One::needs_key(thread);
     } else {

@@ -19,6 +19,7 @@
 #include "analyses/unbalanced.hpp"
 #include "dispatch/step_list.hpp"
 #include "recording/audit.hpp"
+#include "recording/changes/unrecorded_changes.hpp"
 #include "recording/engines.hpp"
 #include "recording/errors.hpp"
 #include "recording/legacy.hpp"
@@ -48,7 +49,7 @@ using Steps = StepList<
     // These look at the state as a call finds it, before the recorder marks what the call writes.
     ErrorKeeper, Harm, Conflicts, Inheritance, Proof,
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
-    Recorder, Engines, ObjectLifetimes, Legacy,
+    UnrecordedChanges, Recorder, Engines, ObjectLifetimes, Legacy,
     // In any order.
     Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, MissingContexts,
     PendingErrors, PersistentMaps, Unbalanced, Untracked, WindowObjects,

@@ -28,7 +28,7 @@ struct alignas(64) RegionCounter {
   Tally skipped;
   Tally begun;  // Of runs that were not skipped. Those that are not `closed` at the end were never judged.
   Tally closed;
-  Attachments<RegionCounter, 4> attachments;  // For the counting thread alone.
+  Attachments<RegionCounter, 8> attachments;  // For the counting thread alone.
 };
 
 struct alignas(64) FindingCounter {

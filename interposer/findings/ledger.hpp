@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <string>
 #include <string_view>
@@ -35,6 +36,13 @@ class Ledger {
 
   // Null past the limit.
   RegionCounter* region(std::string_view name);
+
+  // Null unless a name at this address had this text when it was last looked up. Most are literals.
+  RegionCounter*& region_at(const char* name) {
+    RegionCounter*& known = by_address_[(reinterpret_cast<std::uintptr_t>(name) / 4) % by_address_.size()];
+    if (known != nullptr && std::strcmp(known->name.c_str(), name) != 0) known = nullptr;
+    return known;
+  }
 
   // Counts a finding. `describe` fills it in, and is called for the first only.
   template <class Describe>
@@ -77,6 +85,7 @@ class Ledger {
 
   Journal& journal_ = journal();
   RegionCounter* last_region_ = nullptr;
+  std::array<RegionCounter*, 8191> by_address_{};
   std::array<std::pair<FindingKey, FindingCounter*>, 256> recent_findings_{};
   std::unordered_map<std::string, RegionCounter*, Hash, std::equal_to<>> regions_;
   std::unordered_map<FindingKey, FindingCounter*, Hash> findings_;

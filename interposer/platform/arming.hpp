@@ -39,6 +39,7 @@ struct Arming {
   bool* inside_begin = nullptr;      // The stubs of glBegin and glEnd set it when they pass the call.
   const Arming* for_host = nullptr;  // What decides after kUnlessHost has recognised the stack.
   CallFilter filter;
+  std::uint64_t key = 0;  // Tells it from all others that are derived.
 };
 
 extern "C" constinit thread_local const Arming* glstatewatch_arming;

@@ -30,6 +30,12 @@ class CallFrame {
     return words_[word_of(position, floats)];
   }
 
+  // For who reads the arguments of one function again and again.
+  static constexpr std::uint8_t place_of(std::size_t position, FloatPositions floats) {
+    return static_cast<std::uint8_t>(word_of(position, floats));
+  }
+  [[nodiscard]] std::uintptr_t at(std::uint8_t place) const { return words_[place]; }
+
   std::uintptr_t& result() { return words_[cpu::kResultWord]; }
   [[nodiscard]] const std::uintptr_t* return_slot() const { return &words_[cpu::kReturnWord]; }
 
@@ -100,6 +106,9 @@ class SavedArguments {
 
   // For a call that has at most kFewArguments, and no float before this one.
   void replace(std::size_t position, std::uintptr_t word) { words_[CallFrame::word_of(position, 0)] = word; }
+
+  // Of one of the first kFewArguments.
+  void put(std::uint8_t place, std::uintptr_t word) { words_[place] = word; }
 
   // Makes a call again that has at most kFewArguments.
   void pass_to(void* function) const { pass(function, std::make_index_sequence<kFewArguments>()); }

@@ -32,6 +32,16 @@ struct Stack : std::enable_shared_from_this<Stack> {
   const void* fiber = nullptr;  // Tells stacks apart that are not the thread's own.
   Attachments<Stack, 4> attachments;
 
+  // Whether the thread is on this stack now. Not for a fiber's, whose memory may be gone.
+  [[nodiscard, gnu::always_inline]] bool is_in_place() const {
+    const Link* link = links.data();
+    const Link* const end = link + links.size();
+    for (; end - link >= 2; link += 2) {
+      if (!link[0].is_unchanged() || !link[1].is_unchanged()) return false;
+    }
+    return link == end || link->is_unchanged();
+  }
+
   [[nodiscard]] const Module* caller() const { return frames.front().module; }
 };
 

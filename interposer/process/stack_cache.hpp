@@ -14,18 +14,15 @@ namespace glstatewatch {
 // For one thread.
 class StackCache {
  public:
-  Stack& find(const std::uintptr_t* return_slot) {
+  [[gnu::always_inline]] Stack& find(const std::uintptr_t* return_slot) {
     Recent& recent = recent_for(return_slot);
     const bool is_last_here =
         recent.begin->slot == return_slot && first_stale(recent.begin, recent.end) == recent.end;
     return is_last_here ? *recent.stack : find_other(recent, return_slot);
   }
 
-  void prefetch(const std::uintptr_t* return_slot) {
-    const Recent& recent = recent_for(return_slot);
-    __builtin_prefetch(recent.begin);
-    __builtin_prefetch(recent.end);
-  }
+  [[nodiscard]] bool should_free() const { return should_free_; }
+  [[nodiscard]] bool is_tidy() const { return unloadings.load(std::memory_order_relaxed) == unloadings_; }
 
   // Forgets the stacks if a library was unloaded, and frees them if they are forgotten or many, and none is
   // in use. Returns whether it did either.

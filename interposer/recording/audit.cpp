@@ -1,7 +1,10 @@
 #include "recording/audit.hpp"
 
 #include <bit>
+#include <chrono>
+#include <ctime>
 
+#include "recording/changes/unrecorded_changes.hpp"
 #include "recording/errors.hpp"
 #include "rows.hpp"
 #include "spans.hpp"
@@ -15,11 +18,34 @@ struct Bypassing {
   bool seen = false;
 };
 
-bool is_audited(const RegionCounter& region) {
+// An audit costs as much as a thousand small runs, so a thread makes only so many after a region's first.
+class Allowance {
+ public:
+  bool spend() {
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    const std::chrono::nanoseconds now =
+        std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+    spent_until_ = std::max(spent_until_, now - (kSavedUp * kEarnedIn));
+    if (spent_until_ + kEarnedIn > now) return false;
+    spent_until_ += kEarnedIn;
+    return true;
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kEarnedIn{100};
+  static constexpr int kSavedUp = 16;
+
+  std::chrono::nanoseconds spent_until_ = std::chrono::nanoseconds::min();
+};
+
+bool is_audited(Thread& thread, const RegionCounter& region) {
   // Prime, so that it falls in step with no pattern of the program's.
   constexpr std::uint64_t kInterval = 4093;
   const std::uint64_t runs = region.runs.get();
-  return runs < 8 || (runs < kInterval ? std::has_single_bit(runs) : runs % kInterval == 0);
+  if (runs < 8) return true;
+  return (runs < kInterval ? std::has_single_bit(runs) : runs % kInterval == 0) &&
+         data_of<Allowance>(thread).spend();
 }
 
 // Empty if it may be the SDK's. With no hook there is no editor, so that goes for all that a library made.
@@ -46,6 +72,7 @@ bool enter(Run& run, SettingNumber number, table::Place place, const Word* befor
     if (!truly_differs(setting, before, now)) return false;
     const std::optional<ObjectKey> object = hosts_object(run, setting.owner, place.object);
     if (!object) return false;
+    untouched_defaults(*run.home).remove(number);
     record = &run.log.record(run.home->gl(), number, place);
     run.log.identify(*record, *object);
     const Word* all_before = before - ((place.index - record->place.index) * setting.words);
@@ -73,9 +100,10 @@ void Audits::on(const RunBegan& event) {
   Run& run = event.run;
   if (run.opener == Opener::loan) return;
   const Capture capture = options().capture;
-  const bool audited = capture == Capture::full || is_audited(*run.region);
+  const bool audited = capture == Capture::full || is_audited(event.thread, *run.region);
   if (audited) run.checks_each_call = true;
-  if (capture == Capture::touched || !(audited || data_of<Bypassing>(*run.region).seen)) return;
+  if (capture == Capture::touched || !(audited || run.region->attachments.find<Bypassing>() != nullptr))
+    return;
   run.baseline = table::capture(run.home->driver, glstate::Selection::everything());
   discard_own_errors(*run.home);
   if (run.baseline.valid()) run.log.keep_each_index(run.home->gl());

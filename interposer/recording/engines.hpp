@@ -6,6 +6,8 @@
 namespace glstatewatch {
 
 struct Engines {
+  static constexpr bool kSteady = true;
+
   static std::uint64_t needs_key(Thread& /*thread*/) {
     return matters.load(std::memory_order_relaxed) ? 1 : 0;
   }
@@ -15,6 +17,11 @@ struct Engines {
     for (std::size_t number = 0; number < kBehaviourCount; ++number)
       needs.if_hooked[number] = kBehaviours[number].renders;
     if (matters) needs.add_where([](const Behaviour& each) { return each.renders; }, CallFilter::kBySite);
+  }
+
+  static bool on(const RoutineCall& event) {
+    on(BeforeCall{event.call});
+    return true;
   }
 
   static void on(const BeforeCall& event) {

@@ -26,7 +26,17 @@ void hand_back_error(Call& call) {
 
 void ErrorKeeper::ask(Thread& thread, Needs& needs) {
   if (checks_each_call(thread)) needs.add_every_gl_call();
-  if (!thread.context->errors.empty()) needs.add({Role::get_error});
+  if (!thread.context->errors.empty() || thread.run != nullptr) needs.add({Role::get_error});
+}
+
+bool ErrorKeeper::on(const RoutineCall& event) {
+  Call& call = event.call;
+  Context& context = call.context();
+  if (checks_each_call(call.thread) || call.behaviour.role != Role::get_error || !context.errors.empty() ||
+      !context.readable() || collect_errors(call.thread))
+    return false;
+  call.answer(GL_NO_ERROR);
+  return true;
 }
 
 void ErrorKeeper::on(const BeforeCall& event) {
@@ -36,7 +46,10 @@ void ErrorKeeper::on(const BeforeCall& event) {
     // Between glBegin and glEnd there is no asking, so no single call can be blamed.
     call.thread.run->last_call = call.context().inside_begin() ? CallRef() : call.record();
   }
-  if (call.behaviour.role == Role::get_error) hand_back_error(call);
+  if (call.behaviour.role != Role::get_error) return;
+  // The recorder must learn of an error that the run takes for itself.
+  if (call.thread.run != nullptr) collect_errors(call.thread);
+  hand_back_error(call);
 }
 
 bool collect_errors(Thread& thread, Party raised_by) {
@@ -50,6 +63,7 @@ bool collect_errors(Thread& thread, Party raised_by) {
                              ? !context.errors.empty()
                              : std::ranges::count(context.errors, error, &PendingError::code) != 0;
     Run* run = thread.run;
+    if (run != nullptr) ++context.errors_in_runs;
     if (!dropped) context.errors.push_back({error, raised_by, run != nullptr ? run->serial : 0});
     if (run != nullptr && run->error == GL_NO_ERROR) {
       run->error = error;

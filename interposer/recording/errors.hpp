@@ -10,6 +10,7 @@ struct ErrorKeeper {
     return (thread.context->errors.empty() ? 0U : 1U) | (checks_each_call(thread) ? 2U : 0U);
   }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const RoutineCall& event);
   static void on(const BeforeCall& event);
 
   static bool checks_each_call(const Thread& thread) {

@@ -9,9 +9,23 @@ namespace {
 constexpr GLenum kLastPrimitiveMode = GL_PATCHES;
 
 struct InRun {
+  std::uint64_t run = 0;                             // Its serial number.
   std::array<std::vector<std::uint32_t>, 2> pushes;  // The masks of open attribute pushes: server, client.
   bool primed_for_begin = false;
 };
+
+InRun& legacy_state_of(Run& run) {
+  auto& state = data_of<InRun>(run);
+  if (std::exchange(state.run, run.serial) == run.serial) return state;
+  for (auto& masks : state.pushes) masks.clear();
+  state.primed_for_begin = false;
+  return state;
+}
+
+bool is_past_first_primitive(const Run& run) {
+  const auto* state = run.attachments.find<InRun>();
+  return state != nullptr && state->run == run.serial && state->primed_for_begin && !run.reads_each_write;
+}
 
 template <class Predicate, class Visit>
 void for_each_setting(Predicate wanted, Visit visit) {
@@ -22,11 +36,16 @@ void for_each_setting(Predicate wanted, Visit visit) {
 
 bool executes(const Context& context) { return !context.list || context.list->executes; }
 
+// Whether a colour changes the material cannot be asked after the glBegin.
+void read_colour_material(Context& context) {
+  context.changes.value_of(context.gl(), table::setting_of(Id::color_material));
+}
+
 // Nothing can be read until the matching end, so all that the run has done so far is read now.
 void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   Run* run = call.thread.run;
   if (run == nullptr || !call.context().readable()) return;
-  if (whole_context || !std::exchange(data_of<InRun>(*run).primed_for_begin, true)) {
+  if (whole_context || !std::exchange(legacy_state_of(*run).primed_for_begin, true)) {
     Tracker tracker(call, *run, units);
     for_each_setting(
         [&](const table::Setting& each, std::size_t) {
@@ -37,6 +56,7 @@ void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   units.put_back();
   collect_errors(call.thread);
   run->log.settle_all(call.context().gl());
+  read_colour_material(call.context());
 }
 
 // After settling, which would otherwise find this call to have changed nothing.
@@ -122,7 +142,7 @@ std::uint32_t bits_of(const table::Setting& setting, bool client) {
 void push(Call& call, bool client) {
   Run* run = call.thread.run;
   if (run == nullptr || (!client && !executes(call.context()))) return;
-  data_of<InRun>(*run).pushes[client ? 1 : 0].push_back(call.number(0));
+  legacy_state_of(*run).pushes[client ? 1 : 0].push_back(call.number(0));
   run->ever_pushed[client ? 1 : 0] |= call.number(0);
 }
 
@@ -132,7 +152,7 @@ void pop(Call& call, table::Units& units, bool client) {
   Run* run = call.thread.run;
   if (run == nullptr || (!client && !executes(context))) return;
   Tracker tracker(call, *run, units);
-  std::vector<std::uint32_t>& masks = data_of<InRun>(*run).pushes[client ? 1 : 0];
+  std::vector<std::uint32_t>& masks = legacy_state_of(*run).pushes[client ? 1 : 0];
   Record* depth =
       run->log.find(table::setting_of(client ? Id::client_attrib_stack_depth : Id::attrib_stack_depth), {});
   // A push may have failed, or have come from a list.
@@ -169,6 +189,7 @@ void note_compiled(Call& call) {
   const Context& context = call.context();
   const std::scoped_lock lock(context.share->lists_mutex);
   std::bitset<table::kAllSettings>& written = context.share->set_by_lists;
+  const std::bitset<table::kAllSettings> before = written;
   const auto note = [&](const Effect& effect) {
     if (is_write(effect.action) && table::kSettings[effect.setting].owner != Owner::vertex_array)
       written.set(effect.setting);
@@ -182,6 +203,7 @@ void note_compiled(Call& call) {
     for_each_setting([](const table::Setting& each, std::size_t) { return each.attribute_bits != 0; },
                      [&](SettingNumber number) { written.set(number); });
   }
+  if (written != before) ++context.share->compiled_calls;
 }
 
 }  // namespace
@@ -196,15 +218,39 @@ void Legacy::ask(Thread& thread, Needs& needs) {
   if (thread.run != nullptr || context.share->has_unbalanced_lists)
     needs.add({Role::call_list, Role::call_lists});
   if (thread.run == nullptr) return;
-  needs.add({Role::begin, Role::end, Role::push_attributes, Role::pop_attributes,
-             Role::push_client_attributes, Role::pop_client_attributes});
+  needs.add({Role::begin, Role::push_attributes, Role::pop_attributes, Role::push_client_attributes,
+             Role::pop_client_attributes});
 }
 
-void Legacy::on(const RunBegan& event) {
-  if (!event.run.home->gl().compatibility) return;
-  auto& state = data_of<InRun>(event.run);
-  for (auto& masks : state.pushes) masks.clear();
-  state.primed_for_begin = false;
+// A run's later primitives leave the current values unread: asking for one would flush the vertices so far.
+bool Legacy::on(const SettledCall& event) {
+  Call& call = event.call;
+  Context& context = call.context();
+  const Role role = call.behaviour.role;
+  if ((role != Role::begin && role != Role::end) || context.list || !context.gl().compatibility) return false;
+  if (role == Role::begin) {
+    const Run* run = call.thread.run;
+    if (context.began || call.number(0) > kLastPrimitiveMode ||
+        (run != nullptr &&
+         (!is_past_first_primitive(*run) || !run->log.is_settled_but_for_late() ||
+          context.changes.known_value_of(table::setting_of(Id::color_material)) == nullptr)))
+      return false;
+  }
+  context.began = role == Role::begin;
+  return true;
+}
+
+[[gnu::noinline]] bool Legacy::on(const RoutineCall& event) {
+  Call& call = event.call;
+  Context& context = call.context();
+  Run* run = call.thread.run;
+  if (call.behaviour.role == Role::begin && run != nullptr && context.readable() &&
+      is_past_first_primitive(*run)) {
+    if (!run->log.is_settled_but_for_late())
+      run->log.settle_all(context.gl(), &context.changes, TouchLog::Late::left);
+    read_colour_material(context);
+  }
+  return on(SettledCall{call});
 }
 
 void Legacy::on(const BeforeCall& event) {

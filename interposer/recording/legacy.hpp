@@ -7,14 +7,17 @@
 namespace glstatewatch {
 
 struct Legacy {
+  static constexpr bool kSteady = true;
+
   static std::uint64_t needs_key(Thread& thread) {
     const Context& context = *thread.context;
     return (context.list ? 1U : 0U) |
            (context.share->has_unbalanced_lists.load(std::memory_order_relaxed) ? 2U : 0U);
   }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const SettledCall& event);
+  static bool on(const RoutineCall& event);
   static void on(const BeforeCall& event);
-  static void on(const RunBegan& event);
 };
 
 }  // namespace glstatewatch

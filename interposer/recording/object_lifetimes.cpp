@@ -4,7 +4,7 @@
 #include <array>
 
 #include "contexts/labels.hpp"
-#include "recording/tracker.hpp"
+#include "recording/unbinding.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -36,48 +36,6 @@ void generated(Call& call, std::size_t count_position) {
     if (!may_have_failed ||
         (exists(call.context().gl(), type, names[i]) && !is_known(call.context(), type, names[i]))) {
       created(call, type, names[i]);
-    }
-  }
-}
-
-bool may_hold(const table::Setting& setting, ObjectType type) {
-  const bool attachable = type == ObjectType::texture || type == ObjectType::renderbuffer;
-  return setting.holds_names && std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
-           return row.refers_to == type || (attachable && row.refers_to == ObjectType::attachment);
-         });
-}
-
-bool holds(const table::Setting& setting, const Word* words, std::span<const GLuint> names) {
-  return std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
-    return row.type == glstate::Type::object_name && std::ranges::binary_search(names, words[row.offset]);
-  });
-}
-
-// Deleting an object unbinds it. One that the run itself created can be bound only where the run has been.
-void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, bool all_from_this_run) {
-  const table::Driver& driver = call.context().gl();
-  table::Units units(driver);
-  Tracker tracker(call, *call.thread.run, units);
-  tracker.disturb_holders([&](const Record& record) { return may_hold(record.about(), type); });
-  if (!call.context().readable()) return;
-  for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
-    const table::Setting& setting = table::kSettings[number];
-    const table::Placement& placement = driver.placements[number];
-    if (placement.end == 0 || !may_hold(setting, type)) continue;
-    // Mesa clears a generic binding, whatever it holds, when it unbinds a buffer from an indexed one.
-    const bool generic = type == ObjectType::buffer && setting.owner == Owner::context &&
-                         setting.spread == table::Spread::none;
-    if (generic) tracker.disturb(static_cast<SettingNumber>(number));
-    if (generic || all_from_this_run) continue;
-    const table::Place object{0, bound_object(driver, setting.owner), 0};
-    if (table::ObjectScope(driver, setting.owner, object.object).problem() != glstate::Problem::none)
-      continue;
-    for (std::uint32_t index = placement.first; index < placement.end; ++index) {
-      alignas(8) std::array<Word, table::kMostWords> words;
-      units.select(setting.spread, index);
-      placement.read(driver, {index}, words.data());
-      if (holds(setting, words.data(), names))
-        tracker.touch(static_cast<SettingNumber>(number), {index, index + 1}, object, Action::disturb);
     }
   }
 }
@@ -134,6 +92,7 @@ void delete_many(Call& call) {
   bool all_from_this_run = true;
   for (const GLuint name : std::span(given, count)) all_from_this_run &= deleted(call, type, name);
   if (call.thread.run == nullptr) return;
+  if (count == 1) return touch_bindings(call, type, {given, 1}, all_from_this_run);
   std::vector<GLuint> names(given, given + count);
   std::erase(names, 0);
   std::ranges::sort(names);
@@ -159,8 +118,12 @@ void bind(Call& call) {
   Context& context = call.context();
   const ObjectType type = call.behaviour.object_type;
   const GLuint name = call.number(1);
-  if (name != 0 && !context.list && !exists(context.gl(), type, name) && !is_known(context, type, name))
+  if (name == 0 || context.list || is_known(context, type, name)) return;
+  if (exists(context.gl(), type, name)) {
+    context.objects(type).note_alive({{name, 0, 0, type}, std::nullopt});
+  } else {
     created(call, type, name);
+  }
 }
 
 // Its shaders may be detached right after the link.

@@ -6,6 +6,8 @@
 namespace glstatewatch {
 
 struct ObjectLifetimes {
+  static constexpr bool kSteady = true;
+
   // Deleted, but alive while it is current.
   struct DoomedProgram {
     std::optional<ObjectFacts> object;
@@ -15,6 +17,13 @@ struct ObjectLifetimes {
     return data_of<DoomedProgram>(*thread.context).object ? 1 : 0;
   }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const RoutineCall& event) { return on(SettledCall{event.call}); }
+  static bool on(const SettledCall& event) {
+    Call& call = event.call;
+    if (call.behaviour.role != Role::bind) return false;
+    const ObjectType type = call.behaviour.object_type;
+    return call.number(1) == 0 || call.context().objects(type).is_surely_alive(type, call.number(1));
+  }
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
 };

@@ -4,7 +4,6 @@
 
 #include "recording/audit.hpp"
 #include "recording/errors.hpp"
-#include "recording/shortcuts.hpp"
 #include "recording/tracker.hpp"
 #include "recording/untracked.hpp"
 #include "token_names.hpp"
@@ -19,6 +18,11 @@ void note_indexed_setter(Thread& thread, Context& context) {
     if (run->home.get() == &context) run->log.keep_each_index(context.gl());
   }
 }
+
+struct Doubt {
+  std::uint32_t errors = 0;
+  unsigned runs_left = 0;
+};
 
 struct UnknownTokens {
   FlatIndex seen;
@@ -63,14 +67,14 @@ void Recorder::ask(Thread& thread, Needs& needs) {
   const bool in_run = thread.innermost != nullptr;
   const bool awaits_index = !data_of<Indexing>(*thread.context).seen;
   needs.add_where([&](const Behaviour& each) {
-    return (in_run && each.keyed.count + each.unkeyed.count != 0) || (awaits_index && each.sets_one_of_many);
+    // Only a glBegin can be to blame, and the stub of glEnd notes that it is over.
+    return (in_run && each.keyed.count + each.unkeyed.count != 0 && each.role != Role::end) ||
+           (awaits_index && each.sets_one_of_many);
   });
 }
 
-Follow Recorder::on(const BeforeCall& event) {
-  Run* run = event.call.thread.run;
-  event.call.only_touches = run != nullptr && take_shortcut(event.call, *run);
-  return event.call.only_touches ? Follow::no : record(event.call);
+[[gnu::noinline]] Follow Recorder::on(const BeforeCall& event) {
+  return on(RoutineCall{event.call}) ? Follow::no : record(event.call);
 }
 
 void Recorder::on(const AfterCall& event) {
@@ -82,7 +86,17 @@ void Recorder::on(const AfterCall& event) {
 }
 
 void Recorder::on(const RunBegan& event) {
-  const Context& context = *event.run.home;
+  Context& context = *event.run.home;
+  // Which of several writes GL has rejected can only be guessed afterwards, so after an error it is seen to.
+  constexpr unsigned kRunsInDoubt = 256;
+  auto& doubt = data_of<Doubt>(context);
+  event.run.errors_before = context.errors_in_runs;
+  if (std::exchange(doubt.errors, context.errors_in_runs) != context.errors_in_runs)
+    doubt.runs_left = kRunsInDoubt;
+  if (doubt.runs_left != 0) {
+    --doubt.runs_left;
+    event.run.reads_each_write = true;
+  }
   if (context.share->indices_may_differ.load(std::memory_order_relaxed))
     event.run.log.keep_each_index(context.gl());
 }
@@ -107,7 +121,8 @@ bool read_final_state(Thread& thread, Run& run) {
   if (!context.readable()) settle_open_flags(run);
   collect_errors(thread);
   if (!context.readable()) return false;
-  run.log.settle_all(context.gl());
+  run.log.settle_all(context.gl(), &context.changes);
+  if (context.errors_in_runs != run.errors_before) run.log.spare_rejected_calls();
   if (run.baseline.valid()) {
     audit(run);
     discard_own_errors(context);

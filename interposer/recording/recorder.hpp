@@ -1,13 +1,25 @@
 // Fills the open run's log: reads each setting before its first write, and again after its last.
 #pragma once
 
+#include "recording/shortcuts.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
 
 struct Recorder {
+  static constexpr bool kSteady = true;
+
   static std::uint64_t needs_key(Thread& thread) { return data_of<Indexing>(*thread.context).seen ? 1 : 0; }
   static void ask(Thread& thread, Needs& needs);
+  // A call has a shortcut only under a plan for a run.
+  [[gnu::always_inline]] static bool on(const SettledCall& event) {
+    Call& call = event.call;
+    return call.shortcut != nullptr && take_settled_shortcut(call, *call.thread.run, *call.shortcut);
+  }
+  static bool on(const RoutineCall& event) {
+    Run* run = event.call.thread.run;
+    return run != nullptr && take_shortcut(event.call, *run);
+  }
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const RunBegan& event);

@@ -1,99 +1,281 @@
 #include "recording/shortcuts.hpp"
 
-#include "calls/reach.hpp"
+#include <deque>
+
+#include "recording/bindings_in_run.hpp"
+#include "recording/tracker.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
 namespace {
 
-struct Shortcut {
-  std::uint64_t key = UINT64_MAX;
-  table::Reader read = nullptr;  // Null where there is none.
-  SettingNumber setting = 0;
-  std::uint16_t rows = 0;
-  std::uint16_t units = 0;  // 0 unless the setting is per texture unit.
-  Action action = Action::write;
-  bool fans_out = false;
-};
-
-struct Shortcuts {
-  struct alignas(64) Pair {
-    std::array<Shortcut, 2> pair;
-  };
-  std::array<Pair, 128> pairs;
-};
+using Part = Shortcut::Part;
 
 bool needs_more_than_its_effects(const Behaviour& behaviour) {
   return behaviour.sets_one_of_many ||
          (behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer);
 }
 
-[[gnu::cold, gnu::noinline]] Shortcut find_shortcut(const Call& call, const table::Driver& driver,
-                                                    std::uint64_t key) {
-  Shortcut none{key};
-  if (needs_more_than_its_effects(call.behaviour)) return none;
-  const Effect* only = nullptr;
-  const bool keyed = call.behaviour.keyed.count != 0;
-  for (const Slice slice : {keyed ? search_keyed_effects(call) : Slice{}, call.behaviour.unkeyed}) {
-    for (const Effect& effect : effects_in(slice)) {
-      if (driver.placements[effect.setting].end == 0) continue;
-      const bool tests_the_key_alone = effect.tests[1].argument == kNoArgument && !effect.tests[0].bits &&
-                                       (effect.tests[0].argument == kNoArgument ||
-                                        effect.tests[0].argument == call.behaviour.key_argument);
-      if (only != nullptr || !tests_the_key_alone) return none;
-      only = &effect;
-    }
-  }
-  if (only == nullptr) return none;
-  const table::Setting& setting = table::kSettings[only->setting];
-  const bool whole = setting.spread == table::Spread::none ||
-                     (setting.spread == table::Spread::fan_out && only->index == IndexFrom::all);
-  const bool per_unit = only->index == IndexFrom::active_unit;
-  if (setting.owner != Owner::context || !(whole || per_unit) ||
-      (only->action != Action::write && !is_save(only->action)))
-    return none;
-  return {key,
-          setting.read,
-          only->setting,
-          only->rows,
-          per_unit ? driver.placements[only->setting].end : std::uint16_t{0},
-          only->action,
+bool tests_the_key_alone(const Effect& effect, const Behaviour& behaviour) {
+  return effect.tests[1].argument == kNoArgument && !effect.tests[0].bits &&
+         (effect.tests[0].argument == kNoArgument || effect.tests[0].argument == behaviour.key_argument);
+}
 
-          setting.spread == table::Spread::fan_out};
+bool reaches_one_record(const Effect& effect, const table::Driver& driver) {
+  const table::Setting& setting = table::kSettings[effect.setting];
+  if (setting.spread == table::Spread::fan_out) return effect.index == IndexFrom::all;
+  return setting.spread == table::Spread::none || effect.index == IndexFrom::active_unit ||
+         (effect.index == IndexFrom::first && driver.placements[effect.setting].first == 0);
+}
+
+bool accumulates(const Effect& effect) {
+  const table::Setting& setting = table::kSettings[effect.setting];
+  return setting.paired || setting.needs_hooks || effect.action != Action::write ||
+         std::ranges::count(effects_on(effect.setting, effect.behaviour), Action::direct, &Effect::action) !=
+             0;
+}
+
+bool is_on_same_object(const Effect& one, const Effect& other) {
+  return table::kSettings[one.setting].owner == table::kSettings[other.setting].owner &&
+         one.object == other.object && one.object_argument == other.object_argument &&
+         one.unit_argument == other.unit_argument &&
+         (one.object != ObjectFrom::fixed_target || one.index_base == other.index_base);
+}
+
+Shortcut::Kind kind_of(std::span<const Part> parts, const Behaviour& behaviour, const table::Driver& driver) {
+  using Kind = Shortcut::Kind;
+  if (parts.empty()) return Kind::nothing;
+  const Effect& first = *parts.front().effect;
+  if (table::kSettings[first.setting].owner != Owner::context) {
+    const auto same = [&](const Part& each) { return is_on_same_object(first, *each.effect); };
+    if (!std::ranges::all_of(parts, same)) return Kind::several;
+    const bool in_vertex_array = table::kSettings[first.setting].owner == Owner::vertex_array;
+    return in_vertex_array && first.object == ObjectFrom::bound ? Kind::in_vertex_array : Kind::in_object;
+  }
+  if (!tests_the_key_alone(first, behaviour) || !reaches_one_record(first, driver)) return Kind::several;
+  if (parts.size() == 1 && is_save(first.action)) return Kind::one_save;
+  if (first.action != Action::write) return Kind::several;
+  if (parts.size() == 1) return Kind::one_write;
+  const auto is_material = [](const Part& each) {
+    return each.action == Action::disturb && table::kSettings[each.setting].title.view() == "the material";
+  };
+  return first.setting == table::setting_of(Id::current_color) &&
+                 std::ranges::all_of(parts.subspan(1), is_material)
+             ? Kind::colour
+             : Kind::several;
+}
+
+// Empty where only the general path can tell.
+std::optional<GLuint> object_written(const Effect& effect, Call& call) {
+  const Owner owner = table::kSettings[effect.setting].owner;
+  if (effect.object == ObjectFrom::object_name) return call.number(effect.object_argument);
+  if (effect.unit_argument != kNoArgument) return std::nullopt;
+  return bound_in_run(call.context(), owner,
+                      effect.object == ObjectFrom::bound          ? 0
+                      : effect.object == ObjectFrom::fixed_target ? effect.index_base
+                                                                  : call.number(effect.object_argument));
+}
+
+bool may_merge(const Call& call, const Run& run) {
+  return !run.reads_each_write && !run.checks_each_call &&
+         call.function.parameter_slice.count <= kFewArguments;
+}
+
+void start_repeats(Call& call, Run& run, Record& record, const Part& part, const Signature& signature) {
+  const Stack& stack = call.stack();
+  run.log.start_repeats(record, run.home->changes.stretch(), stack.caller(), part.action, part.accumulates);
+  record.merged_at = run.home->epoch;
+  record.repeats->add(call, signature, stack);
+}
+
+// After the general path has recorded the call.
+[[gnu::noinline]] void allow_repeats(Call& call, Run& run, Record* record, const Part& part,
+                                     const Signature& signature) {
+  const bool is_plain = part.action == Action::write || part.action == Action::disturb;
+  if (!may_merge(call, run) || !is_plain || record == nullptr || !record->unsettled) return;
+  const auto is_this_call = [&](const Mark& mark) {
+    return mark.pending == call.record() && mark.pending_action == part.action && mark.excused == 0;
+  };
+  if (std::ranges::all_of(run.log.marks(*record), is_this_call))
+    start_repeats(call, run, *record, part, signature);
+}
+
+[[gnu::noinline]] void note_in_full(Call& call, Run& run, Record& record) {
+  run.note_touch(record, run.log.marks(record)[0], call.record(), Action::write, true);
+}
+
+// Of a readable context.
+void write_at_once(Call& call, Run& run, Record& record, const Part& part, const Signature& signature) {
+  Context& context = *run.home;
+  if (std::exchange(record.announced_in, context.changes.stretch()) != context.changes.stretch())
+    announce(SettingTouched{call, run, part.setting});
+  run.log.catch_up(record, [&](Word* out) { record.read_at_once(context.gl(), record.place, out); });
+  run.log.mark_unsettled(record);
+  Mark& mark = run.log.marks(record)[0];
+  if (!may_merge(call, run) || mark.excused != 0) return note_in_full(call, run, record);
+  context.changes.note(part.setting);
+  run.note_action(record, mark, Action::write, true);
+  start_repeats(call, run, record, part, signature);
+}
+
+[[gnu::noinline]] void track_in_full(Call& call, Run& run, const Effect& effect) {
+  table::Units units(run.home->gl());
+  Tracker(call, run, units).track(effect);
+  // Trying a getter for the first time collects them.
+  if (!run.home->errors.empty()) call.note_changed_needs();
+}
+
+[[gnu::flatten, gnu::noinline]] void write_one(Call& call, Run& run, const Part& part,
+                                               const Signature& signature) {
+  Context& context = *run.home;
+  const table::Driver& driver = context.gl();
+  if (context.inside_begin() && (part.per_unit || !part.between_begin_end))
+    return track_in_full(call, run, *part.effect);
+  const table::Place place{part.per_unit ? active_unit(context) : 0};
+  if (place.index >= driver.placements[part.setting].end) return;
+  Record& record = run.log.record(driver, part.setting, place);
+  call.stack();
+  if (merge(call, context, &record, part, signature)) return;
+  if (record.read_at_once != nullptr && record.per_unit == part.per_unit && !context.inside_begin())
+    return write_at_once(call, run, record, part, signature);
+  track_in_full(call, run, *part.effect);
+  allow_repeats(call, run, run.log.find(part.setting, place), part, signature);
+}
+
+void save_one(Call& call, Run& run, const Part& part) {
+  Context& context = *run.home;
+  if (part.action == Action::save_whole) return run.log.save_rows(part.setting, part.effect->rows);
+  if (!part.per_unit || context.inside_begin()) return track_in_full(call, run, *part.effect);
+  const std::uint32_t unit = active_unit(context);
+  if (unit < context.gl().placements[part.setting].end)
+    run.log.marks(run.log.record(context.gl(), part.setting, {unit}))[0].saved |= part.effect->rows;
+}
+
+bool passes_tests(const Effect& effect, Call& call) {
+  Context& context = call.context();
+  if (effect.tests[0].argument != kMatrixMode || effect.tests[1].argument != kNoArgument ||
+      context.inside_begin())
+    return applies(effect, call, context.gl());
+  return context.changes.value_of(context.gl(), table::setting_of(Id::matrix_mode)) == effect.tests[0].value;
+}
+
+// The one record that the effect reaches, where the arguments say which that is.
+std::optional<table::Place> place_of(const Effect& effect, const Call& call, std::optional<GLuint> object) {
+  const table::Setting& setting = table::kSettings[effect.setting];
+  if (setting.owner != Owner::context && (!object || (setting.owner == Owner::texture && *object == 0)))
+    return std::nullopt;
+  if (setting.spread == table::Spread::none) return table::Place{0, object.value_or(0)};
+  if (effect.index != IndexFrom::argument || effect.count_argument != kNoArgument ||
+      setting.spread == table::Spread::fan_out)
+    return std::nullopt;
+  const std::uint32_t index = call.number(effect.index_argument) - effect.index_base;
+  if (!all_indices(call.context().gl(), effect.setting).contains(index)) return std::nullopt;
+  return table::Place{index, object.value_or(0)};
+}
+
+void take_part(Call& call, Run& run, const Part& part, const Signature& signature,
+               std::optional<GLuint> object) {
+  const Effect& effect = *part.effect;
+  if (!passes_tests(effect, call)) return;
+  const bool is_single =
+      table::kSettings[part.setting].owner == Owner::context && reaches_one_record(effect, run.home->gl());
+  if (part.action == Action::save_whole || (is_single && part.action == Action::save))
+    return save_one(call, run, part);
+  if (is_single && part.action == Action::write) return write_one(call, run, part, signature);
+  const std::optional<table::Place> place =
+      is_write(part.action) ? place_of(effect, call, object) : std::nullopt;
+  if (!place) return track_in_full(call, run, effect);
+  // Two functions may disturb a setting in ways that do not replace each other.
+  Record* record = run.log.find(part.setting, *place);
+  const bool is_alike =
+      record != nullptr && record->merges_in != 0 &&
+      (part.action == Action::write || run.log.marks(*record)[0].pending_action == Action::write ||
+       run.log.marks(*record)[0].pending->function == &call.function);
+  call.stack();
+  if (is_alike && merge(call, *run.home, record, part, signature)) return;
+  track_in_full(call, run, effect);
+  allow_repeats(call, run, run.log.find(part.setting, *place), part, signature);
+}
+
+[[gnu::cold]] Shortcut work_out(const Call& call) {
+  const table::Driver& driver = call.context().gl();
+  Shortcut shortcut;
+  shortcut.signature = Signature(call.function, call.behaviour_number);
+  bool is_unknown =
+      call.behaviour.keyed.count != 0 && effects_in(call.behaviour.keyed).front().action == Action::write;
+  data_of<EffectFinder>(call.thread).for_each_possible(call, [&](const Effect& effect) {
+    if (driver.placements[effect.setting].end == 0) return;
+    shortcut.parts.push_back({&effect, effect.setting, effect.action, effect.index == IndexFrom::active_unit,
+                              table::kSettings[effect.setting].between_begin_end, accumulates(effect)});
+    is_unknown = false;
+  });
+  if (!shortcut.parts.empty()) shortcut.first = shortcut.parts.front();
+  if (!is_unknown && !needs_more_than_its_effects(call.behaviour))
+    shortcut.kind = kind_of(shortcut.parts, call.behaviour, driver);
+  return shortcut;
+}
+
+struct Shortcuts {
+  FlatIndex index;
+  std::deque<Shortcut> all;
+  Shortcut none;
+};
+
+[[gnu::noinline]] const Shortcut& shortcut_for(const Call& call) {
+  // A key is a token as a rule, but a program may pass anything.
+  constexpr std::size_t kMostShortcuts = 8192;
+  auto& known = data_of<Shortcuts>(call.context());
+  const std::uint8_t key_argument = call.behaviour.key_argument;
+  const std::uint64_t key = (std::uint64_t{call.function.name_offset} << 32U) |
+                            (key_argument == kNoArgument ? 0 : call.number(key_argument));
+  if (const std::uint32_t position = known.index.find(key); position != FlatIndex::kAbsent)
+    return known.all[position];
+  if (known.all.size() == kMostShortcuts) return known.none;
+  known.index.insert(key, static_cast<std::uint32_t>(known.all.size()));
+  return known.all.emplace_back(work_out(call));
+}
+
+[[gnu::noinline]] bool take_each_part(Call& call, Run& run, const Shortcut& shortcut) {
+  Context& context = *run.home;
+  const bool is_in_object =
+      shortcut.kind == Shortcut::Kind::in_object || shortcut.kind == Shortcut::Kind::in_vertex_array;
+  std::optional<GLuint> object;
+  if (is_in_object && !context.inside_begin()) {
+    object = object_written(*shortcut.first.effect, call);
+    const ObjectType type = type_of(table::kSettings[shortcut.first.setting].owner);
+    if (object && context.objects(type).is_surely_from_run(type, *object)) return true;
+  }
+  // Where a second argument picks the state, the general path notes one that the table lacks.
+  if (is_write(shortcut.first.action) && std::ranges::none_of(shortcut.parts, [&](const Part& each) {
+        return passes_tests(*each.effect, call);
+      }))
+    return false;
+  for (const Part& part : shortcut.parts) take_part(call, run, part, shortcut.signature, object);
+  return true;
 }
 
 }  // namespace
 
-[[gnu::flatten]] bool take_shortcut(Call& call, Run& run) {
+bool take_shortcut(Call& call, Run& run) {
+  using Kind = Shortcut::Kind;
+  if (call.shortcut == nullptr) call.shortcut = &shortcut_for(call);
+  const Shortcut& shortcut = *call.shortcut;
   Context& context = *run.home;
-  const table::Driver& driver = context.gl();
-  const Behaviour& behaviour = call.behaviour;
-  const std::uint64_t key = (std::uint64_t{call.behaviour_number} << 32U) |
-                            (behaviour.key_argument == kNoArgument ? 0 : call.number(behaviour.key_argument));
-  call.thread.stacks.prefetch(call.frame.return_slot());
-  auto& pairs = data_of<Shortcuts>(context).pairs;
-  auto& [first, second] = pairs[mix(0, key) % pairs.size()].pair;
-  if (first.key != key && second.key != key) second = std::exchange(first, find_shortcut(call, driver, key));
-  const Shortcut& shortcut = first.key == key ? first : second;
-  if (shortcut.read == nullptr || !context.readable() || (shortcut.fans_out && run.log.keeps_each_index()))
-    return false;
-  if (shortcut.action == Action::save_whole) {
-    run.log.save_rows(shortcut.setting, shortcut.rows);
+  if (shortcut.kind == Kind::none || context.list || context.lost) return false;
+  const bool readable = !context.inside_begin();
+  constexpr SettingNumber kColourMaterial = table::setting_of(Id::color_material);
+  if (shortcut.kind == Kind::one_write ||
+      (shortcut.kind == Kind::colour &&
+       (readable ? context.changes.value_of(context.gl(), kColourMaterial) == 0
+                 : context.changes.is_known_as(kColourMaterial, 0)))) {
+    write_one(call, run, shortcut.first, shortcut.signature);
     return true;
   }
-  const std::uint32_t unit = shortcut.units == 0 ? 0 : driver.integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
-  if (shortcut.units != 0 && unit >= shortcut.units) return false;
-  Record& record = run.log.record(driver, shortcut.setting, {unit});
-  Mark& mark = run.log.marks(record)[0];
-  if (shortcut.action == Action::save) {
-    mark.saved |= shortcut.rows;
+  if (shortcut.kind == Kind::one_save) {
+    save_one(call, run, shortcut.first);
     return true;
   }
-  announce(SettingTouched{call, run, shortcut.setting});
-  run.log.catch_up(record, [&](Word* out) { shortcut.read(driver, {unit}, out); });
-  run.note_touch(record, mark, call.record(), Action::write, true);
-  run.log.mark_unsettled(record);
-  return true;
+  return shortcut.kind == Kind::nothing || take_each_part(call, run, shortcut);
 }
 
 }  // namespace glstatewatch

@@ -1,12 +1,83 @@
-// Most calls in a region set or get one setting of the context. For those, what the general path would work
-// out from the table is remembered, which halves the cost of the hook.
+// What the general path would work out from the table for each call of a function with one key is worked out
+// once. Most calls in a run then come to copying their arguments, or to nothing at all.
 #pragma once
+
+#include <vector>
 
 #include "runs/call.hpp"
 
 namespace glstatewatch {
 
-// Returns whether it has recorded the call.
+struct Shortcut {
+  // One effect.
+  struct Part {
+    const Effect* effect = nullptr;
+    SettingNumber setting = 0;
+    Action action = Action::write;
+    bool per_unit = false;  // Of the active one.
+    bool between_begin_end = false;
+    bool accumulates =
+        false;  // Its result depends on more than the arguments, as a rotation's or a push's does.
+  };
+
+  enum class Kind : std::uint8_t {
+    one_write,  // Of a setting of the context, at index 0, at every index or on the active unit.
+    colour,     // The same, while no material follows the colour.
+    one_save,
+    in_vertex_array,  // All its effects are on the one that is bound.
+    in_object,        // All its effects are on one object.
+    several,
+    nothing,
+    none,  // The call needs more than its effects.
+  };
+
+  Kind kind = Kind::none;
+  Part first;
+  Signature signature;
+  std::vector<Part> parts;
+};
+
+// Returns whether the call has joined those that the record has pending.
+[[gnu::always_inline]] inline bool merge(Call& call, Context& context, Record* record,
+                                         const Shortcut::Part& part, const Signature& signature) {
+  if (record == nullptr || record->merges_in != context.changes.stretch() || record->merges != part.action ||
+      (context.began && !part.between_begin_end))
+    return false;
+  const Stack* stack = call.known_stack();
+  if (stack == nullptr || stack->caller() != record->merges_from) return false;
+  record->merged_at = context.epoch;
+  context.changes.note(part.setting);
+  record->repeats->add(call, signature, *stack);
+  return true;
+}
+
+// These return whether they have recorded the call.
+
+// With no getter and no allocation.
+[[gnu::always_inline]] inline bool take_settled_shortcut(Call& call, Run& run, const Shortcut& shortcut) {
+  using Kind = Shortcut::Kind;
+  Context& context = *run.home;
+  const Shortcut::Part& part = shortcut.first;
+  if (shortcut.kind == Kind::in_vertex_array) {
+    const GLuint* bound = context.changes.known_value_of(table::setting_of(Id::vertex_array_binding));
+    return bound != nullptr && context.containers.is_surely_from_run(ObjectType::vertex_array, *bound);
+  }
+  if (shortcut.kind > Kind::one_save) return shortcut.kind == Kind::nothing;
+  if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0))
+    return false;
+  if (part.per_unit && !context.changes.is_known_as(table::setting_of(Id::active_texture), GL_TEXTURE0))
+    return false;
+  Record* record = run.log.find(part.setting, {});
+  if (shortcut.kind != Kind::one_save) return merge(call, context, record, part, shortcut.signature);
+  if (part.action == Action::save_whole) {
+    run.log.save_rows(part.setting, part.effect->rows);
+    return true;
+  }
+  if (record == nullptr || !part.per_unit || context.began) return false;
+  run.log.marks(*record)[0].saved |= part.effect->rows;
+  return true;
+}
+
 bool take_shortcut(Call& call, Run& run);
 
 }  // namespace glstatewatch

@@ -11,32 +11,35 @@ using table::Spread;
 
 bool Tracker::track_effects() {
   bool any = false;
-  // In the SDK's own context, only the objects that it shares with the host's matter.
-  const bool visiting = run_.home.get() != &context_;
-  const bool inside_begin = context_.inside_begin();
   data_of<EffectFinder>(call_.thread).for_each(call_, driver_, [&](const Effect& effect) {
     any = true;
-    if (effect.action == Action::save_whole)
-      return visiting ? void() : run_.log.save_rows(effect.setting, effect.rows);
-    const table::Setting& setting = table::kSettings[effect.setting];
-    if (visiting && !is_shared(setting.owner)) return;
-    if (inside_begin && !setting.between_begin_end && !setting.needs_hooks) return;
-    table::Place object;
-    if (setting.owner != Owner::context) {
-      const auto found = readable_ || setting.owner != Owner::texture
-                             ? object_of(effect, call_, driver_, units_)
-                             : std::nullopt;
-      if (!found || (visiting && found->object == 0)) return;
-      object = *found;
-    }
-    const Indices indices = indices_of(effect, call_, driver_, units_);
-    if (effect.action == Action::save) {
-      save(effect, indices, object);
-    } else {
-      touch(effect.setting, indices, object, effect.action);
-    }
+    track(effect);
   });
   return any;
+}
+
+void Tracker::track(const Effect& effect) {
+  // In the SDK's own context, only the objects that it shares with the host's matter.
+  const bool visiting = run_.home.get() != &context_;
+  if (effect.action == Action::save_whole)
+    return visiting ? void() : run_.log.save_rows(effect.setting, effect.rows);
+  const table::Setting& setting = table::kSettings[effect.setting];
+  if (visiting && !is_shared(setting.owner)) return;
+  if (context_.inside_begin() && !setting.between_begin_end && !setting.needs_hooks) return;
+  table::Place object;
+  if (setting.owner != Owner::context) {
+    const auto found = readable_ || setting.owner != Owner::texture
+                           ? object_of(effect, call_, driver_, units_)
+                           : std::nullopt;
+    if (!found || (visiting && found->object == 0)) return;
+    object = *found;
+  }
+  const Indices indices = indices_of(effect, call_, driver_, units_);
+  if (effect.action == Action::save) {
+    save(effect, indices, object);
+  } else {
+    touch(effect.setting, indices, object, effect.action);
+  }
 }
 
 bool Tracker::is_readable(SettingNumber setting, table::Place object) {
@@ -96,6 +99,7 @@ void Tracker::touch(Record& record, Indices indices, Action action) {
   if (can_read && record.read) run_.log.settle(driver_, units_, record);
   if (!record.read && (!can_read || !run_.log.prime(driver_, units_, record))) return;
 
+  run_.log.end_repeats(record);
   const bool every_index = indices.end - indices.first == record.count;
   for (std::uint32_t index = indices.first; index < indices.end; ++index) {
     run_.note_touch(record, run_.log.marks(record)[index - record.place.index], call_.record(), action,

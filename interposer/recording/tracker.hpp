@@ -19,6 +19,7 @@ class Tracker {
 
   // What the table says of the call. Returns whether it says anything.
   bool track_effects();
+  void track(const Effect& effect);
 
   void touch(SettingNumber setting, Indices indices, table::Place object, Action action);
 
@@ -30,22 +31,14 @@ class Tracker {
     for (Record& record : run_.log.records()) disturb(record);
   }
 
-  // The same for calls that can change only bindings.
-  template <class Predicate>
-  void disturb_holders(Predicate wanted) {
-    for (const std::uint32_t position : run_.log.holders_of_names()) {
-      if (Record& record = run_.log.records()[position]; wanted(record)) disturb(record);
-    }
+  void disturb(Record& record) {
+    if (record.read) touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
   }
 
   // Reads now what could not be read, or not truly, after the call.
   void prime(SettingNumber setting);
 
  private:
-  void disturb(Record& record) {
-    if (record.read) touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
-  }
-
   // A getter of an object's state cannot be tried until there is such an object.
   bool is_readable(SettingNumber setting, table::Place object);
 

@@ -9,6 +9,7 @@ namespace glstatewatch {
 
 struct Fibers {
   static constexpr bool kWithoutContext = true;
+  static constexpr bool kSteady = true;
 
   static std::uint64_t needs_key(Thread& thread) { return marked_fiber(thread) != nullptr ? 1 : 0; }
 

@@ -8,6 +8,7 @@ namespace glstatewatch {
 
 struct Loans {
   static constexpr bool kWithoutContext = true;
+  static constexpr bool kSteady = true;
 
   static std::uint64_t needs_key(Thread& thread) {
     return is_borrowing(thread) && has_lapsed(*thread.top) ? 1 : 0;

@@ -16,7 +16,9 @@ constinit std::atomic<std::size_t> cut_short_on_fibers = 0;
 
 void begin(Call& call) {
   const char* name = call.pointer<const char>(0);
-  RegionCounter* region = region_named(call.thread, name == nullptr ? "(null)" : name);
+  if (name == nullptr) name = "(null)";
+  RegionCounter*& region = call.thread.ledger->region_at(name);
+  if (region == nullptr) region = region_named(call.thread, name);
   if (begin_run(call, region, Opener::marker) == nullptr) ++data_of<Unmatched>(call.thread).too_deep;
 }
 
@@ -42,6 +44,14 @@ void end(Call& call) {
 }
 
 }  // namespace
+
+// A repair may make another context current.
+[[gnu::noinline]] bool Markers::on(const RoutineCall& event) {
+  Call& call = event.call;
+  if (!has_plain_runs(call.thread) || call.thread.stacks.should_free()) return false;
+  change_runs_routinely(call, [&] { on(CallArrives{call}); });
+  return true;
+}
 
 void Markers::on(const CallArrives& event) {
   event.call.behaviour.role == Role::region_begin ? begin(event.call) : end(event.call);

@@ -33,6 +33,7 @@ void skip(Run& run, const Context* context) {
 void start_watching(Thread& thread, Run& run) {
   Run* const outer = thread.run;
   run.home = thread.context;
+  run.log.prepare_for(run.home->id);
   run.region->begun.add();
   thread.find_current_run();
   announce(RunBegan{thread, run, outer});
@@ -94,7 +95,7 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   }
   // An error that is pending now is not this region's.
   if (thread.context) collect_errors(thread);
-  if (thread.depth == thread.runs.size()) thread.runs.push_back(std::make_unique<Run>());
+  if (thread.depth == thread.runs.size()) thread.runs.push_back(std::make_unique<Run>(thread.calls));
   Run& run = *thread.runs[thread.depth++];
   run.region = region;
   run.opener = opener;

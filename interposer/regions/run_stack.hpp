@@ -7,6 +7,21 @@
 
 namespace glstatewatch {
 
+// Whether no run is open, or the innermost is watched in the current context, on the thread's own stack.
+inline bool has_plain_runs(const Thread& thread) {
+  const Run* run = thread.top;
+  return run == thread.run &&
+         (run == nullptr || (run->fiber == nullptr && run->opener != Opener::loan && !run->last_switch));
+}
+
+// Lets a routine call begin or end runs.
+template <class Change>
+void change_runs_routinely(Call& call, Change change) {
+  const bool were_plain = has_plain_runs(call.thread);
+  change();
+  call.keys_changed = were_plain && has_plain_runs(call.thread) ? KeysChanged::unsteady : KeysChanged::any;
+}
+
 // Null past a limit, where the region cannot be counted.
 RegionCounter* region_named(Thread& thread, std::string_view name);
 

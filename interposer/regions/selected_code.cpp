@@ -80,11 +80,40 @@ void SelectedCode::ask(Thread& thread, Needs& needs) {
   if (!needs.all_but_known_host_calls) needs.add_every_call();
 }
 
+// The selected code has not returned since its last call.
+bool SelectedCode::on(const SettledCall& event) {
+  Call& call = event.call;
+  const Run* run = call.thread.run;
+  if (run == nullptr || run->opener != Opener::selected_code) return false;
+  const Stack* stack = call.known_stack();
+  const auto* known = stack == nullptr ? nullptr : stack->attachments.find<OfStack>();
+  if (known == nullptr || known->selected == nullptr || known->selected->entered_by != run->entered_by)
+    return false;
+  call.thread.attachments.find<OfThread>()->stack = stack;
+  return true;
+}
+
+// Where a run begins or ends, the steps are asked anew, so the call is not dealt with yet.
+[[gnu::noinline]] bool SelectedCode::on(const RoutineCall& event) {
+  Call& call = event.call;
+  Thread& thread = call.thread;
+  if (!has_plain_runs(thread) || !call.behaviour.is_gl || !thread.context || !thread.context->used_by_host ||
+      !thread.host_made_current || thread.stacks.should_free())
+    return false;
+  const std::uint32_t changes = thread.changes;
+  change_runs_routinely(call, [&] { on(CallArrives{call}); });
+  if (thread.changes != changes) return false;
+  call.keys_changed = KeysChanged::none;
+  return true;
+}
+
 void SelectedCode::on(const CallArrives& event) {
   Call& call = event.call;
   Thread& thread = call.thread;
   auto& own = data_of<OfThread>(thread);
-  if (learns_nothing_from_host(thread) && own.host_stacks.recognises(call.frame.return_slot())) return;
+  if (learns_nothing_from_host(thread) && call.known_stack() == nullptr &&
+      own.host_stacks.recognises(call.frame.return_slot()))
+    return;
   Stack& stack = call.stack();
   auto& known = data_of<OfStack>(stack);
   if (!known.examined) examine(stack, known);

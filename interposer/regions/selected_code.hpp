@@ -13,6 +13,8 @@ struct SelectedCode {
 
   static std::uint64_t needs_key(Thread& thread) { return learns_nothing_from_host(thread) ? 1 : 0; }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const SettledCall& event);
+  static bool on(const RoutineCall& event);
   static void on(const CallArrives& event);
   static void on(const StacksForgotten& event);
   static void on(const ReportClosing& event);

@@ -11,6 +11,7 @@ namespace glstatewatch {
 
 struct SkippedRuns {
   static constexpr bool kWithoutContext = true;
+  static constexpr bool kSteady = true;
 
   static std::uint64_t needs_key(Thread& thread) {
     const Run* run = unrecorded_run(thread);

@@ -1,10 +1,17 @@
 // The program's call that a hook is looking at, and who makes it.
 #pragma once
 
+#include <algorithm>
+
 #include "calls/invocation.hpp"
 #include "runs/thread.hpp"
 
 namespace glstatewatch {
+
+struct Shortcut;
+
+// Whose keys a routine call may have changed. See dispatch/step_list.hpp.
+enum class KeysChanged : std::uint8_t { none, unsteady, any };
 
 struct Call : Invocation {
   Call(const Invocation& invocation, Thread& caller)
@@ -14,9 +21,26 @@ struct Call : Invocation {
   [[nodiscard]] Context& context() const { return *thread.context; }
 
   Stack& stack() {
-    if (stack_ == nullptr) stack_ = &thread.stacks.find(frame.return_slot());
+    if (known_stack() == nullptr) find_stack();
     return *stack_;
   }
+
+  // Null if it would take a search.
+  [[gnu::always_inline]] Stack* known_stack() {
+    if (stack_ == nullptr && last_stack_ != nullptr && last_stack_->is_in_place()) stack_ = last_stack_;
+    return stack_;
+  }
+
+  // For another call of the same function from the same depth. It is kept while the thread keeps its stacks.
+  void start_again() { stack_ = nullptr; }
+  void finish(Party as_before) {
+    party = as_before;
+    record_ = {};
+    answered = false;
+    keys_changed = KeysChanged::none;
+  }
+
+  void note_changed_needs() { keys_changed = std::max(keys_changed, KeysChanged::unsteady); }
 
   // Null on the thread's own stack.
   const void* fiber() { return thread_stack.holds(frame.return_slot()) ? nullptr : stack().fiber; }
@@ -33,11 +57,15 @@ struct Call : Invocation {
   }
 
   Party party;
-  bool only_touches = false;  // The recorder has done nothing for it but announce SettingTouched.
+  KeysChanged keys_changed = KeysChanged::none;
   Thread& thread;
+  const Shortcut* shortcut = nullptr;  // The recorder's, once it has looked it up.
 
  private:
+  [[gnu::noinline]] void find_stack() { last_stack_ = stack_ = &thread.stacks.find(frame.return_slot()); }
+
   Stack* stack_ = nullptr;
+  Stack* last_stack_ = nullptr;
   CallRef record_;
 };
 

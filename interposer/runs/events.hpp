@@ -9,7 +9,20 @@
 
 namespace glstatewatch {
 
-// A step gets these three only for the calls that it asked for.
+// A step gets these five only for the calls that it asked for.
+
+// Most hooked calls need little, so each is first offered as these two, to the steps in turn. A step that
+// returns true has done all its work for the call. One that does not, and all after it, get the next event.
+
+// The handler may only read and write what the shim has: no getter, no allocation, and no change of a key.
+struct SettledCall {
+  Call& call;
+};
+
+// Its handler may do anything but follow the call, and must set `keys_changed`.
+struct RoutineCall {
+  Call& call;
+};
 
 // Runs begin and end here, so the party is not settled yet.
 struct CallArrives {
@@ -26,7 +39,7 @@ struct AfterCall {
   Call& call;
 };
 
-// A call is about to change a setting in a run, or may be.
+// A call is about to change a setting in a run, or may be. Later touches in the same stretch may be left out.
 struct SettingTouched {
   Call& call;
   Run& run;

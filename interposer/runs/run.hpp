@@ -29,6 +29,8 @@ struct Deletion {
 
 // Runs are reused, so that their buffers are. So is attached data, which its step resets when a run begins.
 struct Run {
+  explicit Run(CallPool& pool) : log(pool) {}
+
   // Whether it ended with another context or surface current than it began with.
   [[nodiscard]] bool switched() const { return judges_context && last_switch && !left_on.same_as(began_on); }
 
@@ -38,8 +40,15 @@ struct Run {
   // `like_first` says that a getter with no index has saved this index too.
   void note_touch(const Record& record, Mark& mark, const CallRef& call, Action action,
                   bool like_first) const {
+    home->changes.note(record.setting);
     if (action == Action::disturb && mark.pending && mark.pending_action == Action::write) return;
     mark.pending = call;
+    if (action == Action::write) mark.writer = call;
+    note_action(record, mark, action, like_first);
+  }
+
+  // All of a touch but its call.
+  void note_action(const Record& record, Mark& mark, Action action, bool like_first) const {
     mark.pending_action = action;
     if (action == Action::disturb) return;
     if (!mark.written) {
@@ -51,7 +60,6 @@ struct Run {
     }
     if (action != Action::write) return;
     mark.written = true;
-    mark.writer = call;
     mark.written_at = home->epoch;
   }
 
@@ -73,7 +81,8 @@ struct Run {
     if (baseline.valid()) baseline = {};
     if (!deletions.empty()) deleted_names.clear();
     deletions.clear();
-    checks_each_call = restores = isolated = switched_back = overdue = in_own_context = false;
+    checks_each_call = reads_each_write = restores = isolated = switched_back = overdue = in_own_context =
+        false;
     error = GL_NO_ERROR;
     ever_pushed = {};
   }
@@ -88,6 +97,7 @@ struct Run {
   Opener opener = Opener::marker;
 
   bool checks_each_call = false;  // For errors, to learn which call raised one.
+  bool reads_each_write = false;  // Also one that another write follows.
   bool restores = false;          // What it leaks will be put back.
   bool isolated = false;          // It does not see the host's state.
   bool ended_readable = false;    // Its context was current at its end, and could be read.
@@ -110,6 +120,7 @@ struct Run {
   CallRef last_switch;
 
   CallRef last_call;
+  std::uint32_t errors_before = 0;  // Context::errors_in_runs at its start.
   GLenum error = 0;
   CallRef error_call;
 };

@@ -1,6 +1,7 @@
 // One thread's current context and open runs.
 #pragma once
 
+#include <cerrno>
 #include <cstdint>
 #include <memory>
 #include <ranges>
@@ -31,6 +32,7 @@ struct Thread {
   // After a run has begun or ended, or another context has become current.
   void find_current_run() {
     ++changes;
+    if (context) context->changes.end_stretch();
     run = innermost = nullptr;
     top = depth == 0 ? nullptr : runs[depth - 1].get();
     for (const auto& each : open_runs()) {
@@ -55,6 +57,7 @@ struct Thread {
   Attachments<Thread, 24> attachments;
 
   Ledger* ledger = &Ledger::borrow();
+  int* errno_at = &errno;
   Current current;
   std::uint64_t next_serial = 0;
   StackCache stacks;

@@ -27,27 +27,31 @@ std::uint16_t differing_rows(const table::Setting& setting, const Word* one, con
 
 }  // namespace
 
-Record* TouchLog::find(SettingNumber setting, table::Place place) {
-  const std::uint32_t position = index_.find(key_of(setting, place));
+[[gnu::noinline]] Record* TouchLog::search(SettingNumber setting, table::Place place) {
+  const std::uint64_t key = key_of(setting, place);
+  const std::uint32_t position = key == setting ? plain_[setting] - 1 : index_.find(key);
   return position == FlatIndex::kAbsent ? nullptr : &records_[position];
 }
 
-const Mark* TouchLog::find_mark(SettingNumber setting, table::Place place) {
-  const Record* found = find(setting, place);
-  return found == nullptr ? nullptr : &marks(*found)[found->count == 1 ? 0 : place.index];
-}
-
-Record& TouchLog::record(const table::Driver& driver, SettingNumber setting, table::Place place) {
-  if (Record* known = find(setting, place)) return *known;
-  index_.insert(key_of(setting, place), static_cast<std::uint32_t>(records_.size()));
+[[gnu::noinline]] Record& TouchLog::add(const table::Driver& driver, SettingNumber setting,
+                                        table::Place place) {
+  const auto position = static_cast<std::uint32_t>(records_.size());
+  const std::uint64_t key = key_of(setting, place);
+  key == setting ? void(plain_[setting] = position + 1) : index_.insert(key, position);
   Record& record = records_.emplace_back();
+  record.position = position;
   record.setting = setting;
   record.place = place;
   record.words = record.about().words;
-  if (record.about().holds_names) holders_.push_back(static_cast<std::uint32_t>(records_.size() - 1));
+  record.settles_late = record.about().between_begin_end || record.about().needs_hooks;
+  if (record.about().holds_names) holders_.push_back(position);
   const bool fans_out = record.about().spread == Spread::fan_out;
   if (fans_out) record.place.index = 0;
   allocate(record, fans_out && each_index_ ? driver.placements[setting].end : 1);
+  record.per_unit = record.about().spread == Spread::active_unit;
+  if (record.about().owner == Owner::context && record.count == 1 &&
+      record.about().spread != Spread::client_unit)
+    record.read_at_once = fans_out ? record.about().read : driver.placements[setting].read;
   return record;
 }
 
@@ -64,13 +68,16 @@ void TouchLog::identify(Record& record, const ObjectKey& object) {
   }
   if (!record.read) return;
   record.read = record.gone = record.unsettled = false;
+  record.merges_in = 0;
   std::ranges::fill(marks(record), Mark{});
 }
 
 void TouchLog::mark_gone(const ObjectKey& object) {
   std::uint32_t position = first_of_object_.find(typed_name(object.type, object.name));
   for (; position != FlatIndex::kAbsent; position = records_[position].next_of_object) {
-    if (records_[position].object == object) records_[position].gone = true;
+    if (records_[position].object != object) continue;
+    records_[position].gone = true;
+    records_[position].merges_in = 0;
   }
 }
 
@@ -97,10 +104,12 @@ void TouchLog::allocate(Record& record, std::uint16_t count) {
   if (words_used_ > words_.size()) words_.resize(2 * words_used_);
 }
 
-void TouchLog::keep_each_index(const table::Driver& driver) {
+[[gnu::noinline]] void TouchLog::keep_each_index(const table::Driver& driver) {
   if (std::exchange(each_index_, true)) return;
   for (Record& record : records_) {
     if (record.about().spread != Spread::fan_out) continue;
+    end_repeats(record);
+    record.read_at_once = nullptr;
     const Record first = record;
     const std::size_t words = record.about().words;
     allocate(record, driver.placements[record.setting].end);
@@ -134,26 +143,62 @@ bool TouchLog::prime(const table::Driver& driver, table::Units& units, Record& r
   return record.read;
 }
 
-void TouchLog::observe(const Record& record, const Word* now) {
-  const table::Setting& setting = record.about();
-  Word* known = latest(record);
+[[gnu::noinline]] Repeats& TouchLog::new_repeats() {
+  if (repeats_used_ == repeats_.size()) repeats_.emplace_back();
+  return repeats_[repeats_used_++];
+}
+
+// Returns the call before the one that is now pending, if that was another.
+[[gnu::noinline]] CallRef TouchLog::take_in_repeats(Record& record) {
+  record.merges_in = 0;
+  const Repeats::Calls calls = record.repeats->calls(*pool_);
   for (Mark& mark : marks(record)) {
-    if (!table::same_words(known, now, setting.words)) {
-      if (mark.excused != 0) mark.excused &= ~differing_rows(setting, known, now);
+    mark.pending = calls.change;
+    if (record.merges != Action::write) continue;
+    mark.writer = calls.last;
+    mark.written_at = record.merged_at;
+  }
+  return calls.rival;
+}
+
+[[gnu::noinline]] void TouchLog::observe_in_full(Record& record, const Word* now) {
+  const std::size_t words = record.words;
+  Word* known = latest(record);
+  const CallRef rival = record.merges_in != 0 ? take_in_repeats(record) : CallRef();
+  for (Mark& mark : marks(record)) {
+    if (!table::same_words(known, now, words)) {
+      if (mark.excused != 0) mark.excused &= ~differing_rows(record.about(), known, now);
       if (mark.pending && mark.pending_action == Action::write_some) {
         mark.written = true;
         mark.writer = mark.pending;
       }
-      if (mark.pending) mark.blamed = std::move(mark.pending);
-      std::copy_n(now, setting.words, known);
+      if (mark.pending) {
+        mark.blamed = std::move(mark.pending);
+        mark.rival = rival;
+      }
+      std::copy_n(now, words, known);
+    } else if (rival && mark.blamed && record.merges == Action::write) {
+      // The writes differed, so it has changed and come back.
+      mark.rival = std::exchange(mark.blamed, std::move(mark.pending));
     }
     mark.pending = {};
-    known += setting.words;
-    now += setting.words;
+    known += words;
+    now += words;
   }
 }
 
-void TouchLog::settle(const table::Driver& driver, table::Units& units, Record& record) {
+[[gnu::cold]] void TouchLog::spare_rejected_calls() {
+  for (const Record& record : records_) {
+    const Word* value = latest(record);
+    for (Mark& mark : marks(record)) {
+      if (mark.rival && mark.blamed && explains_better(*mark.rival, *mark.blamed, {value, record.words}))
+        mark.blamed = mark.rival;
+      value += record.words;
+    }
+  }
+}
+
+[[gnu::noinline]] void TouchLog::settle(const table::Driver& driver, table::Units& units, Record& record) {
   if (!std::exchange(record.unsettled, false) || record.gone) return;
   const std::size_t words = record.about().words;
   if (scratch_.size() < record.count * words) scratch_.resize(record.count * words);
@@ -163,7 +208,7 @@ void TouchLog::settle(const table::Driver& driver, table::Units& units, Record& 
     // A call that sets every index, and changed the first, has not failed and has made them all alike.
     const std::span<Mark> all = marks(record);
     const bool set_all =
-        all[0].pending_action == Action::write && all[0].pending &&
+        record.merges_in == 0 && all[0].pending_action == Action::write && all[0].pending &&
         std::ranges::all_of(all, [&](const Mark& mark) { return mark.pending == all[0].pending; }) &&
         std::ranges::none_of(all[0].pending->function->parameters(),
                              [](const Parameter& each) { return each.form == Form::pointer; });
@@ -176,16 +221,43 @@ void TouchLog::settle(const table::Driver& driver, table::Units& units, Record& 
   observe(record, now);
 }
 
-void TouchLog::settle_all(const table::Driver& driver) {
-  table::Units units(driver);
+[[gnu::flatten, gnu::noinline]] void TouchLog::settle_all(const table::Driver& driver,
+                                                          const StateChanges* changes, Late late) {
+  constexpr SettingNumber kUnit = table::setting_of(Id::active_texture);
+  // First those that can be read as things are.
+  std::size_t kept = 0;
+  bool any_other = false;
   for (const std::uint32_t position : unsettled_) {
-    records_[position].listed = false;
-    settle(driver, units, records_[position]);
+    Record& record = records_[position];
+    const bool is_due = late == Late::too || !record.settles_late;
+    if (is_due && record.unsettled) {
+      const bool is_selected =
+          record.read_at_once != nullptr &&
+          (!record.per_unit ||
+           (changes != nullptr && changes->is_known_as(kUnit, GL_TEXTURE0 + record.place.index)));
+      if (is_selected) catch_up(record, [&](Word* out) { record.read_at_once(driver, record.place, out); });
+      any_other = any_other || !is_selected;
+    }
+    record.listed = record.unsettled;
+    if (record.listed) unsettled_[kept++] = position;
   }
-  unsettled_.clear();
+  unsettled_.erase(unsettled_.begin() + static_cast<std::ptrdiff_t>(kept), unsettled_.end());
+  if (any_other) settle_others(driver, late);
+  any_early_ = false;
 }
 
-void TouchLog::absorb(const table::Driver& driver, TouchLog& inner, Absorb how) {
+[[gnu::noinline]] void TouchLog::settle_others(const table::Driver& driver, Late late) {
+  table::Units units(driver);
+  std::erase_if(unsettled_, [&](std::uint32_t position) {
+    Record& record = records_[position];
+    if (late == Late::left && record.settles_late) return false;
+    record.listed = false;
+    settle(driver, units, record);
+    return true;
+  });
+}
+
+[[gnu::noinline]] void TouchLog::absorb(const table::Driver& driver, TouchLog& inner, Absorb how) {
   if (inner.each_index_) keep_each_index(driver);
   if (each_index_) inner.keep_each_index(driver);
   for (const Record& theirs : inner.records()) {
@@ -212,22 +284,40 @@ void TouchLog::absorb(const table::Driver& driver, TouchLog& inner, Absorb how) 
       } else if (changed_there != 0) {
         mark.excused = (mark.excused & ~changed_there) | (inner_mark.excused & ~changed_here);
         mark.blamed = inner_mark.blamed;
+        mark.rival = {};
       }
       mark.written = mark.written || inner_mark.written;
     }
     std::copy_n(inner.latest(theirs), mine.count * setting.words, latest(mine));
+    // The glEnd of a glBegin that was left open may pass unseen.
+    if (setting.needs_hooks) mark_unsettled(mine);
   }
 }
 
 void TouchLog::clear() {
+  constexpr std::size_t kMostKept = 48;
+  while (settings_saved_ != 0) saved_[saved_settings_[--settings_saved_]] = 0;
+  unsettled_.clear();
+  any_early_ = blocked_ = false;
+  if (each_index_ || records_.size() > kMostKept) return clear_in_full();
+  std::size_t unused = 0;
+  for (Record& record : records_) {
+    if (record.read_at_once == nullptr) return clear_in_full();
+    unused += record.read ? 0 : 1;
+    record.read = record.unsettled = record.listed = false;
+    record.merges_in = 0;
+    marks_[record.first_mark] = {};
+  }
+  if (unused > 2 + (records_.size() / 2)) clear_in_full();
+}
+
+[[gnu::noinline]] void TouchLog::clear_in_full() {
   index_.clear();
+  for (const Record& record : records_) plain_[record.setting] = 0;
   records_.clear();
   marks_.clear();
-  unsettled_.clear();
-  for (const SettingNumber setting : saved_settings_) saved_[setting] = 0;
-  saved_settings_.clear();
-  words_used_ = 0;
-  each_index_ = blocked_ = false;
+  repeats_used_ = words_used_ = 0;
+  each_index_ = false;
   holders_.clear();
   first_of_object_.clear();
 }

@@ -3,12 +3,15 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <span>
 #include <vector>
 
 #include "access.hpp"
 #include "calls/call_record.hpp"
 #include "contexts/ownership.hpp"
+#include "contexts/state_changes.hpp"
+#include "runs/repeats.hpp"
 #include "support/flat_index.hpp"
 
 namespace glstatewatch {
@@ -17,6 +20,7 @@ namespace glstatewatch {
 struct Mark {
   CallRef pending;               // May have changed the value since it was last read.
   CallRef blamed;                // Last changed it.
+  CallRef rival;                 // Did, if `blamed` was not seen to and GL rejected it.
   CallRef writer;                // Last set it, changed or not.
   std::uint64_t written_at = 0;  // By Context::epoch.
   Action pending_action = Action::disturb;
@@ -36,8 +40,22 @@ struct Record {
   bool read = false;
   bool unsettled = false;
   bool listed = false;
-  bool gone = false;  // Its object was deleted.
+  bool gone = false;          // Its object was deleted.
+  bool settles_late = false;  // It changes between glBegin and glEnd too, so it is not read before each.
 
+  // While this is the context's stretch, more calls like the pending one, from its module, go to `repeats`.
+  std::uint64_t merges_in = 0;
+  const Module* merges_from = nullptr;
+  std::uint64_t merged_at = 0;  // By Context::epoch.
+  Repeats* repeats = nullptr;
+  Action merges = Action::write;
+  std::uint64_t announced_in = 0;  // A stretch.
+
+  // Null unless it is one instance, of the context. One `per_unit` needs its unit to be the active one.
+  table::Reader read_at_once = nullptr;
+  bool per_unit = false;
+
+  std::uint32_t position = 0;  // In the log.
   std::uint32_t first_word = 0;
   std::uint32_t first_mark = 0;
 
@@ -53,8 +71,37 @@ struct Record {
 // References to records and marks last until the next `record`.
 class TouchLog {
  public:
-  Record& record(const table::Driver& driver, SettingNumber setting, table::Place place);
-  [[nodiscard]] Record* find(SettingNumber setting, table::Place place);
+  explicit TouchLog(CallPool& pool) : pool_(&pool) {}
+
+  Record& record(const table::Driver& driver, SettingNumber setting, table::Place place) {
+    Record* known = find(setting, place);
+    return known != nullptr ? *known : add(driver, setting, place);
+  }
+
+  [[nodiscard]] Record* find(SettingNumber setting, table::Place place) {
+    if ((place.index | place.object | place.target) != 0) return search(setting, place);
+    return plain_[setting] == 0 ? nullptr : &records_[plain_[setting] - 1];
+  }
+
+  // For a touch of every index. The call, and those like it that follow, must be added to its repeats.
+  void start_repeats(Record& record, std::uint64_t stretch, const Module* caller, Action action,
+                     bool accumulate) {
+    if (record.repeats == nullptr) [[unlikely]] {
+      record.repeats = &new_repeats();
+    }
+    record.merges_in = stretch;
+    record.merges = action;
+    record.merges_from = caller;
+    record.repeats->start(accumulate);
+  }
+
+  // Before a touch that no read comes before.
+  void end_repeats(Record& record) {
+    if (record.merges_in != 0) take_in_repeats(record);
+  }
+
+  // For a run that raised an error.
+  void spare_rejected_calls();
 
   // Says which object the record is of. If the name was another object's, the record starts over.
   void identify(Record& record, const ObjectKey& object);
@@ -70,7 +117,7 @@ class TouchLog {
   template <class Visit>
   void for_each_call(Visit visit) {
     for (Mark& mark : marks_) {
-      for (CallRef* call : {&mark.pending, &mark.blamed, &mark.writer}) visit(*call);
+      for (CallRef* call : {&mark.pending, &mark.blamed, &mark.rival, &mark.writer}) visit(*call);
     }
   }
 
@@ -80,12 +127,15 @@ class TouchLog {
   Word* latest(const Record& record) { return before(record) + (record.count * record.words); }
 
   // The mark for an index, or null if there is no record.
-  const Mark* find_mark(SettingNumber setting, table::Place place);
+  const Mark* find_mark(SettingNumber setting, table::Place place) {
+    const Record* found = find(setting, place);
+    return found == nullptr ? nullptr : &marks(*found)[found->count == 1 ? 0 : place.index];
+  }
 
   // The rows of a setting of the context that a getter with no index has saved.
   [[nodiscard]] unsigned saved_rows(SettingNumber setting) const { return saved_[setting]; }
   void save_rows(SettingNumber setting, unsigned rows) {
-    if (saved_[setting] == 0) saved_settings_.push_back(setting);
+    if (saved_[setting] == 0 && rows != 0) saved_settings_[settings_saved_++] = setting;
     saved_[setting] |= rows;
   }
 
@@ -94,7 +144,10 @@ class TouchLog {
 
   // Reads the value again if a call may have changed it, and blames that call if it did.
   void settle(const table::Driver& driver, table::Units& units, Record& record);
-  void settle_all(const table::Driver& driver);
+  // `changes` may know the active unit, which saves asking for it.
+  enum class Late : bool { left, too };
+  void settle_all(const table::Driver& driver, const StateChanges* changes = nullptr, Late late = Late::too);
+  [[nodiscard]] bool is_settled_but_for_late() const { return !any_early_; }
 
   // Primes or settles a record of one instance, which `read` reads as things are bound and selected.
   template <class Read>
@@ -102,7 +155,7 @@ class TouchLog {
     if (!std::exchange(record.read, true)) {
       read_now(before(record));
       for (std::size_t i = 0; i < record.words; ++i) latest(record)[i] = before(record)[i];
-    } else if (record.unsettled) {
+    } else if (std::exchange(record.unsettled, false)) {
       alignas(8) std::array<Word, table::kMostWords> now;
       read_now(now.data());
       observe(record, now.data());
@@ -111,8 +164,8 @@ class TouchLog {
 
   void mark_unsettled(Record& record) {
     record.unsettled = true;
-    if (!std::exchange(record.listed, true))
-      unsettled_.push_back(static_cast<std::uint32_t>(&record - records_.data()));
+    any_early_ = any_early_ || !record.settles_late;
+    if (!std::exchange(record.listed, true)) unsettled_.push_back(record.position);
   }
 
   // From now on, draw buffers and viewports may differ from the first.
@@ -126,28 +179,57 @@ class TouchLog {
   // After a repair. Sets `Mark::restored` from what the driver says.
   void note_what_is_back(const table::Driver& driver);
 
+  // The next run most often touches the same, so a few records stay, unread and unmarked.
   void clear();
+
+  // Before a run, since the records that have stayed are of one context.
+  void prepare_for(std::uint32_t context) {
+    if (std::exchange(context_, context) != context) clear_in_full();
+  }
 
  private:
   bool read(const table::Driver& driver, table::Units& units, const Record& record, std::size_t first,
             std::size_t end, Word* out);
-  void observe(const Record& record, const Word* now);
+  void observe(Record& record, const Word* now) {
+    // What was saved and is back needs no call at all.
+    Mark& mark = marks_[record.first_mark];
+    if (record.count != 1 || mark.blamed || mark.unsaved != 0 ||
+        !table::same_words(latest(record), now, record.words))
+      return observe_in_full(record, now);
+    record.merges_in = 0;
+    mark.pending = {};
+  }
+  void observe_in_full(Record& record, const Word* now);
+  CallRef take_in_repeats(Record& record);
+  Repeats& new_repeats();
+  void settle_others(const table::Driver& driver, Late late);
+  void clear_in_full();
+
+  Record* search(SettingNumber setting, table::Place place);
+  Record& add(const table::Driver& driver, SettingNumber setting, table::Place place);
 
   void allocate(Record& record, std::uint16_t count);
 
+  CallPool* pool_;
+  std::uint32_t context_ = 0;
+  bool any_early_ = false;
   bool each_index_ = false;
   bool blocked_ = false;
   FlatIndex index_;
   std::vector<Record> records_;
   std::vector<Mark> marks_;
+  std::deque<Repeats> repeats_;
+  std::size_t repeats_used_ = 0;
   std::vector<Word> words_;
   std::size_t words_used_ = 0;
   std::vector<Word> scratch_;
   std::vector<std::uint32_t> unsettled_;
   std::vector<std::uint32_t> holders_;
   FlatIndex first_of_object_;
-  std::vector<SettingNumber> saved_settings_;
+  std::size_t settings_saved_ = 0;
+  std::array<SettingNumber, table::kAllSettings> saved_settings_{};
   std::array<std::uint16_t, table::kAllSettings> saved_{};
+  std::array<std::uint32_t, table::kAllSettings> plain_{};  // Of index 0 and no object: the position plus 1.
 };
 
 }  // namespace glstatewatch

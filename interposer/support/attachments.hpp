@@ -29,6 +29,12 @@ class Attachments {
     return *static_cast<Data*>(data != nullptr ? data : make<Data>());
   }
 
+  // Null until it is made.
+  template <class Data>
+  [[nodiscard]] Data* find() const {
+    return static_cast<Data*>(slots_[slot_of<Data>.load(std::memory_order_relaxed)]);
+  }
+
  private:
   template <class Data>
   [[gnu::cold, gnu::noinline]] void* make() {

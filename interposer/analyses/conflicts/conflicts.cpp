@@ -2,6 +2,7 @@
 
 #include "analyses/conflicts/accesses.hpp"
 #include "analyses/conflicts/bindings.hpp"
+#include "recording/bindings_in_run.hpp"
 #include "recording/errors.hpp"
 
 namespace glstatewatch {
@@ -156,6 +157,26 @@ bool spend_between_spells(Call& call, OfContext& own) {
   return true;
 }
 
+bool is_written(Run& run, SettingNumber setting, std::uint32_t index) {
+  const Mark* mark = run.log.find_mark(setting, {index});
+  return mark != nullptr && mark->written;
+}
+
+// A quick way to tell, for the usual uploads, that the run has chosen the object itself.
+bool is_surely_chosen(const Call& call, Run& run, const Use& use) {
+  if (use.verb == Verb::read || use.name != kNoArgument) return true;
+  const bool is_image = use.store == Store::image || use.store == Store::mipmaps;
+  if ((!is_image && use.store != Store::bytes) || use.target == kNoArgument || use.unit != kNoArgument)
+    return false;
+  Context& context = *run.home;
+  const GLenum target = call.number(use.target);
+  if (target == GL_ELEMENT_ARRAY_BUFFER)
+    return is_written(run, table::setting_of(Id::vertex_array_binding), 0);
+  const std::optional<SettingNumber> binding =
+      data_of<TargetBindings>(context).of(context.gl(), is_image ? Owner::texture : Owner::buffer, target);
+  return binding && is_written(run, *binding, is_image ? active_unit(context) : 0);
+}
+
 void await_first_writes(OfContext& own, unsigned which, unsigned count) {
   own.wanted |= which;
   own.first_writes_left = std::max(own.first_writes_left, count);
@@ -179,6 +200,18 @@ void Conflicts::ask(Thread& thread, Needs& needs) {
   if ((wanted & (is_host ? kFirstUniforms : kUniform)) != 0) traits |= kSetsUniforms;
   const bool reads = !is_host && (wanted & kReads) != 0;
   needs.add_where([&](const Behaviour& each) { return has(each, traits) || (reads && reads_state(each)); });
+}
+
+[[gnu::noinline]] bool Conflicts::on(const RoutineCall& event) {
+  Call& call = event.call;
+  Context& context = call.context();
+  Run* run = call.thread.run;
+  if (run == nullptr || attention::is_paid() || has(call.behaviour, kFlushes | kSetsUniforms) ||
+      !context.readable() || (data_of<OfContext>(context).wanted & kReads) != 0 ||
+      context.share.use_count() > 1)
+    return false;
+  return std::ranges::all_of(contents_used_by(call),
+                             [&](const Use& use) { return is_surely_chosen(call, *run, use); });
 }
 
 [[gnu::noinline]] Follow Conflicts::on(const BeforeCall& event) {

@@ -49,6 +49,7 @@ struct Conflicts {
     return attention::is_paid() ? UINT8_MAX : data_of<OfContext>(*thread.context).wanted;
   }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const RoutineCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const ObjectMade& event);
@@ -60,6 +61,7 @@ struct Conflicts {
     constexpr std::uint64_t kFirstRuns = 8;
     constexpr unsigned kReadsChecked = 4;
     if (event.run.region->runs.get() < kFirstRuns) attention::pay();
+    if (attention::is_paid()) event.run.reads_each_write = true;
     auto& own = data_of<OfContext>(*event.run.home);
     own.wanted |= own.values.follows_any() ? kUniform | kReads : kUniform;
     own.reads_left = kReadsChecked;
@@ -68,7 +70,10 @@ struct Conflicts {
 
   static void on(const SettingTouched& event) {
     auto& own = data_of<OfContext>(*event.run.home);
-    if (event.setting == table::setting_of(Id::current_program)) own.wanted &= ~kUniform;
+    if (event.setting == table::setting_of(Id::current_program) && (own.wanted & kUniform) != 0) {
+      own.wanted &= ~kUniform;
+      event.call.note_changed_needs();
+    }
     if (!attention::is_paid()) own.values.note_unfollowed_write(event.setting);
   }
 

@@ -9,6 +9,7 @@ namespace glstatewatch {
 
 struct Healing {
   static constexpr bool kWithoutContext = true;
+  static constexpr bool kSteady = true;
 
   // For a run that let go of its context, perhaps on purpose. It is done if the host turns out to need it.
   struct PutOff {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analyses/reading/gates.hpp"
+#include "recording/changes/unrecorded_changes.hpp"
 #include "rows.hpp"
 
 namespace glstatewatch {
@@ -18,8 +18,7 @@ Candidate candidate_for(const Effect& effect, const table::Driver& driver) {
                       effect.setting,
                       one_enable ? enables[0] : effect.setting,
                       effect.action == Action::consume ? setting.condition : table::Condition::always,
-                      setting.owner == Owner::vertex_array,
-                      0};
+                      setting.owner == Owner::vertex_array};
   const bool simple = setting.owner == Owner::context && setting.words <= candidate.initial.size() &&
                       (setting.spread == table::Spread::none || setting.spread == table::Spread::fan_out);
   const auto put = [&](const table::Row& row) {
@@ -35,36 +34,48 @@ bool is_inheritable(const Effect& effect) {
          (setting.owner == Owner::context || setting.owner == Owner::vertex_array);
 }
 
-Inheritable inheritable_by(const Behaviour& behaviour, const table::Driver& driver) {
-  Inheritable inheritable;
+[[gnu::cold, gnu::noinline]] std::unique_ptr<Inheritable> inheritable_by(const Behaviour& behaviour,
+                                                                         const table::Driver& driver) {
+  auto inheritable = std::make_unique<Inheritable>();
   for (const Effect& effect : effects_in(behaviour.consumed)) {
     if (driver.placements[effect.setting].end == 0 || !is_inheritable(effect)) continue;
-    inheritable.candidates.push_back(candidate_for(effect, driver));
-    inheritable.depends_on_arguments |=
+    Slice& slice = inheritable->of_setting[effect.setting];
+    if (slice.count++ == 0) slice.first = static_cast<std::uint32_t>(inheritable->candidates.size());
+    inheritable->candidates.push_back(candidate_for(effect, driver));
+    inheritable->all.add(effect.setting);
+    inheritable->depends_on_arguments |=
         effect.tests[0].argument != kNoArgument ||
         table::kSettings[effect.setting].condition == table::Condition::pixels_given;
   }
   return inheritable;
 }
 
-// Candidates of one family are ruled out together.
-int family_of(const Candidate& candidate) {
-  if (candidate.in_vertex_array) return 2;
-  return is_read_by_sampling(candidate.condition) ? 1 : 0;
+// No enable that gates other state is on by default.
+[[gnu::noinline]] void leave_out_untouched(Inheritable& inheritable, const UntouchedDefaults& untouched) {
+  inheritable.touched = {};
+  for (const Candidate& each : inheritable.candidates) {
+    if (!untouched.has(each.setting) && !untouched.has(each.enable)) inheritable.touched.add(each.setting);
+  }
 }
 
-void leave_out_untouched(Inheritable& inheritable, const UntouchedDefaults& untouched) {
-  if (std::exchange(inheritable.version, untouched.version()) == untouched.version()) return;
-  inheritable.touched = inheritable.candidates;
-  // No enable that gates other state is on by default.
-  std::erase_if(inheritable.touched,
-                [&](const auto& each) { return untouched.has(each.setting) || untouched.has(each.enable); });
-  auto& touched = inheritable.touched;
-  std::ranges::sort(touched, {}, [](const auto& each) { return std::pair(family_of(each), each.effect); });
-  for (std::size_t at = touched.size(); at-- > 1;) {
-    if (family_of(touched[at]) == family_of(touched[at - 1]))
-      touched[at - 1].family_follows = touched[at].family_follows + 1;
-  }
+struct Gating {
+  SettingSet gates;
+  std::array<SettingSet, table::kAllSettings> gated_by;
+};
+
+const Gating& gating() {
+  static const Gating& kGating = *[] {
+    auto* found = new Gating;
+    for (SettingNumber setting = 0; setting < table::kAllSettings; ++setting) {
+      for (const SettingNumber gate : gates_of(setting)) {
+        if (!is_gate(gate)) continue;
+        found->gates.add(gate);
+        found->gated_by[gate].add(setting);
+      }
+    }
+    return found;
+  }();
+  return kGating;
 }
 
 }  // namespace
@@ -74,11 +85,67 @@ bool can_inherit(const Behaviour& behaviour) {
   return !calls_lists(behaviour.role) && std::ranges::any_of(effects_in(behaviour.consumed), is_inheritable);
 }
 
-const Inheritable& Candidates::of(std::uint16_t behaviour, const table::Driver& driver) {
-  std::optional<Inheritable>& known = by_behaviour_[behaviour];
-  if (!known) known = inheritable_by(kBehaviours[behaviour], driver);
-  leave_out_untouched(*known, untouched);
+[[gnu::noinline]] void Candidates::start_over(Context& context) {
+  const UntouchedDefaults& untouched = untouched_defaults(context);
+  if (version_ == 0) gating().gates.for_each([&](SettingNumber gate) { context.changes.watch(gate); });
+  const bool has_shrunk = std::exchange(version_, untouched.version()) != untouched.version();
+  inputs.known = false;
+  for (Inheritable* each : in_use_) {
+    if (has_shrunk) leave_out_untouched(*each, untouched);
+    each->open = each->touched;
+    each->standing = each->rests_on_value = each->rests_on_gates = {};
+    each->due_in = 0;
+  }
+}
+
+[[gnu::noinline]] void Candidates::take_in_changes(Context& context, bool audited) {
+  const Gating& known = gating();
+  for (const SettingNumber setting : context.changes.take()) {
+    for (Inheritable* each : in_use_) {
+      if (!each->rests_on_value.has(setting)) continue;
+      each->open.add(setting);
+      each->standing.remove(setting);
+    }
+    if (!known.gates.has(setting)) continue;
+    context.changes.watch(setting);
+    const SettingSet& gated = known.gated_by[setting];
+    if (gated.has(table::setting_of(Id::texture_binding_2d))) inputs.known = false;
+    for (Inheritable* each : in_use_) {
+      each->open.add(gated & each->rests_on_gates);
+      each->standing.remove(gated);
+      each->due.add(gated & (audited ? each->all : each->open));
+      each->any_due = true;
+    }
+  }
+  if (context.changes.take_all()) start_over(context);
+}
+
+Inheritable& Candidates::of(std::uint16_t behaviour, Context& context, bool audited) {
+  std::unique_ptr<Inheritable>& known = by_behaviour_[behaviour];
+  if (!known) [[unlikely]] {
+    known = inheritable_by(kBehaviours[behaviour], context.gl());
+    leave_out_untouched(*known, untouched_defaults(context));
+    known->open = known->touched;
+    in_use_.push_back(known.get());
+  }
+  if (context.changes.any()) take_in_changes(context, audited);
+  if (audited) inputs.known = false;
+  if (std::exchange(known->due_in, context.changes.stretch()) != context.changes.stretch() ||
+      known->depends_on_arguments)
+    known->due = audited ? known->all : known->open;
+  known->any_due = known->depends_on_arguments;
   return *known;
+}
+
+void Candidates::conclude(Inheritable& inheritable, SettingNumber setting, Conclusion conclusion,
+                          StateChanges& changes) {
+  if (conclusion == Conclusion::none) return;
+  conclusion == Conclusion::standing ? inheritable.standing.add(setting) : inheritable.open.remove(setting);
+  conclusion == Conclusion::initial ? inheritable.rests_on_gates.remove(setting)
+                                    : inheritable.rests_on_gates.add(setting);
+  if (conclusion == Conclusion::unread) return inheritable.rests_on_value.remove(setting);
+  inheritable.rests_on_value.add(setting);
+  changes.watch(setting);
 }
 
 }  // namespace glstatewatch

@@ -1,11 +1,12 @@
-// The effects by which each behaviour can inherit state in one context.
+// The settings that each behaviour can inherit in one context, and which of them need another look. What a
+// look concludes holds from run to run, until the setting or one of its gates changes.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
-#include "analyses/inheritance/untouched_defaults.hpp"
-#include "driver.hpp"
+#include "analyses/reading/gates.hpp"
+#include "calls/setting_set.hpp"
 
 namespace glstatewatch {
 
@@ -18,27 +19,56 @@ struct Candidate {
   SettingNumber enable;  // One that must be on, or the setting itself.
   table::Condition condition;
   bool in_vertex_array;
-  // How many more are ruled out whenever no unit is sampled, or by their vertex array.
-  std::uint16_t family_follows;
+  std::uint32_t findings = 0;  // Tells which it makes, while it is `standing`.
+};
+
+enum class Conclusion : std::uint8_t {
+  none,
+  initial,          // Whatever its gates are.
+  unread,           // Whatever its value is.
+  initial_if_read,  // At the indices that are.
+  standing,         // Every run that does not set it inherits it.
 };
 
 struct Inheritable {
-  std::vector<Candidate> candidates;
-  std::vector<Candidate> touched;  // Those that UntouchedDefaults does not rule out.
-  std::uint32_t version = 0;
+  std::uint64_t due_in = 0;  // A stretch.
+  bool any_due = false;
   bool depends_on_arguments = false;
+  SettingSet due;   // Not looked at in that stretch, since a gate last changed.
+  SettingSet open;  // Not concluded, or standing.
+  SettingSet standing;
+  SettingSet rests_on_value;
+  SettingSet rests_on_gates;
+  SettingSet touched;  // Those that UntouchedDefaults does not rule out.
+  SettingSet all;
+  std::vector<Candidate> candidates;  // By setting.
+  std::array<Slice, table::kAllSettings> of_setting{};
 };
 
 bool can_inherit(const Behaviour& behaviour);
 
 class Candidates {
  public:
-  const Inheritable& of(std::uint16_t behaviour, const table::Driver& driver);
+  [[nodiscard]] bool has_any_due(std::uint16_t behaviour, const StateChanges& changes) const {
+    const Inheritable* known = by_behaviour_[behaviour].get();
+    return known == nullptr || known->any_due || known->due_in != changes.stretch() || changes.any();
+  }
 
-  UntouchedDefaults untouched;
+  // An audit relies on no hook, and so on no conclusion.
+  Inheritable& of(std::uint16_t behaviour, Context& context, bool audited);
+
+  static void conclude(Inheritable& inheritable, SettingNumber setting, Conclusion conclusion,
+                       StateChanges& changes);
+
+  Gates::Inputs inputs;
 
  private:
-  std::vector<std::optional<Inheritable>> by_behaviour_{kBehaviourCount};
+  void take_in_changes(Context& context, bool audited);
+  void start_over(Context& context);
+
+  std::uint32_t version_ = 0;  // Of UntouchedDefaults.
+  std::vector<Inheritable*> in_use_;
+  std::array<std::unique_ptr<Inheritable>, kBehaviourCount> by_behaviour_;
 };
 
 }  // namespace glstatewatch

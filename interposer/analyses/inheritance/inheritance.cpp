@@ -3,28 +3,91 @@
 #include <algorithm>
 
 #include "analyses/conflicts/conflicts.hpp"
+#include "recording/bindings_in_run.hpp"
+#include "recording/changes/unrecorded_changes.hpp"
 #include "rows.hpp"
+#include "support/options.hpp"
 
 namespace glstatewatch {
 namespace {
 
+// What one run has already looked at.
+struct Searched {
+  std::uint64_t run = 0;  // Its serial number.
+  SettingSet settings;
+  FlatIndex reported;
+};
+
+// The counters of the standing values that a region has inherited.
+class StandingCounters {
+ public:
+  // False if it has none for these findings.
+  bool count(std::uint32_t findings) {
+    bool any = false;
+    for (const Entry& entry : std::span(entries_).first(size_)) {
+      if (entry.findings != findings) continue;
+      entry.counter->count.add();
+      any = true;
+    }
+    return any;
+  }
+
+  void add(std::uint32_t findings, std::span<FindingCounter* const> counters) {
+    if (std::ranges::count(std::span(entries_).first(size_), findings, &Entry::findings) != 0) return;
+    if (size_ + counters.size() > entries_.size()) size_ = 0;
+    for (FindingCounter* counter : counters) entries_.at(size_++) = {findings, counter};
+  }
+
+ private:
+  struct Entry {
+    std::uint32_t findings;
+    FindingCounter* counter;
+  };
+
+  std::size_t size_ = 0;
+  std::array<Entry, 30> entries_{};
+};
+
 class Search {
  public:
-  Search(Call& call, Run& run, table::Units& units)
+  Search(Call& call, Run& run, Searched& searched, Candidates& known)
       : call_(call),
         run_(run),
-        searched_(data_of<Inheritance::Searched>(run)),
+        searched_(searched),
         context_(call.context()),
         driver_(context_.gl()),
-        gates_(call, units) {}
+        units_(driver_),
+        gates_(call, units_, known.inputs) {}
 
-  bool rules_out_family_of(const Candidate& candidate) {
-    return candidate.in_vertex_array ? !hosts_vertex_array()
-                                     : is_read_by_sampling(candidate.condition) && gates_.samples_nothing();
+  // `is_only` says that nothing but state decides whether the call reads it.
+  Conclusion look_at(Candidate& candidate, bool is_only) {
+    const bool per_buffer = differs_by_draw_buffer(candidate.setting);
+    if (candidate.read != nullptr && !per_buffer) {
+      const Mark* mark = run_.log.find_mark(candidate.setting, {});
+      if (mark != nullptr && mark->written) return Conclusion::none;
+      alignas(8) std::array<Word, 4> words{};
+      units_.select(table::kSettings[candidate.setting], 0);
+      candidate.read(driver_, {}, words.data());
+      if (words == candidate.initial) return Conclusion::initial;
+      note_touched(candidate.setting);
+    }
+    if ((candidate.in_vertex_array && !hosts_vertex_array()) || !applies(*candidate.effect, call_, driver_))
+      return Conclusion::none;
+    const Conclusion conclusion = rules_out(candidate) ? Conclusion::unread : look_at_each_index(candidate);
+    return is_only && !per_buffer ? conclusion : Conclusion::none;
+  }
+
+ private:
+  // Code that passes no hook may have set it, which an audit finds.
+  void note_touched(SettingNumber number) {
+    if (!run_.baseline.valid()) return;
+    untouched_defaults(context_).remove(number);
+    call_.note_changed_needs();
   }
 
   bool rules_out(const Candidate& candidate) {
-    return gates_.reads_no_index(candidate.condition, candidate.setting);
+    return (is_read_by_sampling(candidate.condition) && gates_.samples_nothing()) ||
+           gates_.reads_no_index(candidate.condition, candidate.setting);
   }
 
   [[nodiscard]] bool differs_by_draw_buffer(SettingNumber number) const {
@@ -32,7 +95,9 @@ class Search {
            table::kSettings[number].limit == GL_MAX_DRAW_BUFFERS;
   }
 
-  void look_at(const Effect& effect) {
+  Conclusion look_at_each_index(Candidate& candidate) {
+    const Effect& effect = *candidate.effect;
+    Conclusion conclusion = Conclusion::unread;
     const SettingNumber number = effect.setting;
     const table::Setting& setting = table::kSettings[number];
     table::Place place;
@@ -48,14 +113,22 @@ class Search {
       if (gated &&
           !(gates_.is_enabled(number, place.index) && gates_.condition_holds(number, place) == Answer::yes))
         continue;
-      if (single && setting.owner == Owner::context) searched_.settings.set(number);
+      const bool is_whole = single && setting.owner == Owner::context;
+      if (is_whole) searched_.settings.add(number);
       const Mark* mark = run_.log.find_mark(number, place);
-      if ((mark == nullptr || !mark->written) && !is_reported(number, place))
-        compare_with_default(number, place);
+      if ((mark != nullptr && mark->written) || is_reported(number, place)) {
+        conclusion = Conclusion::none;
+      } else if (!is_default(number, place)) {
+        const std::uint32_t findings = report(number, place);
+        if (is_whole) candidate.findings = findings;
+        conclusion = is_whole && findings != 0 ? Conclusion::standing : Conclusion::none;
+      } else if (conclusion == Conclusion::unread) {
+        conclusion = Conclusion::initial_if_read;
+      }
     }
+    return conclusion;
   }
 
- private:
   static std::uint64_t key_of(SettingNumber number, std::uint32_t index, GLuint object) {
     return (std::uint64_t{object} << 32U) | ((index & 0xFFFFU) << 16U) | number;
   }
@@ -68,7 +141,7 @@ class Search {
   // One that the region chose is its own business.
   bool hosts_vertex_array() {
     if (!vertex_array_) {
-      vertex_array_ = bound_object(driver_, Owner::vertex_array);
+      vertex_array_ = bound_in_run(context_, Owner::vertex_array).value_or(0);
       const Mark* binding = run_.log.find_mark(table::setting_of(Id::vertex_array_binding), {});
       hosts_vertex_array_ =
           *vertex_array_ == 0 ? driver_.es || driver_.compatibility : binding == nullptr || !binding->written;
@@ -76,13 +149,11 @@ class Search {
     return hosts_vertex_array_;
   }
 
-  void compare_with_default(SettingNumber number, table::Place place) {
-    const table::Setting& setting = table::kSettings[number];
+  bool is_default(SettingNumber number, table::Place place) {
     const Word* read = gates_.value_of(number, place.index);
-    for (const table::Row& row : setting.rows()) {
-      if (driver_.has_row(number_of(row)) && !is_initial(context_, {row, place}, read))
-        return report(number, place);
-    }
+    return std::ranges::all_of(table::kSettings[number].rows(), [&](const table::Row& row) {
+      return !driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, read);
+    });
   }
 
   // An SDK that once left this value may still count on it.
@@ -90,18 +161,20 @@ class Search {
     if (values.was_ever_left(number)) attention::suspect(call_.return_address() + number);
   }
 
-  void report(SettingNumber number, table::Place place) {
+  // Returns what tells its findings from all others, or 0 if another run cannot just count them again.
+  std::uint32_t report(SettingNumber number, table::Place place) {
+    note_touched(number);
     const table::Setting& setting = table::kSettings[number];
     alignas(8) std::array<Word, table::kMostWords> words;
     std::copy_n(gates_.value_of(number, place.index), setting.words, words.begin());
     // The region may have changed it without setting it, as a multi-bind or a pop does.
     if (const Record* record = run_.log.find(number, place); record != nullptr && record->read) {
       const Word* before = run_.log.before(*record) + ((place.index - record->place.index) * setting.words);
-      if (!table::same_words(words.data(), before, setting.words)) return;
+      if (!table::same_words(words.data(), before, setting.words)) return 0;
     }
     Values& values = data_of<Conflicts::OfContext>(context_).values;
     const bool common = Values::is_common(setting.owner, place.object);
-    if (common && values.is_own(call_, number, place.index, words.data())) return;
+    if (common && values.is_own(call_, number, place.index, words.data())) return 0;
     if (!attention::is_paid()) note_unfollowed(values, number);
     bool alike = setting.spread == table::Spread::fan_out;
     const std::uint32_t count = run_.log.keeps_each_index() ? driver_.placements[number].end : 0;
@@ -109,6 +182,9 @@ class Search {
       alike = table::same_words(words.data(), gates_.value_of(number, index), setting.words);
     }
     searched_.reported.insert(key_of(number, alike ? kEveryIndex : place.index, place.object), 0);
+    std::uint32_t findings = (std::uint32_t{number} << 17U) | (alike ? 1U << 16U : 0U);
+    std::array<FindingCounter*, 16> counters{};
+    std::size_t counted = 0;
     for (const table::Row& row : setting.rows()) {
       if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
       const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
@@ -120,14 +196,22 @@ class Search {
             finding.used_by = call_.record()->describe();
           });
       announce(StateInherited{call_, run_, counter, subject, words.data()});
+      findings |= bit_of(row);
+      counters.at(counted++) = &counter;
     }
+    call_.note_changed_needs();
+    const bool is_whole = setting.owner == Owner::context && (alike || setting.spread == table::Spread::none);
+    if (!is_whole || options().prove) return 0;
+    data_of<StandingCounters>(*run_.region).add(findings, std::span(counters).first(counted));
+    return findings;
   }
 
   Call& call_;
   Run& run_;
-  Inheritance::Searched& searched_;
+  Searched& searched_;
   Context& context_;
   const table::Driver& driver_;
+  table::Units units_;
   Gates gates_;
   std::optional<GLuint> vertex_array_;
   bool hosts_vertex_array_ = false;
@@ -142,80 +226,60 @@ const Needs& calls_that_can_inherit() {
   return kNeeds;
 }
 
-void find_inherited(Call& call, Run& run, Candidates& known) {
-  auto& searched = data_of<Inheritance::Searched>(run);
-  const table::Driver& driver = call.context().gl();
-  const Inheritable& inheritable = known.of(call.behaviour_number, driver);
-  searched.calls[call.behaviour_number] = !inheritable.depends_on_arguments;
-  searched.any_call = true;
-  table::Units units(driver);
-  Search search(call, run, units);
-  // An audit relies on no hook.
-  const auto& candidates = run.baseline.valid() ? inheritable.candidates : inheritable.touched;
-  for (std::size_t at = 0; at < candidates.size(); ++at) {
-    const Candidate& candidate = candidates[at];
-    if (search.rules_out_family_of(candidate)) {
-      at += candidate.family_follows;
-      continue;
-    }
-    if (searched.settings[candidate.setting]) continue;
-    const bool per_buffer = search.differs_by_draw_buffer(candidate.setting);
-    const Mark* mark =
-        candidate.read == nullptr || per_buffer ? nullptr : run.log.find_mark(candidate.setting, {});
-    if (mark != nullptr && mark->written) continue;
-    if (candidate.read != nullptr && !per_buffer) {
-      alignas(8) std::array<Word, 4> words{};
-      candidate.read(driver, {}, words.data());
-      if (words == candidate.initial) {
-        known.untouched.add(candidate.setting);
-        continue;
-      }
-      known.untouched.remove(candidate.setting);
-    }
-    if (!search.rules_out(candidate) && applies(*candidate.effect, call, driver))
-      search.look_at(*candidate.effect);
-  }
+// Returns whether the run needs no look at the value.
+bool count_standing(Run& run, const Candidate& candidate, Searched& searched) {
+  const Mark* mark = run.log.find_mark(candidate.setting, {});
+  if (mark != nullptr && mark->written) return true;
+  if (data_of<Conflicts::OfContext>(*run.home).values.was_ever_left(candidate.setting) ||
+      !data_of<StandingCounters>(*run.region).count(candidate.findings))
+    return false;
+  searched.settings.add(candidate.setting);
+  return true;
 }
 
-bool may_change_gates(Role role) {
-  return role == Role::assign_unit || role == Role::link_program || role == Role::pop_attributes ||
-         role == Role::pop_client_attributes;
+[[gnu::noinline]] void look_at_due(Call& call, Run& run, Searched& searched, Candidates& known,
+                                   Inheritable& inheritable) {
+  Search search(call, run, searched, known);
+  inheritable.due.for_each([&](SettingNumber setting) {
+    const Slice slice = inheritable.of_setting[setting];
+    inheritable.standing.remove(setting);
+    for (Candidate& candidate : std::span(inheritable.candidates).subspan(slice.first, slice.count)) {
+      if (searched.settings.has(setting)) break;
+      const Conclusion conclusion =
+          search.look_at(candidate, slice.count == 1 && !inheritable.depends_on_arguments);
+      Candidates::conclude(inheritable, setting, conclusion, call.context().changes);
+    }
+  });
+  inheritable.due = {};
 }
 
 }  // namespace
 
 void Inheritance::ask(Thread& thread, Needs& needs) {
-  if (thread.run != nullptr) {
-    needs.add(calls_that_can_inherit());
-    if (const std::uint16_t draw = data_of<Searched>(*thread.run).last_draw) needs.filter.flags[draw] = 0;
-    needs.add_where([](const Behaviour& each) { return may_change_gates(each.role); });
-  }
-  needs.add(data_of<Candidates>(*thread.context).untouched.needs());
+  if (thread.run != nullptr) needs.add(calls_that_can_inherit());
 }
 
-[[gnu::noinline]] void Inheritance::on(const BeforeCall& event) {
+[[gnu::noinline, gnu::flatten]] void Inheritance::on(const BeforeCall& event) {
   Call& call = event.call;
-  const std::uint16_t behaviour = call.behaviour_number;
-  auto& known = data_of<Candidates>(call.context());
-  if (Run* run = call.thread.run) {
-    auto& searched = data_of<Searched>(*run);
-    if (!searched.calls[behaviour] && run->can_inherit() && run->home->readable() &&
-        calls_that_can_inherit().filter.flags[behaviour] != 0) {
-      find_inherited(call, *run, known);
-    }
-    if (call.behaviour.renders && searched.calls[behaviour]) searched.last_draw = behaviour;
-    if (may_change_gates(call.behaviour.role)) searched.forget_calls();
+  Run& run = *call.thread.run;
+  if (!run.can_inherit() || !run.home->readable()) return;
+  auto& searched = data_of<Searched>(run);
+  if (std::exchange(searched.run, run.serial) != run.serial) {
+    searched.settings = {};
+    searched.reported.clear();
   }
-  // After the search, which may have just listed what this call sets.
-  known.untouched.note_call(behaviour, call.number(0));
-}
-
-void Inheritance::on(const RunBegan& event) {
-  auto& searched = data_of<Searched>(event.run);
-  searched.forget_calls();
-  searched.settings.reset();
-  searched.reported.clear();
-  if (event.outer != nullptr) data_of<Searched>(*event.outer).forget_calls();
+  auto& known = data_of<Candidates>(*run.home);
+  const bool audited = run.baseline.valid();
+  Inheritable& inheritable = known.of(call.behaviour_number, *run.home, audited);
+  bool any_left = false;
+  inheritable.due.for_each([&](SettingNumber setting) {
+    const bool is_done =
+        searched.settings.has(setting) ||
+        (!audited && inheritable.standing.has(setting) &&
+         count_standing(run, inheritable.candidates[inheritable.of_setting[setting].first], searched));
+    is_done ? inheritable.due.remove(setting) : void(any_left = true);
+  });
+  if (any_left) look_at_due(call, run, searched, known, inheritable);
 }
 
 }  // namespace glstatewatch

@@ -135,12 +135,18 @@ Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
   return *site;
 }
 
-void note_new_highs(Run& run) {
-  for (Population* population : data_of<GrowthOfRun>(run).added_to) {
+[[gnu::noinline]] void note_new_highs(GrowthOfRun& own) {
+  for (Population* population : own.added_to) {
     if (population->live <= population->highest) continue;
     const std::scoped_lock lock(journal().mutex);
     if (population->live > population->highest) population->note_new_high();
   }
+  own.added_to.clear();
+}
+
+void note_new_highs(const Run& run) {
+  auto* own = run.attachments.find<GrowthOfRun>();
+  if (own != nullptr && !own->added_to.empty()) note_new_highs(*own);
 }
 
 }  // namespace
@@ -160,10 +166,10 @@ void Growth::on(const ObjectDeleted& event) {
   if (event.object.origin && event.object.origin->run != 0) data_of<OfObject>(event.object).deleted = true;
 }
 
-void Growth::on(const RunBegan& event) { data_of<GrowthOfRun>(event.run).added_to.clear(); }
-
 void Growth::on(const RunEnded& event) { note_new_highs(event.run); }
 void Growth::on(const LoanEnded& event) { note_new_highs(event.run); }
+
+void Growth::on(const RunCutShort& event) { data_of<GrowthOfRun>(event.run).added_to.clear(); }
 
 void Growth::on(const Forked& event) { data_of<GrowthOfThread>(event.thread).sites.clear(); }
 

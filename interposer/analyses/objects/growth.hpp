@@ -8,9 +8,9 @@ namespace glstatewatch {
 struct Growth {
   static void on(const ObjectMade& event);
   static void on(const ObjectDeleted& event);
-  static void on(const RunBegan& event);
   static void on(const RunEnded& event);
   static void on(const LoanEnded& event);
+  static void on(const RunCutShort& event);
   static void on(const Forked& event);
 };
 

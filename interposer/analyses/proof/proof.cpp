@@ -160,6 +160,12 @@ void Proof::ask(Thread& thread, Needs& needs) {
   prover.suspects.add_needs(needs);
 }
 
+bool Proof::on(const SettledCall& event) {
+  const Prover& prover = *event.call.context().attachments.find<Prover>();  // `ask` has made it.
+  return !prover.open_trial && prover.suspects.signature() == 0 &&
+         (event.call.party == Party::sdk || !prover.host.wants_draws());
+}
+
 [[gnu::noinline]] Follow Proof::on(const BeforeCall& event) {
   Call& call = event.call;
   const Context& context = call.context();

@@ -10,6 +10,8 @@ namespace glstatewatch {
 struct Proof {
   static std::uint64_t needs_key(Thread& thread) { return is_on() ? key_when_on(thread) : 0; }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const SettledCall& event);
+  static bool on(const RoutineCall& event) { return on(SettledCall{event.call}); }
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const ContextSwitched& event);

@@ -180,8 +180,11 @@ void Gates::add_fixed_function() {
 }
 
 const Gates::Inputs& Gates::inputs() {
-  if (inputs_) return *inputs_;
-  inputs_ = Inputs{};
+  if (std::exchange(inputs_->known, true)) return *inputs_;
+  inputs_->has_program = inputs_->uncertain = inputs_->has_attributes = inputs_->has_both_stages = false;
+  inputs_->built_ins.clear();
+  inputs_->sampled.clear();
+  inputs_->block_bindings.clear();
   if (const GLuint program = driver_.integer(GL_CURRENT_PROGRAM); program != 0) {
     add_program(program);
   } else {

@@ -28,8 +28,30 @@ inline bool is_read_by_sampling(table::Condition condition) {
 // For the length of one call.
 class Gates {
  public:
-  Gates(const Call& call, table::Units& units)
-      : call_(call), context_(call.context()), driver_(context_.gl()), units_(units) {}
+  struct Sampled {
+    std::uint32_t unit;
+    SettingNumber binding;
+  };
+
+  struct Inputs {
+    bool known = false;
+    bool has_program = false;
+    bool uncertain = false;
+    bool has_attributes = false;
+    bool has_both_stages = false;
+    std::string built_ins;
+    std::vector<Sampled> sampled;
+    std::vector<std::uint32_t> block_bindings;
+  };
+
+  Gates(const Call& call, table::Units& units) : Gates(call, units, own_inputs_) {}
+
+  // For who keeps the inputs from call to call, and clears `known` when they may have changed.
+  Gates(const Call& call, table::Units& units, Inputs& kept)
+      : call_(call), context_(call.context()), driver_(context_.gl()), units_(units), inputs_(&kept) {}
+  Gates(const Gates&) = delete;
+  Gates& operator=(const Gates&) = delete;
+  ~Gates() = default;
 
   // The enables alone, which are quick to ask. `index` may be kEveryIndex.
   bool is_enabled(SettingNumber setting, std::uint32_t index);
@@ -45,21 +67,6 @@ class Gates {
   // Reads one instance of a setting of the context, or of an object that is bound.
   const Word* value_of(SettingNumber setting, std::uint32_t index);
 
-  struct Sampled {
-    std::uint32_t unit;
-    SettingNumber binding;
-  };
-
-  struct Inputs {
-    bool has_program = false;
-    bool uncertain = false;
-    std::string built_ins;
-    bool has_attributes = false;
-    bool has_both_stages = false;
-    std::vector<Sampled> sampled;
-    std::vector<std::uint32_t> block_bindings;
-  };
-
   const Inputs& inputs();
 
  private:
@@ -72,7 +79,8 @@ class Gates {
   Context& context_;
   const table::Driver& driver_;
   table::Units& units_;
-  std::optional<Inputs> inputs_;
+  Inputs own_inputs_;
+  Inputs* inputs_;
   alignas(8) std::array<Word, table::kMostWords> words_;
 };
 

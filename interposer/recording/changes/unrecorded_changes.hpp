@@ -1,0 +1,37 @@
+// Tells a context's StateChanges and UntouchedDefaults what the recorder does not. Between runs it follows
+// the host's writes for as long as they are few, so that what was learned in one small run holds in the next.
+#pragma once
+
+#include "recording/changes/untouched_defaults.hpp"
+#include "runs/events.hpp"
+
+namespace glstatewatch {
+
+struct UnrecordedChanges {
+  struct OfContext {
+    unsigned writes_left = 0;  // That the host may make before they are no longer followed.
+    unsigned runs_to_rest = 0;
+    unsigned last_rest = 0;
+    std::uint32_t compiled_calls = 0;
+    UntouchedDefaults untouched;
+  };
+
+  static std::uint64_t needs_key(Thread& thread) {
+    const auto& own = data_of<OfContext>(*thread.context);
+    return (std::uint64_t{own.untouched.version()} << 1U) |
+           (thread.run == nullptr && own.writes_left != 0 ? 1U : 0U);
+  }
+  static void ask(Thread& thread, Needs& needs);
+  static bool on(const RoutineCall& event);
+  static void on(const BeforeCall& event);
+  static void on(const RunBegan& event);
+  static void on(const RunJudged& event);
+  static void on(const RunCutShort& event);
+  static void on(const ContextSwitched& event);
+};
+
+inline UntouchedDefaults& untouched_defaults(Context& context) {
+  return data_of<UnrecordedChanges::OfContext>(context).untouched;
+}
+
+}  // namespace glstatewatch

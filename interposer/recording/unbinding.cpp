@@ -1,0 +1,131 @@
+#include "recording/unbinding.hpp"
+
+#include <algorithm>
+
+#include "recording/changes/unrecorded_changes.hpp"
+#include "recording/tracker.hpp"
+
+namespace glstatewatch {
+namespace {
+
+constexpr std::size_t kObjectTypes = static_cast<std::size_t>(ObjectType::program_pipeline) + 1;
+
+bool may_hold(const table::Setting& setting, ObjectType type) {
+  const bool attachable = type == ObjectType::texture || type == ObjectType::renderbuffer;
+  return setting.holds_names && std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
+           return row.refers_to == type || (attachable && row.refers_to == ObjectType::attachment);
+         });
+}
+
+template <class Visit>
+void for_each_name(const table::Setting& setting, const Word* words, Visit visit) {
+  for (const table::Row& row : setting.rows()) {
+    if (row.type == glstate::Type::object_name && words[row.offset] != 0) visit(words[row.offset]);
+  }
+}
+
+// The bindings of one owner that have ever been set, and what they held when a run first had to know. Those
+// that it has changed since are in its log.
+struct Holders {
+  struct Held {
+    GLuint name;
+    SettingNumber setting;
+    std::uint32_t index;
+  };
+
+  Owner owner = Owner::context;
+  std::vector<SettingNumber> settings;
+  std::uint64_t read_in = 0;  // A stretch.
+  GLuint object = 0;
+  std::vector<Held> held;
+};
+
+struct HoldersOfType {
+  std::uint32_t version = 0;
+  SettingSet all;
+  std::vector<Holders> by_owner;
+  // Mesa clears a generic binding, whatever it holds, when it unbinds a buffer from an indexed one.
+  std::vector<SettingNumber> cleared_on_the_side;
+};
+
+struct AllHolders {
+  std::array<HoldersOfType, kObjectTypes> of_type;
+};
+
+[[gnu::cold]] HoldersOfType list_holders(const table::Driver& driver, const UntouchedDefaults& untouched,
+                                         ObjectType type) {
+  HoldersOfType holders;
+  holders.version = untouched.version();
+  for (SettingNumber number = 0; number < table::kAllSettings; ++number) {
+    const table::Setting& setting = table::kSettings[number];
+    if (driver.placements[number].end == 0 || !may_hold(setting, type)) continue;
+    holders.all.add(number);
+    if (untouched.has(number)) continue;
+    auto found = std::ranges::find(holders.by_owner, setting.owner, &Holders::owner);
+    Holders& of_owner = found != holders.by_owner.end() ? *found : holders.by_owner.emplace_back();
+    of_owner.owner = setting.owner;
+    of_owner.settings.push_back(number);
+    const SettingNumber generic =
+        std::ranges::find(table::kRows, setting.rows().front().token_value, &table::Row::token_value)
+            ->setting;
+    if (type == ObjectType::buffer && generic != number) holders.cleared_on_the_side.push_back(generic);
+  }
+  return holders;
+}
+
+void read_holders(const table::Driver& driver, table::Units& units, Holders& holders) {
+  holders.held.clear();
+  if (table::ObjectScope(driver, holders.owner, holders.object).problem() != glstate::Problem::none) return;
+  for (const SettingNumber number : holders.settings) {
+    const table::Setting& setting = table::kSettings[number];
+    const table::Placement& placement = driver.placements[number];
+    for (std::uint32_t index = placement.first; index < placement.end; ++index) {
+      alignas(8) std::array<Word, table::kMostWords> words;
+      units.select(setting.spread, index);
+      placement.read(driver, {index}, words.data());
+      for_each_name(setting, words.data(),
+                    [&](GLuint name) { holders.held.push_back({name, number, index}); });
+    }
+  }
+}
+
+}  // namespace
+
+void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, bool all_from_this_run) {
+  Context& context = call.context();
+  Run& run = *call.thread.run;
+  const table::Driver& driver = context.gl();
+  const UntouchedDefaults& untouched = untouched_defaults(context);
+  HoldersOfType& holders = data_of<AllHolders>(context).of_type.at(static_cast<std::size_t>(type));
+  if (holders.version != untouched.version()) holders = list_holders(driver, untouched, type);
+  table::Units units(driver);
+  Tracker tracker(call, run, units);
+  for (const std::uint32_t position : run.log.holders_of_names()) {
+    Record& record = run.log.records()[position];
+    if (!holders.all.has(record.setting) || !record.read || record.gone) continue;
+    bool holds = !context.readable();
+    if (!holds) {
+      run.log.settle(driver, units, record);
+      for_each_name(record.about(), run.log.latest(record),
+                    [&](GLuint name) { holds = holds || std::ranges::binary_search(names, name); });
+    }
+    if (holds) tracker.disturb(record);
+  }
+  if (!context.readable()) return;
+  for (const SettingNumber generic : holders.cleared_on_the_side) tracker.disturb(generic);
+  if (all_from_this_run) return;
+  for (Holders& each : holders.by_owner) {
+    const GLuint object = each.owner == Owner::context ? 0 : bound_object(driver, each.owner);
+    if (object != 0 && context.containers.is_surely_from_run(type_of(each.owner), object)) continue;
+    const bool is_news = std::exchange(each.read_in, context.changes.stretch()) != context.changes.stretch();
+    if (std::exchange(each.object, object) != object || is_news) read_holders(driver, units, each);
+    for (const Holders::Held& held : each.held) {
+      if (!std::ranges::binary_search(names, held.name)) continue;
+      const Record* record = run.log.find(held.setting, {held.index, object, 0});
+      if (record == nullptr || !record->read)
+        tracker.touch(held.setting, {held.index, held.index + 1}, {0, object, 0}, Action::disturb);
+    }
+  }
+}
+
+}  // namespace glstatewatch

@@ -1,0 +1,83 @@
+#include "runs/repeats.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace glstatewatch {
+namespace {
+
+FloatPositions floats_of(const Function& function) {
+  FloatPositions floats = 0;
+  const std::span<const Parameter> parameters = function.parameters();
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    if (parameters[at].form == Form::float32 || parameters[at].form == Form::float64) floats |= 1U << at;
+  }
+  return floats;
+}
+
+// The narrow forms are those of colours and flags, which GL never rejects.
+std::size_t arguments_missing_from(std::span<const Word> value, const SavedCall& call) {
+  const std::span<const Parameter> parameters = call.function->parameters();
+  std::size_t missing = 0;
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    const Form form = parameters[at].form;
+    const bool is_number =
+        form == Form::token || form == Form::int32 || form == Form::uint32 || form == Form::float32;
+    if (!is_number || at == kBehaviours[call.behaviour].key_argument) continue;
+    const auto word = static_cast<Word>(call.arguments.argument(at, floats_of(*call.function)).value_or(0));
+    const double number =
+        form == Form::float32 ? double{std::bit_cast<float>(word)} : static_cast<std::int32_t>(word);
+    const auto is_it = [&](Word each) {
+      return each == word || each == number || std::bit_cast<float>(each) == number;
+    };
+    if (std::ranges::none_of(value, is_it)) ++missing;
+  }
+  return missing;
+}
+
+}  // namespace
+
+Signature::Signature(const Function& function, std::uint16_t its_behaviour) : behaviour(its_behaviour) {
+  for (std::size_t at = 0; at < std::min<std::size_t>(places.size(), function.parameter_slice.count); ++at)
+    places[at] = CallFrame::place_of(at, floats_of(function));
+}
+
+// What a pointer leads to may have changed.
+bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
+  if (function != other.function) return false;
+  const std::span<const Parameter> parameters = function->parameters();
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    const Form form = parameters[at].form;
+    const std::uintptr_t difference = words[at] ^ other.words[at];
+    const bool is_wide = form == Form::int64 || form == Form::float64;
+    if (form == Form::pointer || (is_wide ? difference : static_cast<std::uint32_t>(difference)) != 0)
+      return false;
+  }
+  return true;
+}
+
+CallRef Repeats::Brief::in_full(CallPool& pool) const {
+  SavedCall call{function, stack, signature.behaviour, {}};
+  for (std::size_t at = 0; at < function->parameter_slice.count; ++at)
+    call.arguments.put(signature.places[at], words[at]);
+  return pool.copy(call);
+}
+
+Repeats::Calls Repeats::calls(CallPool& pool) const {
+  const auto brief = [&](std::size_t number) -> const Brief& { return calls_[number % kKept]; };
+  const std::size_t oldest = count_ - std::min(count_, kKept);
+  const std::size_t last = count_ - 1;
+  std::size_t change = last;
+  while (!accumulate_ && change != oldest && brief(change).sets_the_same_as(brief(change - 1))) --change;
+  Calls calls;
+  calls.change = brief(change).in_full(pool);
+  calls.last = change == last ? calls.change : brief(last).in_full(pool);
+  if (change != oldest) calls.rival = brief(change - 1).in_full(pool);
+  return calls;
+}
+
+bool explains_better(const SavedCall& rival, const SavedCall& last, std::span<const Word> value) {
+  return arguments_missing_from(value, rival) < arguments_missing_from(value, last);
+}
+
+}  // namespace glstatewatch
