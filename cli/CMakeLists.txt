@@ -1,3 +1,5 @@
+set(GLSTATEWATCH_CARRY "" CACHE PATH "Libraries and licences to install with the command line; see scripts/package")
+
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
@@ -43,5 +45,6 @@ target_include_directories(glstatewatch_cli PRIVATE "${PROJECT_SOURCE_DIR}" "${C
 target_include_directories(glstatewatch_cli SYSTEM PRIVATE "${MUSTACHE_INCLUDE_DIR}")
 target_compile_definitions(glstatewatch_cli PRIVATE GLSTATEWATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glstatewatch_cli PRIVATE
-  glstatewatch_report CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libdw)
+  glstatewatch_report CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::libdw
+  "$<IF:$<BOOL:${GLSTATEWATCH_CARRY}>,pugixml::static,pugixml::pugixml>")
 add_dependencies(glstatewatch_cli glstatewatch)

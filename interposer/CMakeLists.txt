@@ -26,8 +26,8 @@ set_source_files_properties(platform/${cpu}/stubs.S PROPERTIES OBJECT_DEPENDS "$
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^report/|^platform/.*/")
-file(GLOB cpu_sources CONFIGURE_DEPENDS platform/${cpu}/*.cpp)
-add_library(glstatewatch SHARED platform/${cpu}/stubs.S ${sources} ${cpu_sources} ${generated})
+file(GLOB system_sources CONFIGURE_DEPENDS platform/${cpu}/*.cpp platform/glibc/*.cpp)
+add_library(glstatewatch SHARED platform/${cpu}/stubs.S ${sources} ${system_sources} ${generated})
 set_target_properties(glstatewatch PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
@@ -46,12 +46,14 @@ if(cpu STREQUAL aarch64)
 endif()
 
 compile_in_batches(glstatewatch 52)
-set_source_files_properties(${generated} support/heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${generated} support/heap.cpp platform/glibc/thread_destructors.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # spdlog's headers alone: its shared library would share a registry with the program's.
 set_source_files_properties(support/log.cpp PROPERTIES
   COMPILE_DEFINITIONS "SPDLOG_FMT_EXTERNAL;SPDLOG_NO_TLS;SPDLOG_NO_THREAD_ID;SPDLOG_DISABLE_DEFAULT_LOGGER")
-target_include_directories(glstatewatch PRIVATE "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
+target_include_directories(glstatewatch SYSTEM PRIVATE
+  "$<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>")
 # Sanitizers call dlsym before they can check anything.
 set_source_files_properties(entry/loader_hooks.cpp platform/definitions.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")

@@ -27,7 +27,7 @@ target_link_libraries(glstatewatch_report
   PUBLIC glstate PRIVATE glstate_internals nlohmann_json::nlohmann_json utf8cpp)
 # Only fmt's headers are taken; see fmt_library.cpp. A fixed separator keeps it from using a locale.
 get_target_property(fmt_headers fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
-target_include_directories(glstatewatch_report PUBLIC ${fmt_headers})
+target_include_directories(glstatewatch_report SYSTEM PUBLIC ${fmt_headers})
 target_compile_definitions(glstatewatch_report PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','" PRIVATE JSON_NO_IO)
 set_target_properties(glstatewatch_report PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
