@@ -1,4 +1,4 @@
-"""Checks that includes point one way: each layer of interposer/ may include only those before it."""
+"""Checks that each layer of interposer/ includes only those before it, and that only two know the system."""
 
 import argparse
 import re
@@ -11,7 +11,17 @@ LAYERS = ["report", "platform", "support", "process", "calls", "contexts", "find
           "regions", "analyses", "dispatch", "entry"]
 MOST_UNITS = 12
 # What differs by CPU or C library.
-SYSTEM_HEADERS = {"dlfcn.h", "elf.h", "link.h", "ucontext.h", "unwind.h"}
+SYSTEM_HEADER = re.compile(r"""
+    (dlfcn|elf|error|execinfo|features|link|malloc|ucontext|unwind|\w+intrin|arm_\w+)\.h
+  | sys/(auxv|single_threaded|syscall)\.h | (asm|bits|gnu|linux)/.* | platform/\w+/.*""", re.VERBOSE)
+# What ties code to glibc, to a CPU or to being preloaded, and needs none of those headers.
+SYSTEM_WORD = re.compile(r"""
+    \b(LD_[A-Z_]+ | dl(open|mopen|sym|vsym|close|error|addr)(?=\() | _dl_\w+ | __libc_\w+ | __GLIBC\w*
+      | pthread_\w+_np | PTHREAD_\w+_NP | pthread_(cancel|setcancel\w+|testcancel) | on_exit | secure_getenv
+      | program_invocation_\w*name | canonicalize_file_name | get_current_dir_name | strverscmp | qsort_r
+      | __(x86_64|aarch64|i386|arm)__ | __builtin_ia32_\w+)\b
+  | /proc/""", re.VERBOSE)
+COMMENT_OR_STRING = re.compile(r'(//[^\n]*|/\*.*?\*/)|"(\\.|[^"\\\n])*"', re.DOTALL)
 MAY_KNOW_THE_SYSTEM = {"platform", "entry"}
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^">]+)[">]')
@@ -29,8 +39,15 @@ def forbidden_includes(root: Path, path: Path, allowed: list[str], knows_the_sys
         layer = header.removeprefix("interposer/").partition("/")[0]
         if layer == ".." or (layer in [*LAYERS, "cli"] and layer not in allowed):
             yield f"{path.relative_to(root)}:{number}: includes {header}, which it must not know"
-        if header in SYSTEM_HEADERS and not knows_the_system:
+        if SYSTEM_HEADER.fullmatch(header) and not knows_the_system:
             yield f"{path.relative_to(root)}:{number}: {header} belongs behind platform/"
+
+
+def system_words(root: Path, path: Path) -> Iterator[str]:
+    code = COMMENT_OR_STRING.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], path.read_text())
+    for number, line in enumerate(code.splitlines(), 1):
+        if word := SYSTEM_WORD.search(line):
+            yield f"{path.relative_to(root)}:{number}: {word[0]} belongs behind platform/"
 
 
 def faults(root: Path) -> Iterator[str]:
@@ -40,6 +57,8 @@ def faults(root: Path) -> Iterator[str]:
         units[path.parent.relative_to(root)].add(path.stem)
         if layer in LAYERS:
             yield from forbidden_includes(root, path, LAYERS[:LAYERS.index(layer) + 1], layer in MAY_KNOW_THE_SYSTEM)
+            if layer not in MAY_KNOW_THE_SYSTEM:
+                yield from system_words(root, path)
         elif layer != "include":
             yield f"{path.relative_to(root)}: is in no layer"
     for path in sources_in(root / "cli"):

@@ -32,6 +32,18 @@ def test_a_backward_include_is_named(lint, name, header):
     assert done.returncode == 1 and f"{name}:2:" in done.stderr and header[1:-1] in done.stderr
 
 
+@pytest.mark.parametrize("line, word", [
+    ("#include <execinfo.h>", "execinfo.h"), ('#include "platform/x86_64/frame_layout.hpp"', "platform/x86_64"),
+    ('getenv("LD_PRELOAD");', "LD_PRELOAD"), ('open("//x", read("/proc/self/maps"));', "/proc/"),
+    ("pthread_getattr_np(self, &out);", "pthread_getattr_np"), ("#ifdef __GLIBC__", "__GLIBC__")])
+def test_only_platform_and_entry_may_know_the_system(lint, line, word):
+    text = f"/* LD_PRELOAD,\n */ // and glibc's on_exit.\n{line}\n"
+    assert lint({"interposer/platform/system.cpp": text, "interposer/entry/hook.cpp": text}).returncode == 0
+    done = lint({"interposer/runs/run.cpp": text})
+    [fault] = done.stderr.splitlines()
+    assert done.returncode == 1 and fault.startswith("interposer/runs/run.cpp:3:") and word in fault
+
+
 def test_a_crowded_folder_is_named(lint):
     done = lint({f"interposer/runs/unit{number}.cpp": "" for number in range(13)})
     assert done.returncode == 1 and "interposer/runs: holds 13 units" in done.stderr
