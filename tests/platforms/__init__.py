@@ -1,0 +1,1 @@
+"""Other CPUs and older C libraries."""
