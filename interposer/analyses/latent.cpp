@@ -21,7 +21,7 @@ void count(Thread& thread, Run& run, const Record& record, const table::Row& row
   });
 }
 
-void judge(Thread& thread, Run& run, const Record& record) {
+[[gnu::noinline]] void judge(Thread& thread, Run& run, const Record& record) {
   TouchLog& log = run.log;
   const table::Setting& setting = record.about();
   const std::span<const Mark> marks = log.marks(record);
@@ -52,6 +52,7 @@ void judge(Thread& thread, Run& run, const Record& record) {
 
 void Latent::on(const RunEnded& event) {
   for (const Record& record : event.run.log.records()) {
+    if (record.count == 1 && event.run.log.marks(record)[0].unsaved == 0) continue;
     if (record.read && !record.gone && record.whose.unless_engine == nullptr)
       judge(event.thread, event.run, record);
   }

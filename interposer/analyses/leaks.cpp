@@ -87,7 +87,7 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
 void Leaks::on(const RunEnded& event) {
   TouchLog& log = event.run.log;
   for (const Record& record : log.records()) {
-    if (!record.read || record.gone) continue;
+    if (!record.read || record.gone || log.is_as_before(record)) continue;
     for_each_change(record.about(), record.count, log.before(record), log.latest(record),
                     [&](const table::Row& row, std::size_t at, bool alike) {
                       judge(event.thread, event.run, record, row, at, alike);

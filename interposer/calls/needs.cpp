@@ -22,10 +22,8 @@ void for_each_behaviour(std::initializer_list<Role> roles, Visit visit) {
 }  // namespace
 
 void Needs::add(const Effect& effect) {
-  const Test& first = effect.tests[0];
-  const bool by_key = is_by_key(effect);
-  if (by_key) filter.keys[first.value & 0xFFU] = 1;
-  filter.flags[effect.behaviour] |= by_key ? CallFilter::kByKey : CallFilter::kAlways;
+  if (is_by_key(effect)) return add_by_key(effect.behaviour, effect.tests[0].value);
+  filter.flags[effect.behaviour] |= CallFilter::kAlways;
 }
 
 void Needs::add(std::initializer_list<Role> roles) {

@@ -17,6 +17,10 @@ struct Needs {
 
   // The calls that may have this effect.
   void add(const Effect& effect);
+  void add_by_key(std::uint16_t behaviour, std::uint32_t key) {
+    filter.keys[key & 0xFFU] = 1;
+    filter.flags[behaviour] |= CallFilter::kByKey;
+  }
   void add(std::initializer_list<Role> roles);
   void add(const Needs& other) { filter.add(other.filter); }
 

@@ -16,6 +16,12 @@ class SettingSet {
   void add(SettingNumber setting) { words_[setting / kBits] |= bit(setting); }
   void remove(SettingNumber setting) { words_[setting / kBits] &= ~bit(setting); }
 
+  [[nodiscard]] bool meets(const SettingSet& other) const {
+    std::uint64_t common = 0;
+    for (std::size_t at = 0; at < words_.size(); ++at) common |= words_[at] & other.words_[at];
+    return common != 0;
+  }
+
   SettingSet operator&(SettingSet other) const {
     for (std::size_t at = 0; at < words_.size(); ++at) other.words_[at] &= words_[at];
     return other;

@@ -53,7 +53,13 @@ class ObjectTable {
   void add(Object object) {
     const std::scoped_lock lock(mutex_);
     note_alive(object);
-    objects_.insert_or_assign(typed_name(object.key.type, object.key.name), std::move(object));
+    const std::uint64_t key = typed_name(object.key.type, object.key.name);
+    if (spare_.empty()) return void(objects_.insert_or_assign(key, std::move(object)));
+    spare_.key() = key;
+    spare_.mapped() = std::move(object);
+    auto inserted = objects_.insert(std::move(spare_));
+    if (!inserted.inserted) inserted.position->second = std::move(inserted.node.mapped());
+    spare_ = {};
   }
 
   ObjectFacts find(ObjectType type, std::uint64_t name) {
@@ -68,8 +74,13 @@ class ObjectTable {
     const std::scoped_lock lock(mutex_);
     recent(type, name).store(0, std::memory_order_relaxed);
     auto node = objects_.extract(typed_name(type, name));
-    return node.empty() ? Object{unseen(type, name), {}} : std::move(node.mapped());
+    if (node.empty()) return Object{unseen(type, name), {}};
+    spare_ = std::move(node);
+    return std::move(spare_.mapped());
   }
+
+  // No object has a later one.
+  [[nodiscard]] std::uint64_t generation() const { return generations_.load(std::memory_order_relaxed); }
 
   // Also for one that was made where no hook saw it.
   void note_alive(const ObjectFacts& object) {
@@ -103,6 +114,7 @@ class ObjectTable {
   std::atomic<std::uint64_t> generations_ = 0;
   std::mutex mutex_;
   std::unordered_map<std::uint64_t, Object> objects_;
+  decltype(objects_)::node_type spare_;  // Programs that delete one object often make another.
   std::array<std::atomic<std::uint64_t>, 4096> recent_{};
 };
 

@@ -16,7 +16,7 @@ class StateChanges {
   // Before a call that may change it.
   void note(Setting setting) {
     Entry& entry = entries_[setting];
-    entry.read_in = 0;
+    if (entry.read_in != 0) entry.read_in = 0;  // A store here would hold up the loads that follow.
     if (!entry.watched) return;
     entry.watched = false;
     changed_[count_++] = setting;

@@ -20,18 +20,28 @@ struct alignas(64) CallSite {
   std::uint32_t key_mask = 0;
   std::uint8_t key_place = 0;
   StepSet askers = 0;
+
+  // While no call but settled ones has come, all that this one needs is its stack, and a place in `repeats`.
+  std::uint64_t repeats_in = 0;
+  const Arming* arming = nullptr;
+  const Stack* stack = nullptr;
+  Repeats* repeats = nullptr;
+  Signature signature;
+
   std::optional<Call> call;
 };
 
 struct CallSites {
   static constexpr unsigned kBits = 10;
 
-  CallSite& at(const CallFrame& frame, std::uint32_t behaviour_and_route, std::uint64_t plan) {
+  CallSite& at(const CallFrame& frame, std::uint32_t behaviour_and_route, const Arming* plan) {
     constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15U;
     const std::uint64_t place = *frame.return_slot() + (reinterpret_cast<std::uintptr_t>(&frame) << 16U);
-    return sites[((place + plan + behaviour_and_route) * kSpread) >> (64 - kBits)];
+    return sites[((place + reinterpret_cast<std::uintptr_t>(plan) + behaviour_and_route) * kSpread) >>
+                 (64 - kBits)];
   }
 
+  std::uint64_t unsettled_calls = 1;
   std::array<CallSite, std::size_t{1} << kBits> sites;
 };
 
@@ -52,6 +62,7 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
 [[gnu::noinline]] void* offer_as_routine(CallSite& site, StepSet left) {
   Call& call = *site.call;
   Thread& thread = call.thread;
+  ++call_sites->unsettled_calls;
   const Arming* arming = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
   const std::uint32_t changes = thread.changes;
@@ -72,11 +83,26 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
   return left == 0 ? next : go_on(site, left, thread.changes != changes);
 }
 
-[[gnu::always_inline]] inline void* offer(CallSite& site, StepSet left) {
+void allow_repeats_at(CallSite& site) {
+  Call& call = *site.call;
+  const bool is_recorded = (site.askers & Steps::set_of<Recorder>()) != 0;
+  if (call.thread.run == nullptr || site.key_mask != 0 || (is_recorded && call.repeats == nullptr)) return;
+  site.stack = call.known_stack();
+  if (site.stack == nullptr) return;
+  site.repeats_in = call_sites->unsettled_calls;
+  site.arming = glstatewatch_arming;
+  site.repeats = call.repeats;
+  if (is_recorded) site.signature = call.shortcut->signature;
+}
+
+[[gnu::flatten, gnu::noinline]] void* offer(CallSite& site, StepSet left) {
   Call& call = *site.call;
   call.start_again();
   left = Steps::offer(SettledCall{call}, left);
-  return left == 0 ? call.real : offer_as_routine(site, left);
+  if (left != 0) return offer_as_routine(site, left);
+  if ((site.askers & ~(Steps::set_of<Recorder>() | Steps::set_of<SelectedCode>())) == 0)
+    allow_repeats_at(site);
+  return call.real;
 }
 
 // Null unless every step that asks for the call may find it routine.
@@ -91,7 +117,8 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   const Behaviour& behaviour = invocation.behaviour;
   const bool asked_by_key = plan.askers[invocation.behaviour_number].by_key != 0;
   const std::uint8_t position = behaviour.key_argument == kNoArgument ? 0 : behaviour.key_argument;
-  CallSite& site = call_sites->at(invocation.frame, behaviour_and_route, plan.key);
+  CallSite& site = call_sites->at(invocation.frame, behaviour_and_route, &plan);
+  site.repeats_in = 0;
   site.frame = &invocation.frame;
   site.plan = asked_by_key && position != 0 ? 1 : plan.key;  // Two arguments decide, so it serves once.
   site.behaviour_and_route = behaviour_and_route;
@@ -123,21 +150,29 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   const Invocation invocation{kFunctions[route % kFunctionCount], behaviour, frame, real, number};
   if (CallSite* site = add_site(invocation, behaviour_and_route)) return offer(*site, site->askers & left);
   if (call_sites == nullptr && glstatewatch_arming->key != 0) make_sites();
+  if (call_sites != nullptr) ++call_sites->unsettled_calls;
   return dispatch(invocation, left) ? nullptr : real;
 }
 
 [[gnu::always_inline]] inline void* enter_known_site(CallFrame& frame, std::uint32_t behaviour_and_route,
                                                      StepSet left) {
-  if (call_sites != nullptr) [[likely]] {
-    const std::uint64_t plan = glstatewatch_arming->key;
-    CallSite& site = call_sites->at(frame, behaviour_and_route, plan);
-    if (site.frame == &frame && site.plan == plan && site.behaviour_and_route == behaviour_and_route &&
-        site.unloadings == unloadings.load(std::memory_order_relaxed) &&
-        ((static_cast<std::uint32_t>(frame.at(site.key_place)) ^ site.key) & site.key_mask) == 0) [[likely]] {
-      return offer(site, site.askers & left);
-    }
+  CallSites* const known = call_sites;
+  if (known == nullptr) return enter_new_site(frame, behaviour_and_route, left);
+  const Arming* const arming = glstatewatch_arming;
+  CallSite& site = known->at(frame, behaviour_and_route, arming);
+  if (site.frame != &frame || site.behaviour_and_route != behaviour_and_route ||
+      site.unloadings != unloadings.load(std::memory_order_relaxed)) [[unlikely]] {
+    return enter_new_site(frame, behaviour_and_route, left);
   }
-  return enter_new_site(frame, behaviour_and_route, left);
+  if (site.repeats_in == known->unsettled_calls && site.arming == arming && site.stack->is_in_place()) {
+    if (site.repeats != nullptr) site.repeats->add(frame, site.call->function, site.signature, *site.stack);
+    return site.call->real;
+  }
+  if (site.plan != arming->key ||
+      ((static_cast<std::uint32_t>(frame.at(site.key_place)) ^ site.key) & site.key_mask) != 0) [[unlikely]] {
+    return enter_new_site(frame, behaviour_and_route, left);
+  }
+  return offer(site, site.askers & left);
 }
 
 [[gnu::flatten, gnu::noinline]] void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route,

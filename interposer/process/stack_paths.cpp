@@ -37,31 +37,67 @@ const StackPaths::Step* StackPaths::find(std::uintptr_t inner_address, const std
 }
 
 // Turns the path into the thread's stack. Where it is that already, nothing needs looking up.
-bool StackPaths::follow(std::vector<Link>& path, const std::uintptr_t* slot) const {
+bool StackPaths::follow(std::vector<Link>& path, const std::uintptr_t* slot,
+                        std::size_t& first_changed) const {
   std::size_t at = 0;
+  bool rejoins = true;
+  first_changed = 0;
   while (slot != nullptr) {
+    if (rejoins && at != path.size() && path[at].slot == slot) {
+      while (at != path.size() && path[at].is_unchanged()) ++at;
+      if (at == path.size()) break;
+      slot = path[at].slot;
+      if (first_changed == 0) first_changed = at;
+    }
     const Step* step = find(at == 0 ? 0 : path[at - 1].value, slot);
-    if (step == nullptr) return false;
+    if (step == nullptr || at == path.capacity()) return false;
     if (at == path.size()) path.emplace_back();
-    const bool rejoins = path[at] == step->link;
+    rejoins = path[at] == step->link;
     path[at++] = step->link;
     slot = step->next_slot;
-    if (!rejoins || at == path.size() || path[at].slot != slot) continue;
-    while (at != path.size() && path[at].is_unchanged()) ++at;
-    slot = at == path.size() ? nullptr : path[at].slot;
   }
-  path.resize(at);
+  path.erase(path.begin() + static_cast<std::ptrdiff_t>(at), path.end());
   return true;
 }
 
-bool StackPaths::recognises(const std::uintptr_t* return_slot) {
-  const std::size_t site = HostStacks::position_of({return_slot, *return_slot});
+// So that the stubs recognise the calls that follow in the same leaf.
+void StackPaths::update_neighbours(std::size_t site, std::size_t first_changed) {
+  const std::vector<Link>& path = paths_[site];
+  Neighbours& neighbours = neighbours_[path.size() % neighbours_.size()];
+  const Link& changed = path[first_changed];
+  const std::uintptr_t* const next_slot =
+      first_changed + 1 == path.size() ? nullptr : path[first_changed + 1].slot;
+  bool is_listed = false;
+  for (const std::size_t other :
+       std::span(neighbours.sites).first(std::min(neighbours.added, neighbours.sites.size()))) {
+    std::vector<Link>& theirs = paths_[other];
+    is_listed = is_listed || other == site;
+    if (other == site || theirs.size() != path.size() || theirs[first_changed].slot != changed.slot) continue;
+    if (theirs[first_changed - 1] != path[first_changed - 1]) {
+      const Step* step = find(theirs[first_changed - 1].value, changed.slot);
+      if (step == nullptr || step->next_slot != next_slot) continue;
+    }
+    std::ranges::copy(std::span(path).subspan(first_changed), &theirs[first_changed]);
+  }
+  if (!is_listed)
+    neighbours.sites[neighbours.added++ % neighbours.sites.size()] = static_cast<std::uint16_t>(site);
+}
+
+[[gnu::noinline]] bool StackPaths::recognises(const std::uintptr_t* return_slot) {
+  const Link first{return_slot, *return_slot};
+  const std::size_t site = HostStacks::position_of(first);
   std::vector<Link>& path = paths_[site];
-  if (find(0, return_slot) == nullptr) return false;
-  if (!follow(path, return_slot)) path.clear();
-  for_stubs.stacks[site] =
-      path.empty() ? HostStacks::Links{} : HostStacks::Links{path.data(), path.data() + path.size()};
-  return !path.empty();
+  if ((path.empty() || path.front() != first) && find(0, return_slot) == nullptr) return false;
+  std::size_t first_changed = 0;
+  const bool was_this_sites = !path.empty() && path.front() == first;
+  if (!follow(path, return_slot, first_changed)) {
+    path.clear();
+    for_stubs.stacks[site] = {};
+    return false;
+  }
+  for_stubs.stacks[site] = {path.data(), path.data() + path.size()};
+  if (was_this_sites && first_changed != 0) update_neighbours(site, first_changed);
+  return true;
 }
 
 void StackPaths::clear() {

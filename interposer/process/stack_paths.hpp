@@ -18,6 +18,7 @@ class StackPaths {
   void add(std::span<const Link> links);
 
   // Whether each frame has been in the same place, above the same callee, in a stack that was added.
+  // It allocates nothing.
   bool recognises(const std::uintptr_t* return_slot);
 
   void clear();
@@ -31,8 +32,16 @@ class StackPaths {
   };
 
   [[nodiscard]] const Step* find(std::uintptr_t inner_address, const std::uintptr_t* slot) const;
-  bool follow(std::vector<Link>& path, const std::uintptr_t* slot) const;
+  bool follow(std::vector<Link>& path, const std::uintptr_t* slot, std::size_t& first_changed) const;
+  void update_neighbours(std::size_t site, std::size_t first_changed);
 
+  // The sites at one depth whose paths have lately changed. They tend to change together, from leaf to leaf.
+  struct Neighbours {
+    std::array<std::uint16_t, 8> sites{};
+    std::size_t added = 0;
+  };
+
+  std::array<Neighbours, 64> neighbours_;
   FlatIndex index_;
   std::vector<Step> steps_;
   std::array<std::vector<Link>, GLSTATEWATCH_HOST_STACKS> paths_;  // What `for_stubs` points into.

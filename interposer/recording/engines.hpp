@@ -37,7 +37,10 @@ struct Engines {
 
   static void on(const ObjectMade& event) {
     const Origin& origin = *event.object.origin;
-    if (origin.run == 0 && origin.creator != nullptr && !origin.creator->is_executable) matters = true;
+    if (origin.run == 0 && origin.creator != nullptr && !origin.creator->is_executable && !matters) {
+      matters = true;
+      event.call.keys_changed = KeysChanged::any;
+    }
   }
 
   // Rendering before the first region proves less than rendering after it, so each place is noted again.

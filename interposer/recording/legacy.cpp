@@ -24,7 +24,7 @@ InRun& legacy_state_of(Run& run) {
 
 bool is_past_first_primitive(const Run& run) {
   const auto* state = run.attachments.find<InRun>();
-  return state != nullptr && state->run == run.serial && state->primed_for_begin && !run.reads_each_write;
+  return state != nullptr && state->run == run.serial && state->primed_for_begin && !run.checks_each_call;
 }
 
 template <class Predicate, class Visit>

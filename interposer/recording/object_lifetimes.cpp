@@ -162,6 +162,23 @@ void ObjectLifetimes::ask(Thread& thread, Needs& needs) {
   if (doomed_program(*thread.context)) needs.add({Role::use_program});
 }
 
+[[gnu::noinline]] bool ObjectLifetimes::on(const RoutineCall& event) {
+  Call& call = event.call;
+  const Role role = call.behaviour.role;
+  if (role == Role::bind) {
+    if (on(SettledCall{call})) return true;
+  } else if ((role != Role::generate && role != Role::delete_many) ||
+             static_cast<GLsizei>(call.number(0)) <= 0 || !call.context().readable()) {
+    return false;
+  }
+  call.note_changed_needs();
+  if (on(BeforeCall{call}) == Follow::no) return true;
+  // It cannot fail, so it calls nothing of the program's.
+  call.answer(call.invoke());
+  generated(call, 0);
+  return true;
+}
+
 Follow ObjectLifetimes::on(const BeforeCall& event) {
   Call& call = event.call;
   Context& context = call.context();

@@ -17,7 +17,7 @@ struct ObjectLifetimes {
     return data_of<DoomedProgram>(*thread.context).object ? 1 : 0;
   }
   static void ask(Thread& thread, Needs& needs);
-  static bool on(const RoutineCall& event) { return on(SettledCall{event.call}); }
+  static bool on(const RoutineCall& event);
   static bool on(const SettledCall& event) {
     Call& call = event.call;
     if (call.behaviour.role != Role::bind) return false;

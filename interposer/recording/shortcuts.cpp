@@ -53,6 +53,8 @@ Shortcut::Kind kind_of(std::span<const Part> parts, const Behaviour& behaviour, 
     return in_vertex_array && first.object == ObjectFrom::bound ? Kind::in_vertex_array : Kind::in_object;
   }
   if (!tests_the_key_alone(first, behaviour) || !reaches_one_record(first, driver)) return Kind::several;
+  // Calls that set the colour go on as they did for as long as all calls are settled.
+  if (first.setting == table::setting_of(Id::color_material)) return Kind::several;
   if (parts.size() == 1 && is_save(first.action)) return Kind::one_save;
   if (first.action != Action::write) return Kind::several;
   if (parts.size() == 1) return Kind::one_write;
@@ -76,8 +78,9 @@ std::optional<GLuint> object_written(const Effect& effect, Call& call) {
                                                                   : call.number(effect.object_argument));
 }
 
-bool may_merge(const Call& call, const Run& run) {
-  return !run.reads_each_write && !run.checks_each_call &&
+// GL rejects no current value, and none can be read between glBegin and glEnd anyway.
+bool may_merge(const Call& call, const Run& run, const Part& part) {
+  return (!run.reads_each_write || (part.between_begin_end && run.home->began)) && !run.checks_each_call &&
          call.function.parameter_slice.count <= kFewArguments;
 }
 
@@ -85,14 +88,14 @@ void start_repeats(Call& call, Run& run, Record& record, const Part& part, const
   const Stack& stack = call.stack();
   run.log.start_repeats(record, run.home->changes.stretch(), stack.caller(), part.action, part.accumulates);
   record.merged_at = run.home->epoch;
-  record.repeats->add(call, signature, stack);
+  record.repeats->add(call.frame, call.function, signature, stack);
 }
 
 // After the general path has recorded the call.
 [[gnu::noinline]] void allow_repeats(Call& call, Run& run, Record* record, const Part& part,
                                      const Signature& signature) {
   const bool is_plain = part.action == Action::write || part.action == Action::disturb;
-  if (!may_merge(call, run) || !is_plain || record == nullptr || !record->unsettled) return;
+  if (!may_merge(call, run, part) || !is_plain || record == nullptr || !record->unsettled) return;
   const auto is_this_call = [&](const Mark& mark) {
     return mark.pending == call.record() && mark.pending_action == part.action && mark.excused == 0;
   };
@@ -112,7 +115,7 @@ void write_at_once(Call& call, Run& run, Record& record, const Part& part, const
   run.log.catch_up(record, [&](Word* out) { record.read_at_once(context.gl(), record.place, out); });
   run.log.mark_unsettled(record);
   Mark& mark = run.log.marks(record)[0];
-  if (!may_merge(call, run) || mark.excused != 0) return note_in_full(call, run, record);
+  if (!may_merge(call, run, part) || mark.excused != 0) return note_in_full(call, run, record);
   context.changes.note(part.setting);
   run.note_action(record, mark, Action::write, true);
   start_repeats(call, run, record, part, signature);

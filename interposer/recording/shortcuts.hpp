@@ -45,9 +45,10 @@ struct Shortcut {
     return false;
   const Stack* stack = call.known_stack();
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
-  record->merged_at = context.epoch;
+  if (record->merged_at != context.epoch) record->merged_at = context.epoch;
   context.changes.note(part.setting);
-  record->repeats->add(call, signature, *stack);
+  record->repeats->add(call.frame, call.function, signature, *stack);
+  call.repeats = part.between_begin_end ? record->repeats : nullptr;
   return true;
 }
 

@@ -80,11 +80,16 @@ void SelectedCode::ask(Thread& thread, Needs& needs) {
   if (!needs.all_but_known_host_calls) needs.add_every_call();
 }
 
-// The selected code has not returned since its last call.
+// The host goes on outside runs, or the selected code has not returned since its last call.
 bool SelectedCode::on(const SettledCall& event) {
   Call& call = event.call;
   const Run* run = call.thread.run;
-  if (run == nullptr || run->opener != Opener::selected_code) return false;
+  if (run == nullptr) {
+    auto* own = call.thread.attachments.find<OfThread>();
+    return own != nullptr && learns_nothing_from_host(call.thread) &&
+           own->host_stacks.recognises(call.frame.return_slot());
+  }
+  if (run->opener != Opener::selected_code) return false;
   const Stack* stack = call.known_stack();
   const auto* known = stack == nullptr ? nullptr : stack->attachments.find<OfStack>();
   if (known == nullptr || known->selected == nullptr || known->selected->entered_by != run->entered_by)

@@ -126,6 +126,12 @@ class TouchLog {
   Word* before(const Record& record) { return &words_[record.first_word]; }
   Word* latest(const Record& record) { return before(record) + (record.count * record.words); }
 
+  bool is_as_before(const Record& record) {
+    const std::size_t words = std::size_t{record.count} * record.words;
+    return words == 1 ? *before(record) == *latest(record)
+                      : table::same_words(before(record), latest(record), words);
+  }
+
   // The mark for an index, or null if there is no record.
   const Mark* find_mark(SettingNumber setting, table::Place place) {
     const Record* found = find(setting, place);
@@ -154,7 +160,8 @@ class TouchLog {
   void catch_up(Record& record, Read read_now) {
     if (!std::exchange(record.read, true)) {
       read_now(before(record));
-      for (std::size_t i = 0; i < record.words; ++i) latest(record)[i] = before(record)[i];
+      latest(record)[0] = before(record)[0];
+      if (record.words != 1) std::copy_n(before(record), record.words, latest(record));
     } else if (std::exchange(record.unsettled, false)) {
       alignas(8) std::array<Word, table::kMostWords> now;
       read_now(now.data());
@@ -194,7 +201,7 @@ class TouchLog {
     // What was saved and is back needs no call at all.
     Mark& mark = marks_[record.first_mark];
     if (record.count != 1 || mark.blamed || mark.unsaved != 0 ||
-        !table::same_words(latest(record), now, record.words))
+        !(record.words == 1 ? *latest(record) == *now : table::same_words(latest(record), now, record.words)))
       return observe_in_full(record, now);
     record.merges_in = 0;
     mark.pending = {};

@@ -45,7 +45,10 @@ void count_frame(std::uint64_t frame, bool has_regions) {
   constexpr std::uint64_t kInterval = 2039;
   if (!has_regions) return;
   if (frame % kInterval == kEarlyFrame) {
+    // It starts at a swap, so one fewer holds as much.
+    const bool starts = !is_paid();
     pay();
+    if (starts) --swaps_left;
   } else if (is_paid() && --swaps_left <= 0) {
     end();
   }

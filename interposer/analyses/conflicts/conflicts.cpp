@@ -42,7 +42,9 @@ class Observer {
         context_(call.context()),
         own_(data_of<OfContext>(context_)),
         group_(group_of(context_)),
-        lock_(group_.mutex) {}
+        lock_(group_.mutex) {
+    group_.noted_generation.store(context_.share->objects.generation(), std::memory_order_relaxed);
+  }
 
   void check_names() {
     for (const NameUse& use : names_used_by(call_)) {
@@ -202,22 +204,34 @@ void Conflicts::ask(Thread& thread, Needs& needs) {
   needs.add_where([&](const Behaviour& each) { return has(each, traits) || (reads && reads_state(each)); });
 }
 
+// Between glBegin and glEnd a spell has nothing to see. The glEnd counts for all.
+bool Conflicts::on(const SettledCall& event) {
+  const Call& call = event.call;
+  return call.context().inside_begin() && !has(call.behaviour, kFlushes) && call.behaviour.role != Role::end;
+}
+
 [[gnu::noinline]] bool Conflicts::on(const RoutineCall& event) {
   Call& call = event.call;
   Context& context = call.context();
+  auto& own = data_of<OfContext>(context);
   Run* run = call.thread.run;
-  if (run == nullptr || attention::is_paid() || has(call.behaviour, kFlushes | kSetsUniforms) ||
-      !context.readable() || (data_of<OfContext>(context).wanted & kReads) != 0 ||
-      context.share.use_count() > 1)
-    return false;
-  return std::ranges::all_of(contents_used_by(call),
-                             [&](const Use& use) { return is_surely_chosen(call, *run, use); });
+  const auto is_chosen = [&](const Use& use) { return is_surely_chosen(call, *run, use); };
+  if (run != nullptr && !attention::is_paid() && !has(call.behaviour, kFlushes | kSetsUniforms) &&
+      context.readable() && (own.wanted & kReads) == 0 && context.share.use_count() == 1 &&
+      std::ranges::all_of(contents_used_by(call), is_chosen))
+    return true;
+  const std::uint64_t key = needs_key(call.thread);
+  own.follows_call = on(BeforeCall{call}) == Follow::yes;
+  // Another thread may have ended the spell that the plan is for.
+  if (needs_key(call.thread) != key || !attention::is_paid()) call.note_changed_needs();
+  return !own.follows_call;
 }
 
 [[gnu::noinline]] Follow Conflicts::on(const BeforeCall& event) {
   Call& call = event.call;
   Context& context = call.context();
   auto& own = data_of<OfContext>(context);
+  if (std::exchange(own.follows_call, false)) return Follow::yes;
   if (has(call.behaviour, kFlushes)) note_flush(own);
   if (attention::is_paid()) attention::count_call();
   if (!context.readable()) return Follow::no;
@@ -256,22 +270,37 @@ void Conflicts::on(const ObjectMade& event) {
   constexpr unsigned kBuffersFromOnePlace = 256;
   constexpr unsigned kWritesAfterMaking = 16;
   constexpr unsigned kUniformsAfterMaking = 256;
+  const auto is_among_first_buffers = [&] {
+    if (own.busy_maker == call.return_address()) return false;
+    if (++own.buffers_made_at[call.return_address()] <= kBuffersFromOnePlace) return true;
+    own.busy_maker = call.return_address();
+    return false;
+  };
   if (call.party == Party::host && !attention::is_paid()) {
-    if (key.type == ObjectType::texture ||
-        (key.type == ObjectType::buffer &&
-         ++own.buffers_made_at[call.return_address()] <= kBuffersFromOnePlace))
+    if (key.type == ObjectType::texture || (key.type == ObjectType::buffer && is_among_first_buffers()))
       await_first_writes(own, kFirstImages, kWritesAfterMaking);
     if (key.type == ObjectType::program) await_first_writes(own, kFirstUniforms, kUniformsAfterMaking);
   }
-  const std::scoped_lock lock(group_of(context).mutex);
-  names_of(context, key.type).note_made(call, key);
+  OfGroup& group = group_of(context);
+  const bool is_stream = key.type == ObjectType::buffer && !attention::is_paid() &&
+                         (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
+  if (is_stream && key.name > group.noted_name.load(std::memory_order_relaxed)) return;
+  const std::scoped_lock lock(group.mutex);
+  const bool had_grave = names_of(context, key.type).note_made(call, key);
+  if (key.type == ObjectType::buffer && (had_grave || !is_stream))
+    group.noted_generation = context.share->objects.generation();
 }
 
 void Conflicts::on(const ObjectDeleted& event) {
   Context& context = event.call.context();
   const ObjectKey& key = event.object.key;
   OfGroup& group = group_of(context);
+  const bool is_buffer = key.type == ObjectType::buffer;
+  if (is_buffer && !attention::is_paid() &&
+      key.generation > group.noted_generation.load(std::memory_order_relaxed))
+    return;
   const std::scoped_lock lock(group.mutex);
+  if (is_buffer && attention::is_paid() && key.name > group.noted_name) group.noted_name = key.name;
   group.contents.erase(typed_name(key.type, key.name));
   if (event.object.origin) names_of(context, key.type).note_deleted(event.call, event.object);
 }

@@ -12,6 +12,9 @@ struct Conflicts {
     std::mutex mutex;
     std::unordered_map<std::uint64_t, Contents> contents;
     Names names;
+    // Programs stream buffers by the hundred. Nothing is noted of later ones, and no grave has a higher name.
+    std::atomic<std::uint64_t> noted_generation = 0;
+    std::atomic<std::uint64_t> noted_name = 0;
     std::atomic<std::uint32_t> trespassed_in = 0;  // A spell.
   };
 
@@ -30,6 +33,9 @@ struct Conflicts {
 
     unsigned first_writes_left = 0;
     std::unordered_map<std::uintptr_t, unsigned> buffers_made_at;
+    std::uintptr_t busy_maker = 0;  // One of those that is past its limit.
+    bool follows_call = false;      // It has been looked at as routine, and must be followed.
+    bool sdk_made_buffers = false;
     bool was_current = false;
     OfGroup* group = nullptr;
     Flushes flushes = std::make_shared<Flushes::element_type>();
@@ -49,6 +55,7 @@ struct Conflicts {
     return attention::is_paid() ? UINT8_MAX : data_of<OfContext>(*thread.context).wanted;
   }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);

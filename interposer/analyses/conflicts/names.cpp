@@ -61,16 +61,19 @@ std::uint64_t serial_of_run(const Call& call) {
 
 bool Names::has_fresh_graves() const { return fresh_in_ == attention::spell(); }
 
-void Names::note_made(Call& call, const ObjectKey& object) {
+bool Names::note_made(Call& call, const ObjectKey& object) {
   const std::uint64_t key = typed_name(object.type, object.name);
   if (call.party == Party::sdk) made_by_sdk_ |= type_bit(object.type);
-  if (const auto grave = graves_.find(key); grave != graves_.end())
-    grave->second.knew[number_of(call.party)] = false;
+  const auto grave = graves_.find(key);
+  const bool has_grave = grave != graves_.end();
+  if (has_grave) grave->second.knew[number_of(call.party)] = false;
   // Programs make and delete these by the hundred in each frame.
-  if (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync)) return;
+  if (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync))
+    return has_grave;
   births_.insert(key);
   const std::scoped_lock lock(births().mutex);
   births().of_party[number_of(call.party)][key] = {object.table, call.behaviour.role == Role::bind};
+  return has_grave;
 }
 
 void Names::note_deleted(Call& call, const ObjectFacts& object) {

@@ -13,7 +13,8 @@ namespace glstatewatch {
 // The names of a share group, or the containers of a context. The caller holds the group's lock.
 class Names {
  public:
-  void note_made(Call& call, const ObjectKey& object);
+  // Returns whether the name has a grave.
+  bool note_made(Call& call, const ObjectKey& object);
   void note_deleted(Call& call, const ObjectFacts& object);
 
   // The call has the name among its arguments.

@@ -2,8 +2,49 @@
 
 #include <algorithm>
 
+#include "calls/setting_set.hpp"
+
 namespace glstatewatch {
 namespace {
+
+constexpr SettingNumber kCurrentProgram = table::setting_of(Id::current_program);
+constexpr SettingNumber kActiveUnit = table::setting_of(Id::active_texture);
+
+// Rules most leaks out for a call, without a search.
+struct Concerns {
+  std::array<SettingSet, kBehaviourCount> reached;
+  std::array<SettingSet, kBehaviourCount> written;
+  std::array<SettingSet, table::kAllSettings> gates;
+};
+
+[[gnu::cold, gnu::noinline]] const Concerns& list_concerns() {
+  auto* found = new Concerns;
+  for (SettingNumber setting = 0; setting < table::kAllSettings; ++setting) {
+    for (const SettingNumber gate : gates_of(setting)) found->gates[setting].add(gate);
+    for (const Effect& effect : effects_in(kEffectsOfSetting[setting])) {
+      found->reached[effect.behaviour].add(setting);
+      if (is_write(effect.action)) found->written[effect.behaviour].add(setting);
+    }
+  }
+  return *found;
+}
+
+const Concerns& concerns() {
+  static const Concerns& kConcerns = list_concerns();
+  return kConcerns;
+}
+
+bool may_change_any_state(Role role) {
+  return role == Role::pop_attributes || role == Role::pop_client_attributes || calls_lists(role);
+}
+
+bool may_assign_its_unit(const LiveLeak& leak, const Call& call) {
+  const table::Condition condition = table::kSettings[leak.setting].condition;
+  const std::span<const Parameter> parameters = call.function.parameters();
+  if (condition != table::Condition::sampled_target && condition != table::Condition::sampled_unit)
+    return depends_on_uniforms(leak.setting);
+  return parameters.back().form != Form::int32 || call.number(parameters.size() - 1) == leak.place.index;
+}
 
 // Looks at one call for one leak.
 class Follower {
@@ -19,11 +60,16 @@ class Follower {
         setting_(table::kSettings[number_]) {}
 
   Fate follow() {
-    const auto effects = effects_on(number_, call_.behaviour_number);
+    const auto effects = concerns().reached[call_.behaviour_number].has(number_)
+                             ? effects_on(number_, call_.behaviour_number)
+                             : std::span<const Effect>();
+    const std::uint64_t needs = leak_.needs();
+    if (leak_.away && (may_change_any_state(call_.behaviour.role) || selects_its_unit())) leak_.away = false;
     // Only that a glBegin or a list is open can matter to a call there.
-    if (!context_.readable()) return follow_while_unreadable(effects);
-    const bool was_dormant = leak_.dormant;
-    const bool was_saved = leak_.saved;
+    if (!context_.readable()) {
+      const Fate fate = follow_while_unreadable(effects);
+      return fate == Fate::unchanged && leak_.needs() != needs ? Fate::needs_other_calls : fate;
+    }
     for (const Effect& effect : effects) {
       if (!applies(effect, call_, driver_)) continue;
       if (is_consumption(effect.action) || effect.action == Action::direct) {
@@ -34,9 +80,8 @@ class Follower {
     }
     if (leak_.being_set) return Fate::unchanged;
     note_role();
-    if (leak_.dormant && opens_a_gate()) leak_.dormant = false;
-    return leak_.dormant != was_dormant || leak_.saved != was_saved ? Fate::needs_other_calls
-                                                                    : Fate::unchanged;
+    if (leak_.rests_on_gates()) note_gates();
+    return leak_.needs() != needs ? Fate::needs_other_calls : Fate::unchanged;
   }
 
  private:
@@ -51,8 +96,23 @@ class Follower {
     return Fate::unchanged;
   }
 
+  [[nodiscard]] bool selects_its_unit() const {
+    return concerns().written[call_.behaviour_number].has(kActiveUnit) &&
+           call_.number(0) == GL_TEXTURE0 + leak_.place.index;
+  }
+
+  void note_gates() {
+    if (call_.behaviour.role != Role::use_program) {
+      if (opens_a_gate()) leak_.wake();
+    } else if (concerns().gates[number_].has(kCurrentProgram) && !leak_.unread_under.has(call_.number(0))) {
+      leak_.dormant = false;
+    }
+  }
+
   bool reaches(const Effect& effect) {
     const Indices indices = indices_of(effect, call_, driver_, units_);
+    if (effect.index == IndexFrom::active_unit && leak_.place.index != kEveryIndex)
+      leak_.away = !indices.contains(leak_.place.index) && !selects_its_unit();
     return leak_.place.index == kEveryIndex ? indices.first < indices.end
                                             : indices.contains(leak_.place.index);
   }
@@ -82,9 +142,10 @@ class Follower {
 
   [[nodiscard]] bool opens_a_gate() const {
     const Role role = call_.behaviour.role;
-    if (role == Role::pop_attributes || role == Role::pop_client_attributes || calls_lists(role)) return true;
-    if (role == Role::link_program || (role == Role::assign_unit && depends_on_uniforms(number_)))
+    if (may_change_any_state(role) || role == Role::link_program ||
+        (role == Role::assign_unit && may_assign_its_unit(leak_, call_)))
       return true;
+    if (!concerns().written[call_.behaviour_number].meets(concerns().gates[number_])) return false;
     return std::ranges::any_of(gates_of(number_), [&](SettingNumber gate) {
       return std::ranges::any_of(effects_on(gate, call_.behaviour_number), [&](const Effect& effect) {
         return is_write(effect.action) && applies(effect, call_, driver_);
@@ -140,6 +201,8 @@ class Follower {
     if (own) return Fate::unchanged;
     if (reads && !leak_.saved && call_.thread.run == nullptr) return Fate::overwritten;
     if (gated && (reads || setting_.condition != table::Condition::pixels_given)) leak_.dormant = true;
+    if (leak_.dormant && !reads && concerns().gates[number_].has(kCurrentProgram) && call_.behaviour.renders)
+      leak_.unread_under.add(driver_.integer(GL_CURRENT_PROGRAM));
     return Fate::unchanged;
   }
 
@@ -160,19 +223,40 @@ Fate fate_of(LiveLeak& leak, Call& call, table::Units& units, Gates& gates) {
   return Follower(call, units, gates, leak).follow();
 }
 
+bool may_be_set_by(const LiveLeak& leak, const Call& call) {
+  return concerns().written[call.behaviour_number].has(leak.setting);
+}
+
+bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call) {
+  const Concerns& known = concerns();
+  if (known.reached[call.behaviour_number].has(leak.setting)) return false;
+  const Role role = call.behaviour.role;
+  if (role == Role::use_program)
+    return !leak.dormant || leak.unread_under.has(call.number(0)) ||
+           !known.gates[leak.setting].has(kCurrentProgram);
+  return role == Role::assign_unit && !(leak.rests_on_gates() && may_assign_its_unit(leak, call));
+}
+
 void add_needs_of(const LiveLeak& leak, Needs& needs) {
   const SettingNumber number = leak.setting;
   const table::Setting& setting = table::kSettings[number];
   for (const Effect& effect : effects_in(kEffectsOfSetting[number])) {
-    const bool idle =
-        (effect.action == Action::consume && leak.dormant) || (is_save(effect.action) && leak.saved);
+    const bool idle = (effect.action == Action::consume && leak.dormant) ||
+                      (is_save(effect.action) && leak.saved) ||
+                      (effect.index == IndexFrom::active_unit && leak.away);
     if (!idle) needs.add(effect);
   }
   if (setting.attribute_bits != 0) needs.add({Role::push_attributes});
   if (setting.client_attribute_bits != 0) needs.add({Role::push_client_attributes});
-  if (!leak.dormant) return;
-  needs.add({Role::pop_attributes, Role::pop_client_attributes, Role::call_list, Role::call_lists,
-             Role::link_program});
+  if (leak.away) {
+    for (const Effect& effect : effects_in(kEffectsOfSetting[kActiveUnit])) {
+      if (is_write(effect.action)) needs.add_by_key(effect.behaviour, GL_TEXTURE0 + leak.place.index);
+    }
+  }
+  if (leak.away || leak.rests_on_gates())
+    needs.add({Role::pop_attributes, Role::pop_client_attributes, Role::call_list, Role::call_lists});
+  if (!leak.rests_on_gates()) return;
+  needs.add({Role::link_program});
   if (depends_on_uniforms(number)) needs.add({Role::assign_unit});
   for (const SettingNumber gate : gates_of(number)) {
     for (const Effect& effect : effects_in(kEffectsOfSetting[gate])) {

@@ -11,6 +11,10 @@ enum class Fate : std::uint8_t { unchanged, needs_other_calls, used, overwritten
 // Before the call. Sets `being_set` if the call ends the leak, provided that it succeeds.
 Fate fate_of(LiveLeak& leak, Call& call, table::Units& units, Gates& gates);
 
+// Quick answers, from the call's behaviour and arguments alone.
+bool may_be_set_by(const LiveLeak& leak, const Call& call);
+bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call);
+
 void add_needs_of(const LiveLeak& leak, Needs& needs);
 
 }  // namespace glstatewatch

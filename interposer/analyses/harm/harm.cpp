@@ -12,6 +12,24 @@ void Harm::ask(Thread& thread, Needs& needs) {
   for (const LiveLeak& leak : data_of<LiveLeaks>(*thread.context).all()) add_needs_of(leak, needs);
 }
 
+[[gnu::noinline, gnu::flatten]] bool Harm::on(const SettledCall& event) {
+  const Call& call = event.call;
+  return std::ranges::all_of(call.context().attachments.find<LiveLeaks>()->all(),
+                             [&](const LiveLeak& leak) { return is_plainly_unchanged_by(leak, call); });
+}
+
+// Only the host's write of a leaked value is followed.
+[[gnu::noinline]] bool Harm::on(const RoutineCall& event) {
+  Call& call = event.call;
+  auto& leaks = data_of<LiveLeaks>(call.context());
+  const auto may_end = [&](const LiveLeak& leak) { return !leak.saved && may_be_set_by(leak, call); };
+  if (call.thread.run == nullptr && std::ranges::any_of(leaks.all(), may_end)) return false;
+  const std::uint64_t signature = leaks.signature();
+  on(BeforeCall{call});
+  if (leaks.signature() != signature) call.note_changed_needs();
+  return true;
+}
+
 [[gnu::noinline]] Follow Harm::on(const BeforeCall& event) {
   Call& call = event.call;
   auto& leaks = data_of<LiveLeaks>(call.context());
@@ -56,12 +74,18 @@ void Harm::on(const AfterCall& event) {
 // Drops the leaks whose value the run has replaced.
 void Harm::on(const RunEnded& event) {
   Run& run = event.run;
-  if (event.thread.context != run.home || run.restores) return;
+  if (event.thread.context != run.home) return;
   for (LiveLeak& leak : data_of<LiveLeaks>(*run.home).all()) {
+    // A repair passes no hook.
+    if (run.restores) {
+      leak.away = false;
+      leak.unread_under.clear();
+      continue;
+    }
     const std::uint32_t index = leak.place.index == kEveryIndex ? 0 : leak.place.index;
     const Record* record = run.log.find(leak.setting, {index, leak.place.object, leak.place.target});
     if (record == nullptr || !record->read) continue;
-    leak.dormant = false;
+    leak.wake();
     const Word* latest = run.log.latest(*record) + (record->count == 1 ? 0 : index * record->words);
     if (!leak.saved) leak.drop_rows(~leak.rows_in(latest));
   }
@@ -75,7 +99,8 @@ void Harm::on(const LeakLeft& event) {
 }
 
 void Harm::on(const RunJudged& event) {
-  if (event.thread.context == event.run.home) data_of<LiveLeaks>(*event.run.home).tidy();
+  if (event.thread.context != event.run.home) return;
+  if (auto& leaks = data_of<LiveLeaks>(*event.run.home); !leaks.all().empty()) leaks.tidy();
 }
 
 void Harm::on(const ObjectDeleted& event) {

@@ -8,6 +8,8 @@ namespace glstatewatch {
 struct Harm {
   static std::uint64_t needs_key(Thread& thread) { return data_of<LiveLeaks>(*thread.context).signature(); }
   static void ask(Thread& thread, Needs& needs);
+  static bool on(const SettledCall& event);
+  static bool on(const RoutineCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const RunEnded& event);

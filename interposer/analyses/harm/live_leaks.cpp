@@ -57,16 +57,16 @@ void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& su
   ++counter.live;
   leak->rows |= bit_of(row);
   leak->counters[std::countr_zero(bit_of(row))] = &counter;
-  leak->dormant = leak->saved = false;
+  leak->wake();
+  leak->saved = leak->away = false;
   leak->made_at = ++context.epoch;
   std::copy_n(words + row.offset, row.words(), &leak->words[row.offset]);
 }
 
-void LiveLeaks::tidy() {
+[[gnu::noinline]] void LiveLeaks::tidy() {
   std::erase_if(leaks_, [](const LiveLeak& leak) { return leak.rows == 0; });
   signature_ = 0;
-  for (const LiveLeak& leak : leaks_)
-    signature_ += mix(mix(1, leak.setting), (leak.dormant ? 2U : 0U) | (leak.saved ? 1U : 0U));
+  for (const LiveLeak& leak : leaks_) signature_ += mix(mix(1, leak.setting), leak.needs());
 }
 
 void LiveLeaks::hand_over(const LeakLeft& leak) {

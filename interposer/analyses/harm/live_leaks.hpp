@@ -10,6 +10,26 @@
 
 namespace glstatewatch {
 
+// Some of the programs under which no draw reads a leak, as long as its other gates stay as they are.
+class UnreadUnder {
+ public:
+  [[nodiscard]] bool empty() const { return filled_ == 0; }
+  [[nodiscard]] bool has(GLuint program) const {
+    return ((filled_ >> (program % kPlaces)) & 1U) != 0 && programs_[program % kPlaces] == program;
+  }
+  void add(GLuint program) {
+    filled_ |= std::uint64_t{1} << (program % kPlaces);
+    programs_[program % kPlaces] = program;
+  }
+  void clear() { filled_ = 0; }
+
+ private:
+  static constexpr unsigned kPlaces = 61;
+
+  std::uint64_t filled_ = 0;
+  std::array<GLuint, kPlaces> programs_{};
+};
+
 // The leaked rows of one setting.
 struct LiveLeak {
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): most of the arrays is never used.
@@ -20,6 +40,20 @@ struct LiveLeak {
   void for_each_row(unsigned among, Visit visit) const {
     for (among &= rows; among != 0; among &= among - 1)
       visit(static_cast<std::size_t>(std::countr_zero(among)));
+  }
+
+  // The calls that change a gate must be seen.
+  [[nodiscard]] bool rests_on_gates() const { return dormant || !unread_under.empty(); }
+
+  void wake() {
+    dormant = false;
+    unread_under.clear();
+  }
+
+  // Equal for leaks of one setting that need the same calls.
+  [[nodiscard]] std::uint64_t needs() const {
+    return (dormant ? 1U : 0U) | (saved ? 2U : 0U) | (rests_on_gates() ? 4U : 0U) |
+           (away ? (std::uint64_t{place.index} + 1) << 3U : 0U);
   }
 
   void drop_rows(unsigned dropped) {
@@ -34,11 +68,13 @@ struct LiveLeak {
   SettingNumber setting;
   std::uint16_t rows = 0;  // A bit for each.
   bool dormant = false;    // No call would read it, until a gate changes.
+  bool away = false;       // It is on another texture unit than the active one.
   bool saved = false;      // The host may write it back.
   bool being_set = false;  // By the call that is about to be made.
   table::Place place;      // The index may be kEveryIndex.
   ObjectKey object;
   std::uint64_t made_at = 0;  // By Context::epoch.
+  UnreadUnder unread_under;
   std::array<FindingCounter*, 16> counters;
   alignas(8) std::array<Word, table::kMostWords> words;
 };

@@ -81,6 +81,7 @@ struct OfJournal {
 
 struct GrowthOfThread {
   std::unordered_map<std::uint64_t, Site*> sites;
+  std::pair<std::uint64_t, Site*> last{};
 };
 
 struct GrowthOfRun {
@@ -129,9 +130,12 @@ Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
   std::uint64_t place = static_cast<std::uint64_t>(type);
   for (const StackFrame& frame : call.stack().frames | std::views::take(kFramesOfSite))
     place = mix(mix(place, reinterpret_cast<std::uintptr_t>(frame.module)), frame.offset);
-  Site*& site =
-      data_of<GrowthOfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
+  auto& own = data_of<GrowthOfThread>(call.thread);
+  const std::uint64_t key = mix(place, reinterpret_cast<std::uintptr_t>(&region));
+  if (own.last.first == key && own.last.second != nullptr) return *own.last.second;
+  Site*& site = own.sites[key];
   if (site == nullptr) site = &add_site(region.name, type, place, call.record()->describe());
+  own.last = {key, site};
   return *site;
 }
 
@@ -171,6 +175,6 @@ void Growth::on(const LoanEnded& event) { note_new_highs(event.run); }
 
 void Growth::on(const RunCutShort& event) { data_of<GrowthOfRun>(event.run).added_to.clear(); }
 
-void Growth::on(const Forked& event) { data_of<GrowthOfThread>(event.thread).sites.clear(); }
+void Growth::on(const Forked& event) { data_of<GrowthOfThread>(event.thread) = {}; }
 
 }  // namespace glstatewatch

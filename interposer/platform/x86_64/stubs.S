@@ -5,6 +5,7 @@
 
 #define BY_KEY 1
 #define UNLESS_HOST 2
+#define ALWAYS 3
 #define BY_SITE 4
 #define LAST_PRIMITIVE_MODE 0xE
 
@@ -65,83 +66,115 @@ glstatewatch_stubs:
   cmpq %r10, (%rsp)
   jne \elsewhere
 .endm
-begin:
-  testl %r10d, %r10d
-  jz 1f
-  cmpl $BY_SITE, %r10d
-  jne hook
-  UNLESS_PASSED_SITE hook
-1:
-  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
-  cmpl $LAST_PRIMITIVE_MODE, %edi
-  setbe (%rax)
-  jmp forward
-end:
-  testl %r10d, %r10d
-  jnz hook
-  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
-  movb $0, (%rax)
-  jmp forward
-plain:
-  cmpl $BY_SITE, %r10d
-  jne by_key
-  UNLESS_PASSED_SITE hook
-  jmp forward
-by_key:
-  cmpl $BY_KEY, %r10d
-  jne armed
-  movzbl %dil, %r10d
-  cmpb $0, GLSTATEWATCH_KEYS(%rax, %r10)
-  jne hook
-forward:
-  leaq glstatewatch_routes(%rip), %rax
-  movzwl %r11w, %r10d
-  jmp *(%rax, %r10, 8)
 
 /* Under --library and --function, a call from a stack that is known to be the host's goes on with
  * the arming that it would have without them. */
-armed:
-  cmpl $UNLESS_HOST, %r10d
-  jne hook
-  movq %rcx, -8(%rsp)
-  movq %rdx, -16(%rsp)
-  movq glstatewatch_host_stacks@gottpoff(%rip), %rax
-  movq %fs:(%rax), %rax
+.macro UNLESS_HOSTS_STACK
+  movq %rcx, %xmm8
+  movq %rdx, %xmm9
+  movq glstatewatch_host_stacks@gottpoff(%rip), %r10
+  movq %fs:(%r10), %r10
   movl glstatewatch_unloadings(%rip), %ecx
-  cmpl %ecx, (%rax)
-  jne 2f
+  cmpl %ecx, (%r10)
+  jne unknown_stack
   movl %esp, %ecx
   xorl (%rsp), %ecx
   andl $(GLSTATEWATCH_HOST_STACKS - 1), %ecx
   shll $4, %ecx
-  movq GLSTATEWATCH_STACKS(%rax, %rcx), %r10
-  movq GLSTATEWATCH_STACKS + 8(%rax, %rcx), %rdx
+  movq GLSTATEWATCH_STACKS + 8(%r10, %rcx), %rdx
+  movq GLSTATEWATCH_STACKS(%r10, %rcx), %r10
   cmpq %rsp, (%r10)
-  jne 2f
-1:
+  jne unknown_stack
+3:
+.rept 8
   movq (%r10), %rcx
   movq (%rcx), %rcx
   cmpq %rcx, 8(%r10)
-  jne 2f
-  addq $16, %r10
+  jne unknown_stack
+  addq $GLSTATEWATCH_LINK_SIZE, %r10
   cmpq %rdx, %r10
-  jne 1b
-  movq -8(%rsp), %rcx
-  movq -16(%rsp), %rdx
-  movq glstatewatch_arming@gottpoff(%rip), %rax
-  movq %fs:(%rax), %rax
+  je 4f
+.endr
+  jmp 3b
+4:
+  movq %xmm8, %rcx
+  movq %xmm9, %rdx
   movq GLSTATEWATCH_FOR_HOST(%rax), %rax
   movl %r11d, %r10d
   shrl $16, %r10d
   movzbl GLSTATEWATCH_FLAGS(%rax, %r10), %r10d
+.endm
+
+.macro FORWARD
+  leaq glstatewatch_routes(%rip), %rax
+  movzwl %r11w, %r10d
+  jmp *(%rax, %r10, 8)
+.endm
+
+begin:
+  testl %r10d, %r10d
+  jnz 2f
+1:
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
+  cmpl $LAST_PRIMITIVE_MODE, %edi
+  setbe (%rax)
+  FORWARD
+2:
+  cmpl $ALWAYS, %r10d
+  je hook
+  cmpl $UNLESS_HOST, %r10d
+  je 5f
+  cmpl $BY_SITE, %r10d
+  jne hook
+  UNLESS_PASSED_SITE hook
+  jmp 1b
+5:
+  UNLESS_HOSTS_STACK
+  jmp begin
+
+end:
+  testl %r10d, %r10d
+  jnz 1f
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
+  movb $0, (%rax)
+  FORWARD
+1:
+  cmpl $UNLESS_HOST, %r10d
+  jne hook
+  UNLESS_HOSTS_STACK
+  jmp end
+
+unknown_stack:
+  movq %xmm8, %rcx
+  movq %xmm9, %rdx
+  jmp hook
+
+not_by_key:
+  cmpl $BY_SITE, %r10d
+  je by_site
+  cmpl $UNLESS_HOST, %r10d
+  jne hook
+  UNLESS_HOSTS_STACK
   testl %r10d, %r10d
   jnz plain
-  movzwl %r11w, %r11d
-  leaq glstatewatch_routes(%rip), %rax
-  jmp *(%rax, %r11, 8)
-2:
-  movq -8(%rsp), %rcx
-  movq -16(%rsp), %rdx
+  FORWARD
+
+by_site:
+  UNLESS_PASSED_SITE hook
+  FORWARD
+
+not_always:
+  cmpl $BY_KEY, %r10d
+  jne not_by_key
+  movzbl %dil, %r10d
+  cmpb $0, GLSTATEWATCH_KEYS(%rax, %r10)
+  jne hook
+  FORWARD
+
+.balign 64
+plain:
+  cmpl $ALWAYS, %r10d
+  jne not_always
 
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
 hook:
