@@ -36,7 +36,8 @@ add_program(scenarios LINK ${on_mesa} X11 SOURCES
   scenarios/invisibility.cpp scenarios/object_lifetime.cpp scenarios/object_state.cpp
   scenarios/processes.cpp scenarios/random_calls.cpp scenarios/regions.cpp scenarios/threads.cpp)
 
-add_program(oracle LINK ${on_mesa} SOURCES oracle/calls.cpp oracle/frames.cpp oracle/readings.cpp)
+add_program(oracle LINK ${on_mesa} SOURCES oracle/calls.cpp oracle/frames.cpp oracle/readings.cpp
+            oracle/settled.cpp)
 
 # -Bsymbolic keeps the driver's own function addresses from resolving to the shim's hooks.
 add_program(fake_driver LIBRARY SHARED SOURCES fake_driver/driver.cpp LINK -Wl,-Bsymbolic)

@@ -11,30 +11,6 @@ namespace {
 
 constexpr int kRandomFrames = 240;
 
-void print_values(const char* key, const Reading& reading) {
-  std::printf(R"(, "%s": [)", key);
-  const char* separator = "";
-  for (const double value : reading.values) {
-    std::printf("%s%.17g", separator, value);
-    separator = ", ";
-  }
-  std::printf("]");
-}
-
-void print_differences(const char* region, int frame, const std::vector<Reading>& before) {
-  const std::vector<Reading> after = read_state();
-  for (std::size_t at = 0; at < before.size(); ++at) {
-    const Reading& old = before[at];
-    if (old.values == after[at].values) continue;
-    std::printf(R"({"region": "%s", "frame": %d, "state": "%s", "index": %d, "siblings": %d, )", region,
-                frame, old.state, old.index, old.siblings);
-    std::printf(R"("object_type": "%s", "object": %u)", old.object_type, old.object);
-    print_values("before", old);
-    print_values("after", after[at]);
-    std::puts("}");
-  }
-}
-
 }  // namespace
 
 CASE(frames) {

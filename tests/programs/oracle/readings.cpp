@@ -146,6 +146,16 @@ void read_objects(Readings& all) {
   glBindVertexArray(array);
 }
 
+void print_values(const char* key, const Reading& reading) {
+  std::printf(R"(, "%s": [)", key);
+  const char* separator = "";
+  for (const double value : reading.values) {
+    std::printf("%s%.17g", separator, value);
+    separator = ", ";
+  }
+  std::printf("]");
+}
+
 }  // namespace
 
 std::vector<Reading> read_state() {
@@ -159,6 +169,20 @@ std::vector<Reading> read_state() {
   read_objects(all);
   cases::require(glGetError() == GL_NO_ERROR, "every getter succeeds");
   return all;
+}
+
+void print_differences(const char* region, int frame, const std::vector<Reading>& before) {
+  const std::vector<Reading> after = read_state();
+  for (std::size_t at = 0; at < before.size(); ++at) {
+    const Reading& old = before[at];
+    if (old.values == after[at].values) continue;
+    std::printf(R"({"region": "%s", "frame": %d, "state": "%s", "index": %d, "siblings": %d, )", region,
+                frame, old.state, old.index, old.siblings);
+    std::printf(R"("object_type": "%s", "object": %u)", old.object_type, old.object);
+    print_values("before", old);
+    print_values("after", after[at]);
+    std::puts("}");
+  }
 }
 
 }  // namespace oracle

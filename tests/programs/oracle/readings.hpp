@@ -23,4 +23,7 @@ struct Reading {
 // Always in the same order. It binds objects to read them, and then binds again what was bound.
 std::vector<Reading> read_state();
 
+// A line of JSON for each value that is no longer as it was `before`.
+void print_differences(const char* region, int frame, const std::vector<Reading>& before);
+
 }  // namespace oracle
