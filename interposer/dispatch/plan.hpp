@@ -49,12 +49,12 @@ class Planner {
   }
 
   // After a routine call, which leaves the context as it is.
-  [[gnu::noinline, gnu::flatten]] static const Plan& plan_after(const Plan& last, Thread& thread,
+  [[gnu::noinline, gnu::flatten]] static const Plan* plan_after(const Plan* last, Thread& thread,
                                                                 KeysChanged changed) {
-    if (changed == KeysChanged::any) return Planner(thread, &kEverythingArmed).plan();
-    const std::uint64_t key = last.key_of_steady_steps + unsteady_key(thread);
-    if (key == last.key) return last;
-    return key == last.next->key ? *last.next : find_next(last, thread, key);
+    if (changed == KeysChanged::any) return &Planner(thread, &kEverythingArmed).plan();
+    const std::uint64_t key = last->key_of_steady_steps + unsteady_key(thread);
+    if (key == last->key) return last;
+    return key == last->next->key ? last->next : &find_next(*last, thread, key);
   }
 
  private:

@@ -70,7 +70,7 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
   try {
     left = Steps::offer(RoutineCall{call}, left);
     if (call.keys_changed != KeysChanged::none)
-      arming = &Planner::plan_after(*static_cast<const Plan*>(arming), thread, call.keys_changed);
+      arming = Planner::plan_after(static_cast<const Plan*>(arming), thread, call.keys_changed);
   } catch (const std::exception& problem) {
     give_up(problem.what());
     arming = &kNothingArmed;  // The program goes on unwatched.
