@@ -39,7 +39,7 @@ std::pair<report::Report, std::vector<std::string>> load_judged(const Options& o
   if (options.fail_on == report::FailOn::visible && !report::has_proofs(report))
     remarks.emplace_back(
         "the report has no proofs, so it is judged as by --fail-on used; run --prove makes them");
-  rank_by_evidence(report, options.fail_on);
+  rank_by_evidence(report, options.policy(report.automatic));
   return {std::move(report), std::move(remarks)};
 }
 

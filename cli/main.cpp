@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "report/parties/rule.hpp"
 
 namespace glstatewatch::cli {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr int kNoVerdict = static_cast<int>(report::Verdict::none);
 
 constexpr const char* kExamples = R"(Examples:
+  glstatewatch run --auto -- ./game                   find who shares the context, and who breaks whose picture
   glstatewatch run -- ./game                          watch the regions that ./game marks
   glstatewatch run --library 'libmpv.so*' -- ./game   watch an SDK, with no source change
   glstatewatch show --format html glstatewatch.json > report.html
@@ -23,7 +25,7 @@ Exit status of run and check: 0 passed, 1 findings fail, 2 no verdict.
 For run, the program's own failure wins over these.)";
 
 constexpr const char* kRunExamples = R"(The program and its arguments follow the options:
-  glstatewatch run -- ./game --level 3
+  glstatewatch run --auto -- ./game --level 3
   glstatewatch run --library 'libmpv.so*' --frames 600 -- ./game
   glstatewatch run --function 'Overlay::*' --restore -- ./game)";
 
@@ -45,6 +47,15 @@ CLI::Validator not_empty() {
   return {[](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, ""};
 }
 
+CLI::Validator party_rule() {
+  return {[](const std::string& text) {
+            return report::parse_party_rule(text)
+                       ? ""
+                       : "expected " + std::string(report::kPartyRuleForm) + ", not \"" + text + '"';
+          },
+          ""};
+}
+
 void add_globs(CLI::App& app, const std::string& name, std::vector<std::string>& globs,
                const std::string& help) {
   app.add_option(name, globs, help + "; repeatable")
@@ -58,6 +69,15 @@ void add_run_options(CLI::App& app, RunOptions& run) {
   app.add_option("--report", run.report, "Where the merged report goes (default glstatewatch.json)")
       ->type_name("PATH")
       ->check(not_empty());
+  app.add_flag("--auto", run.automatic, "Find the host and its guests, and watch each visit by a guest")
+      ->envname("GLSTATEWATCH_AUTO");
+  app.add_option("--party", run.party_rules,
+                 "For --auto: a matching library, or function if GLOB ends in (), is the host, a helper, an "
+                 "interpreter, or a guest of this name; repeatable")
+      ->type_name("NAME=GLOB")
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->check(party_rule());
   add_globs(app, "--group", run.groups, "Watch debug groups with a matching label");
   add_globs(app, "--library", run.libraries, "Watch calls into a matching shared library");
   add_globs(app, "--function", run.functions, "Watch calls of a matching function");
@@ -87,10 +107,10 @@ void add_judging_options(CLI::App& app, Options& options) {
     if (!fail_on) throw CLI::ValidationError("--fail-on", name + " not in {error,warning,used,visible}");
     options.fail_on = *fail_on;
   };
-  app.add_option_function<std::string>(
-         "--fail-on", set_fail_on,
-         "What fails the check (default error); used lets pass leaks that nothing read, and visible "
-         "also those that change no pixel")
+  app.add_option_function<std::string>("--fail-on", set_fail_on,
+                                       "What fails the check (default error, or visible with --auto); used "
+                                       "lets pass leaks that nothing read, and visible "
+                                       "also those that change no pixel")
       ->type_name("{error,warning,used,visible}")
       ->envname("GLSTATEWATCH_FAIL_ON");
   app.add_flag("-v,--verbose", options.verbose, "Print every warning and whole stacks");
@@ -169,6 +189,8 @@ int dispatch(std::vector<std::string> arguments) {
   }
   const CLI::App& chosen = *app.get_subcommands().front();
   if (chosen.get_name() == "run") options.run.command = program_from(chosen.remaining(), program_words);
+  if (!options.run.party_rules.empty() && !options.run.automatic)
+    throw std::runtime_error("--party corrects --auto, which is not given");
   const std::map<std::string, int (*)(const Options&)> commands{
       {"run", run}, {"show", show}, {"check", check}, {"suppress", suppress}, {"fix", fix}};
   return commands.at(chosen.get_name())(options);

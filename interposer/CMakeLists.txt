@@ -26,7 +26,7 @@ set_source_files_properties(platform/${cpu}/stubs.S PROPERTIES OBJECT_DEPENDS "$
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^report/|^platform/.*/")
-file(GLOB system_sources CONFIGURE_DEPENDS platform/${cpu}/*.cpp platform/glibc/*.cpp)
+file(GLOB system_sources CONFIGURE_DEPENDS platform/${cpu}/*.cpp platform/glibc/*.cpp platform/libraries/*.cpp)
 add_library(glstatewatch SHARED platform/${cpu}/stubs.S ${sources} ${system_sources} ${generated})
 set_target_properties(glstatewatch PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"

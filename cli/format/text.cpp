@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "cli/format/formats.hpp"
 #include "cli/format/source_lines.hpp"
@@ -31,6 +32,7 @@ struct TextWriter {
   bool whole_stacks = false;
   SourceLines* sources = nullptr;
   std::string text;
+  std::span<const report::Party> parties;
 
   [[nodiscard]] std::string painted(std::string_view style, const std::string& words) const {
     return colour ? "\x1b[" + std::string(style) + 'm' + words + "\x1b[0m" : words;
@@ -58,16 +60,27 @@ struct TextWriter {
     }
   }
 
-  void add_call(const std::string& label, const std::optional<report::Call>& call) {
+  // Up to the first real frame in one of the `modules`, since those before it are a helper's.
+  void add_call(const std::string& label, const std::optional<report::Call>& call,
+                const std::vector<std::string>& modules = {}) {
     if (!call) return;
     add_row(label, report::printable(call->call));
-    for (const report::Frame& frame : call->stack) {
-      add_row("", report::place_of(frame) + (frame.inlined ? " (inlined)" : ""));
-      const std::string source =
-          sources != nullptr && &frame == call->stack.data() ? sources->line_at(frame) : "";
+    const std::vector<report::Frame>& stack = call->stack;
+    auto first = std::ranges::find_first_of(stack, modules, {}, &report::Frame::module);
+    if (first == stack.end()) first = stack.begin();
+    // The line that calls an inlined wrapper says more than the wrapper's.
+    while (first != stack.end() && first->inlined && first->file.starts_with("/usr/include/")) ++first;
+    for (auto frame = stack.begin(); frame != stack.end(); ++frame) {
+      add_row("", report::place_of(*frame) + (frame->inlined ? " (inlined)" : ""));
+      const std::string source = sources != nullptr && frame == first ? sources->line_at(*frame) : "";
       if (!source.empty()) add_row("", painted(kFaint, "| " + source));
-      if (!whole_stacks && !frame.inlined) break;
+      if (!whole_stacks && !frame->inlined && frame >= first) break;
     }
+  }
+
+  [[nodiscard]] std::vector<std::string> modules_of_guest(const Finding& finding) const {
+    const auto guest = std::ranges::find(parties, finding.region, &report::Party::name);
+    return guest == parties.end() ? std::vector<std::string>() : guest->modules;
   }
 
   void add_block(const Block& block) {
@@ -76,7 +89,8 @@ struct TextWriter {
     text += painted(lead.suppressed ? kFaint : unsuppressed, label_of(lead) + ':') + ' ' +
             painted(kBold, report::headline_of(lead)) + " (" + frequency_of(block) + ")\n";
     add_values(block);
-    add_call("set by", lead.set_by);
+    add_call("set by", lead.set_by,
+             report::is_state_leak(lead.kind) ? modules_of_guest(lead) : std::vector<std::string>());
     add_call("used by", lead.used_by);
     add_row("used by", why_unused(lead));
     add_call("tried at", other_call_of_proof(lead));
@@ -89,8 +103,38 @@ struct TextWriter {
   }
 };
 
+// Nobody asked --auto about this guest, and most leave a dozen values that the host sets again.
+bool is_folded_as_unused(const Block& block, const View& view) {
+  const Finding& lead = block.lead();
+  return !view.parties.empty() && !view.verbose && !block.fails && !lead.suppressed &&
+         report::is_state_leak(lead.kind) && !lead.used_by && !lead.proof;
+}
+
+std::string first_names(std::vector<std::string> names) {
+  if (names.size() > kMaxFoldedNames) {
+    names.resize(kMaxFoldedNames);
+    names.emplace_back("...");
+  }
+  return report::joined(names, ", ");
+}
+
+void add_unused_leaks(TextWriter& writer, const View& view) {
+  for (const RegionView& region : view.regions) {
+    std::vector<std::string> names;
+    for (const std::size_t position : region.blocks) {
+      if (!is_folded_as_unused(view.blocks[position], view)) continue;
+      for (const Finding& finding : view.blocks[position].findings)
+        names.push_back(report::subject_of(finding));
+    }
+    if (names.empty()) continue;
+    writer.text += fmt::format("{} {} leaks {} that no later call read: {}\n\n",
+                               writer.painted(kGreen, "unused:"), report::in_quotes(region.region.name),
+                               report::counted(names.size(), "value"), first_names(names));
+  }
+}
+
 bool is_folded(const Block& block, const View& view) {
-  if (is_folded_as_harmless(block, view)) return true;
+  if (is_folded_as_harmless(block, view) || is_folded_as_unused(block, view)) return true;
   if (view.verbose || block.fails) return false;
   return block.lead().suppressed ||
          (!report::is_visible(block.lead()) && !report::info_of(block.lead().kind).folded.empty());
@@ -102,19 +146,15 @@ std::string folded_warnings(const View& view, const RegionView& region, const re
   for (const std::size_t position : region.blocks) {
     const Block& block = view.blocks[position];
     if (!is_folded(block, view) || block.lead().suppressed || block.lead().kind != kind.kind) continue;
-    if (is_folded_as_harmless(block, view)) continue;
+    if (is_folded_as_harmless(block, view) || is_folded_as_unused(block, view)) continue;
     for (const Finding& finding : block.findings) {
       names.push_back(report::worded(kind.folded_item, finding));
     }
   }
   if (names.empty()) return {};
   const std::string values = report::counted(names.size(), "value");
-  if (names.size() > kMaxFoldedNames) {
-    names.resize(kMaxFoldedNames);
-    names.emplace_back("...");
-  }
   return fmt::format("{} {}: {}", report::in_quotes(region.region.name),
-                     fmt::format(fmt::runtime(kind.folded), values), report::joined(names, ", "));
+                     fmt::format(fmt::runtime(kind.folded), values), first_names(names));
 }
 
 void add_folded_warnings(TextWriter& writer, const View& view) {
@@ -136,20 +176,21 @@ std::string_view style_of(report::Verdict verdict) {
 }  // namespace
 
 std::string plain_text(const Block& block, bool whole_stacks) {
-  TextWriter writer{false, whole_stacks, nullptr, ""};
+  TextWriter writer{false, whole_stacks, nullptr, "", {}};
   writer.add_block(block);
   return writer.text;
 }
 
 std::string as_text(const View& view) {
   SourceLines sources(view.source_root);
-  TextWriter writer{view.colour, view.verbose, &sources, ""};
+  TextWriter writer{view.colour, view.verbose, &sources, "", view.parties};
   for (const Block& block : view.blocks) {
     if (is_folded(block, view)) continue;
     writer.add_block(block);
     writer.text += '\n';
   }
   add_folded_warnings(writer, view);
+  add_unused_leaks(writer, view);
   if (const std::string line = harmless_line(view); !line.empty())
     writer.text += writer.painted(kGreen, "harmless:") + ' ' + line + "\n\n";
   for (const std::string& note : view.notes)

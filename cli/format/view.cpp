@@ -116,9 +116,10 @@ void rank_by_evidence(report::Report& report, report::FailOn fail_on) {
 View view_of(report::Report report, const std::vector<std::string>& unused_rules, const Options& options,
              bool colour) {
   View view;
-  view.verdict = report::verdict(report, options.fail_on);
+  const report::FailOn fail_on = options.policy(report.automatic);
+  view.verdict = report::verdict(report, fail_on);
   view.whole = view.verdict != report::Verdict::none && report::obstacles(report).empty();
-  view.summary = report::summary(report, options.fail_on);
+  view.summary = report::summary(report, fail_on);
   for (const std::string& note : report.notes) view.notes.push_back(report::printable(note));
   view.notes.insert(view.notes.end(), unused_rules.begin(), unused_rules.end());
   view.source_root = source_root_for(options);
@@ -128,9 +129,10 @@ View view_of(report::Report report, const std::vector<std::string>& unused_rules
     make_files_relative(finding.used_by, root_with_slash, view);
     if (finding.proof) make_files_relative(finding.proof->call, root_with_slash, view);
   }
-  view.blocks = blocks_of(std::move(report.findings), options.fail_on);
+  view.blocks = blocks_of(std::move(report.findings), fail_on);
   view.regions = regions_of(report.regions, view.blocks);
   view.processes = std::move(report.processes);
+  if (report.automatic) view.parties = std::move(report.parties);
   view.verbose = options.verbose;
   view.colour = colour;
   return view;

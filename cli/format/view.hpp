@@ -39,7 +39,8 @@ struct View {
   std::vector<Block> blocks;  // The most harmful first.
   std::vector<RegionView> regions;
   std::vector<report::Process> processes;
-  std::vector<std::string> notes;  // Printable, as is the summary.
+  std::vector<report::Party> parties;  // Empty unless --auto chose the regions.
+  std::vector<std::string> notes;      // Printable, as is the summary.
   std::vector<std::string> summary;
   std::filesystem::path source_root;  // Source files below it have been made relative to it.
   std::set<std::string> own_files;    // Those files.

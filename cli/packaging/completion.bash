@@ -22,14 +22,14 @@ _glstatewatch() {
     --fail-on) choices="error warning used visible" ;;
     --source-root) _filedir -d; return ;;
     --report | --suppressions) _filedir; return ;;
-    --group | --library | --function | --frames | --timeout | --linger) return ;;
+    --party | --group | --library | --function | --frames | --timeout | --linger) return ;;
     *)
       $split && return
       if ((cword == 1)); then
         choices="run show check suppress fix --help --version"
       elif [[ ${words[1]} == run ]]; then
-        choices="-- --report --group --library --function --frames --timeout --linger --restore --isolate
-                 --prove --capture $judging --help"
+        choices="-- --report --auto --party --group --library --function --frames --timeout --linger
+                 --restore --isolate --prove --capture $judging --help"
       elif [[ $cur != -* ]]; then
         _filedir json
         return

@@ -67,13 +67,15 @@ std::vector<std::string> watched_environment(const Options& options, const fs::p
       {"GROUP", comma_separated(run.groups)},
       {"LIBRARY", comma_separated(run.libraries)},
       {"FUNCTION", comma_separated(run.functions)},
+      {"AUTO", run.automatic ? "1" : ""},
+      {"PARTY", comma_separated(run.party_rules)},
       {"FRAMES", run.frames > 0 ? fmt::format("{}", run.frames) : ""},
       {"CAPTURE", run.capture},
       {"RESTORE", run.restore ? "1" : ""},
       {"ISOLATE", run.isolate ? "1" : ""},
       {"PROVE", run.prove ? "1" : ""},
       {"SUPPRESSIONS", rules_can_be_read_again ? fs::absolute(options.suppressions).string() : ""},
-      {"FAIL_ON", std::string(report::name_of(options.fail_on))}};
+      {"FAIL_ON", std::string(report::name_of(options.policy(run.automatic)))}};
   for (const auto& [option, value] : settings) {
     if (!value.empty()) variables["GLSTATEWATCH_" + option] = value;
   }

@@ -39,6 +39,7 @@ std::error_code claim(report::ReportFile& file) {
 
 void add_outcome(report::Report& report, const Outcome& outcome, const RunOptions& options) {
   report.ending = outcome.ending;
+  report.automatic = report.automatic || options.automatic;
   if (report.selection.empty()) report.selection = {options.libraries, options.functions, options.groups};
   for (report::Process& process : report.processes) {
     if (outcome.stopped.contains(static_cast<pid_t>(process.pid))) process.stopped = true;
@@ -73,7 +74,7 @@ int run(const Options& options) {
     for (report::Finding& finding : report.findings) suppressions->apply(finding);
     unused_rules = suppressions->unused();
   }
-  rank_by_evidence(report, options.fail_on);
+  rank_by_evidence(report, options.policy(report.automatic));
   if (const std::error_code error = file.rewrite(report, /*leave_room=*/false)) {
     report.gaps.push_back(cannot_write(file, error));
   }

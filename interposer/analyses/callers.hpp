@@ -1,6 +1,7 @@
 // Counts GL calls by module until the first region, to tell a user who has none what to watch.
 #pragma once
 
+#include "parties/learning.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
@@ -36,7 +37,10 @@ struct Callers {
       return;
     }
     CallerCounter*& counter = data_of<OfStack>(call.stack()).counter;
-    if (counter == nullptr) counter = &call.thread.ledger->caller(call.stack().frames.front());
+    if (counter == nullptr) {
+      counter = &call.thread.ledger->caller(call.stack().frames.front());
+      if (!options().selects_code()) PartyLearning::examine(call);
+    }
     counter->calls.add();
     // With no region yet, only the selection makes a call the SDK's.
     if (call.party == Party::sdk) counter->selected.store(true, std::memory_order_relaxed);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parties/handovers.hpp"
 #include "rows.hpp"
 
 namespace glstatewatch {
@@ -56,6 +57,7 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
     return;
   Subject subject{row, record.place};
   subject.place.index = alike ? kEveryIndex : record.place.index + at;
+  if (run.terms.interleaves && is_no_leak_of_guest(run, subject, before, after)) return;
   const CallRef& setter = mark.blamed || !run.isolated ? mark.blamed : mark.writer;
   const Module* unless_engine = record.whose.unless_engine;
   FindingKey key =
@@ -78,6 +80,7 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
       followed);
   if (!restored && run.restores) counter.unrestored = true;
   if (!restored && !followed) counter.unfollowed.store(true, std::memory_order_relaxed);
+  if (run.home->drawn_in_by_host) counter.where_host_draws.store(true, std::memory_order_relaxed);
   if (counter.author.sdk == nullptr) counter.author = {run.sdk, key.setter, run.opened_from};
   if (followed) announce(LeakLeft{thread, run, counter, subject, record.object, before, after});
 }

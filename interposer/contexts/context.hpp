@@ -88,6 +88,7 @@ struct Context {
   bool has_gl = false;  // Of a version that the table covers.
   bool lost = false;
   bool used_by_host = false;
+  bool drawn_in_by_host = false;  // Other than by clearing. Known only under --auto.
   bool has_one_error_flag = false;
 
   // State that has no getter, or whose getter consumes it.

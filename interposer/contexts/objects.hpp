@@ -31,7 +31,8 @@ struct ObjectKey {
 
 struct Origin {
   const Module* creator = nullptr;
-  std::uint64_t run = 0;  // The serial number of the run that created it; 0 outside regions.
+  std::uint64_t run = 0;             // The serial number of the run that created it; 0 outside regions.
+  const std::string* sdk = nullptr;  // Of that run.
 };
 
 struct ObjectFacts {
@@ -68,6 +69,14 @@ class ObjectTable {
     if (found == objects_.end()) return unseen(type, name);
     note_alive(found->second);
     return found->second;
+  }
+
+  // For an SDK that turns out to be part of the host.
+  void give_to_host(const std::string* sdk) {
+    const std::scoped_lock lock(mutex_);
+    for (auto& [name, object] : objects_) {
+      if (object.origin && object.origin->sdk == sdk) object.origin = {object.origin->creator};
+    }
   }
 
   Object remove(ObjectType type, std::uint64_t name) {

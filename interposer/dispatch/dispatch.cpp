@@ -136,6 +136,7 @@ template void announce(const RunJudged&);
 template void announce(const SettingTouched&);
 template void announce(const StacksForgotten&);
 template void announce(const StateInherited&);
+template void announce(const StateStale&);
 template void announce(const StrayEnd&);
 template void announce(const ThreadEnding&);
 

@@ -9,6 +9,7 @@
 #include "contexts/registry.hpp"
 #include "dispatch/sites.hpp"
 #include "findings/upkeep.hpp"
+#include "parties/roster.hpp"
 #include "platform/own_stack.hpp"
 #include "platform/system.hpp"
 #include "platform/unwinding.hpp"
@@ -74,8 +75,9 @@ void at_exit(int status) {
   end_process_now(verdict);
 }
 
-std::array<Mutex*, 5> global_locks() {
-  return {&journal().mutex, &registry().mutex, &patterns_mutex(), &modules_mutex(), &heap_mutex()};
+std::array<Mutex*, 6> global_locks() {
+  return {&parties::roster_mutex(), &journal().mutex, &registry().mutex,
+          &patterns_mutex(),        &modules_mutex(), &heap_mutex()};
 }
 
 void before_fork() {

@@ -18,6 +18,7 @@
 #include "analyses/proof/proof.hpp"
 #include "analyses/unbalanced.hpp"
 #include "dispatch/step_list.hpp"
+#include "parties/learning.hpp"
 #include "recording/audit.hpp"
 #include "recording/changes/unrecorded_changes.hpp"
 #include "recording/engines.hpp"
@@ -33,7 +34,9 @@
 #include "regions/fibers.hpp"
 #include "regions/groups.hpp"
 #include "regions/loans.hpp"
+#include "regions/lone_selection.hpp"
 #include "regions/markers.hpp"
+#include "regions/overlays.hpp"
 #include "regions/pending_runs.hpp"
 #include "regions/selected_code.hpp"
 #include "regions/skipped_runs.hpp"
@@ -45,14 +48,14 @@ using Steps = StepList<
     // taken.
     Switching, Loans, Healing,
     // Which run a call belongs to.
-    Fibers, PendingRuns, SelectedCode, Markers, Groups, SkippedRuns, Audits,
+    Fibers, PendingRuns, PartyLearning, SelectedCode, Overlays, Markers, Groups, SkippedRuns, Audits,
     // These look at the state as a call finds it, before the recorder marks what the call writes.
     ErrorKeeper, Harm, Conflicts, Inheritance, Proof,
     // Legacy comes last, since after it a glBegin counts as open and nothing can be read.
     UnrecordedChanges, Recorder, Engines, ObjectLifetimes, Legacy,
     // In any order.
-    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LookUps, MissingContexts,
-    PendingErrors, PersistentMaps, Unbalanced, Untracked, WindowObjects,
+    Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LoneSelection, LookUps,
+    MissingContexts, PendingErrors, PersistentMaps, Unbalanced, Untracked, WindowObjects,
     // It may end the process.
     Frames>;
 

@@ -41,6 +41,7 @@ void Journal::add_context(report::ContextInfo context) {
   if (!file_) {
     report_.processes.push_back({getpid(), {}, 0, false, false, {}});
     report_.selection = {options().libraries, options().functions, options().groups};
+    report_.automatic = options().automatic;
     report_.processes.front().unfinished = has_regions;
     for (const std::string& complaint : options().complaints) log(Level::error, complaint);
     for (const std::string& sentence : report_.notes) log(Level::warning, report::printable(sentence));
@@ -53,10 +54,8 @@ void Journal::add_context(report::ContextInfo context) {
     if (options().prove) suppressions_.await_proofs();
     report_.processes.front().command = command_line();
     file_.emplace(choose_report_path(forked_journal != nullptr));
-    for (FindingEntry& entry : findings_) {
-      suppressions_.apply(entry.finding);
-      tell_of(entry.finding);
-    }
+    for (FindingEntry& entry : findings_) suppressions_.apply(entry.finding);
+    if (!options().automatic) tell_of_all();
   }
   auto& contexts = report_.processes.front().contexts;
   const auto same = [&](const report::ContextInfo& old) {
@@ -119,7 +118,7 @@ FindingCounter& Journal::add_finding(report::Finding finding, const Module* unle
 }
 
 void Journal::tell_of(const report::Finding& finding) {
-  if (finding.suppressed) return;
+  if (!tells_ || finding.suppressed || withdrawn_.contains(finding.region)) return;
   const std::string line = report::one_line(finding);
   if (is_error(finding.kind) || options().fail_on == report::FailOn::warning) {
     log(Level::info, line);
@@ -132,8 +131,30 @@ void Journal::tell_of(const report::Finding& finding) {
   }
 }
 
+void Journal::tell_of_all() {
+  if (!file_ || std::exchange(tells_, true)) return;
+  for (const FindingEntry& entry : findings_) {
+    if (entry.unless_engine == nullptr && !entry.counters.empty()) tell_of(entry.finding);
+  }
+}
+
+void Journal::start_telling() {
+  const std::scoped_lock lock(mutex);
+  const Undisturbed undisturbed;
+  tell_of_all();
+}
+
+void Journal::set_parties(std::vector<report::Party> parties, std::set<std::string> withdrawn) {
+  const std::scoped_lock lock(mutex);
+  report_.parties = std::move(parties);
+  changed_ = true;
+  if (withdrawn == withdrawn_) return;
+  withdrawn_ = std::move(withdrawn);
+  rewrite();
+}
+
 void Journal::publish(FindingEntry& entry) {
-  if (!file_ || finished_) return;
+  if (!file_ || finished_ || withdrawn_.contains(entry.finding.region)) return;
   const Undisturbed undisturbed;
   if (!file_->append(entry.finding)) {
     if (!write_failed_ || may_rewrite_now()) rewrite();
@@ -258,6 +279,7 @@ bool Journal::finish(Ending ending, int status) {
       add_gap("a run of region " + report::in_quotes(region.name) +
               " was still open at the end, and was not judged");
   }
+  tell_of_all();
   rewrite(false);
   finished_ = true;
   report::Report whole = to_report();

@@ -58,6 +58,12 @@ class Journal {
 
   CallerCounter& add_caller(const Module* module, const std::string& function);
 
+  // The regions in `withdrawn` were taken for guests and are none. They and their findings are left out for
+  // as long as that holds.
+  [[gnu::cold]] void set_parties(std::vector<report::Party> parties, std::set<std::string> withdrawn);
+  // Under --auto no finding is printed until this is called, since the first may yet be withdrawn.
+  [[gnu::cold]] void start_telling();
+
   // The caller holds the lock.
   void add_provisional(const Provisional& source) { provisional_.push_back(&source); }
   [[nodiscard]] std::uint64_t runs_of(const std::string& region) const;
@@ -85,6 +91,7 @@ class Journal {
   using Clock = std::chrono::steady_clock;
 
   void tell_of(const report::Finding& finding);
+  void tell_of_all();
   void publish(FindingEntry& entry);
   [[nodiscard]] bool may_rewrite_now() const;
   void rewrite(bool leave_room = true);
@@ -96,6 +103,7 @@ class Journal {
   report::Report report_;  // Without its regions, callers and findings.
   std::optional<report::ReportFile> file_;
   report::Suppressions suppressions_;
+  bool tells_ = false;
   bool finished_ = false;
   bool any_run_ended_ = false;
   bool write_failed_ = false;
@@ -113,6 +121,7 @@ class Journal {
   std::deque<CallerCounter> callers_;
   std::vector<const Provisional*> provisional_;
   std::set<std::string> notes_;
+  std::set<std::string> withdrawn_;
   std::set<std::pair<std::string, report::Kind>> announced_warnings_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "findings/journal.hpp"
 #include "support/flat_index.hpp"
+#include "support/options.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -28,6 +29,12 @@ std::vector<report::Caller> by_module(const std::deque<CallerCounter>& counters)
   }
   std::ranges::sort(modules, std::greater(), &report::Caller::calls);
   return modules;
+}
+
+// Most guests leave values that their host never reads, and a game is mostly ended by a stop.
+bool has_had_its_chance(const FindingCounter& leak, const report::Finding& finding, std::uint64_t frames) {
+  return options().automatic && options().fail_on == report::FailOn::visible &&
+         (!leak.where_host_draws || frames >= finding.first_frame + 2);
 }
 
 }  // namespace
@@ -65,7 +72,7 @@ report::Report Journal::to_report() {
     bool unfollowed = false;
     for (const FindingCounter* counter : entry.counters) {
       count += counter->count.get();
-      live = live || counter->live > 0;
+      live = live || (counter->live > 0 && !has_had_its_chance(*counter, finding, frames));
       unfollowed = unfollowed || counter->unfollowed;
       if (counter->unrestored) finding.restored = false;
     }
@@ -83,6 +90,9 @@ report::Report Journal::to_report() {
       whole.findings.push_back(std::move(*finding));
     }
   }
+  std::erase_if(whole.regions, [&](const report::Region& each) { return withdrawn_.contains(each.name); });
+  std::erase_if(whole.findings,
+                [&](const report::Finding& each) { return withdrawn_.contains(each.region); });
   return whole;
 }
 

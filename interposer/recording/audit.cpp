@@ -16,6 +16,7 @@ namespace {
 // Whether the region has changed state by calls that no hook saw.
 struct Bypassing {
   bool seen = false;
+  bool expected = false;
 };
 
 // An audit costs as much as a thousand small runs, so a thread makes only so many after a region's first.
@@ -102,11 +103,16 @@ void Audits::on(const RunBegan& event) {
   const Capture capture = options().capture;
   const bool audited = capture == Capture::full || is_audited(event.thread, *run.region);
   if (audited) run.checks_each_call = true;
-  if (capture == Capture::touched || !(audited || run.region->attachments.find<Bypassing>() != nullptr))
-    return;
+  const auto* bypassing = run.region->attachments.find<Bypassing>();
+  const bool is_bypassed = bypassing != nullptr && (bypassing->seen || bypassing->expected);
+  if (capture == Capture::touched || !(audited || is_bypassed)) return;
   run.baseline = table::capture(run.home->driver, glstate::Selection::everything());
   discard_own_errors(*run.home);
   if (run.baseline.valid()) run.log.keep_each_index(run.home->gl());
+}
+
+void expect_bypassing(RegionCounter& region, bool expected) {
+  data_of<Bypassing>(region).expected = expected;
 }
 
 void audit(Run& run) {
@@ -130,9 +136,10 @@ void audit(Run& run) {
         }
       });
   if (!bypassed || std::exchange(data_of<Bypassing>(*run.region).seen, true)) return;
-  journal().note("region \"" + run.region->name +
-                 "\" changes state by calls that bypass the shim, as an RTLD_DEEPBIND plugin's do; "
-                 "such changes have no set_by, and only a full capture finds them");
+  journal().note(
+      "region \"" + run.region->name +
+      "\" changes state by calls that bypass the shim, as an overlay's or an RTLD_DEEPBIND plugin's may; "
+      "such changes have no set_by, and only a full capture finds them");
 }
 
 }  // namespace glstatewatch

@@ -10,6 +10,9 @@ struct Audits {
   static void on(const RunBegan& event);
 };
 
+// For a region whose calls may all pass the shim by, so that each run is checked in full.
+void expect_bypassing(RegionCounter& region, bool expected);
+
 // Enters in the run's log, without blame, what differs from its baseline and from what the log knows.
 void audit(Run& run);
 

@@ -16,8 +16,9 @@ void created(Call& call, ObjectType type, std::uint64_t name) {
   Context& context = call.context();
   if (type == ObjectType::program) ++context.share->links;  // Its name may have been another's.
   const Run* run = call.thread.innermost;
-  Object object =
-      context.objects(type).make(type, name, {call.stack().caller(), run != nullptr ? run->serial : 0});
+  const Module* creator = call.stack().caller();
+  Object object = context.objects(type).make(
+      type, name, run != nullptr ? Origin{creator, run->serial, run->sdk} : Origin{creator});
   announce(ObjectMade{call, object});
   context.objects(type).add(std::move(object));
 }

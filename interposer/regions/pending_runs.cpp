@@ -71,7 +71,9 @@ void PendingRuns::on(const RunBegan& event) {
 
 void PendingRuns::on(const RunJudged& event) {
   if (event.run.opener == Opener::selected_code && Membership::own != nullptr)
-    Membership::own->pending.store(false, std::memory_order_relaxed);
+    Membership::own->pending.store(
+        event.thread.depth > 1 && event.thread.runs[event.thread.depth - 2]->guest != nullptr,
+        std::memory_order_relaxed);
 }
 
 // Only its own thread can read a context. While the lock is held, no member's thread ends.
@@ -88,7 +90,7 @@ void PendingRuns::on(const Forked& /*event*/) {
 }
 
 void end_pending_run(Thread& thread) {
-  if (thread.top != nullptr && thread.top->opener == Opener::selected_code) end_run(thread, *thread.top);
+  while (thread.top != nullptr && thread.top->opener == Opener::selected_code) end_run(thread, *thread.top);
 }
 
 }  // namespace glstatewatch

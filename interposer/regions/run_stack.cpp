@@ -85,7 +85,7 @@ RegionCounter* region_named(Thread& thread, std::string_view name) {
   return region;
 }
 
-Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk) {
+Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk, Terms terms) {
   Thread& thread = call.thread;
   if (thread.depth == report::kMaxNesting) {
     journal().truncate(
@@ -99,6 +99,8 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   Run& run = *thread.runs[thread.depth++];
   run.region = region;
   run.opener = opener;
+  run.terms = terms;
+  run.has_worked = false;
   run.serial = ++thread.next_serial;
   run.opened_from = reinterpret_cast<const void*>(call.return_address());
   run.fiber = call.fiber();

@@ -26,7 +26,8 @@ void change_runs_routinely(Call& call, Change change) {
 RegionCounter* region_named(Thread& thread, std::string_view name);
 
 // Null if regions nest too deeply. Without `sdk`, the region's name stands for it.
-Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk = nullptr);
+Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk = nullptr,
+               Terms terms = {});
 
 // A run in a context that the host never uses. It counts, and no state is judged.
 void begin_run_in_own_context(Call& call, RegionCounter* region);

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "calls/uses.hpp"
+#include "parties/learning.hpp"
 #include "platform/own_stack.hpp"
 #include "process/stack_paths.hpp"
+#include "regions/lone_selection.hpp"
 #include "regions/run_stack.hpp"
 #include "regions/selection.hpp"
 
@@ -14,8 +16,16 @@ namespace glstatewatch {
 namespace {
 
 struct OfStack {
-  bool examined = false;
-  const StackFrame* selected = nullptr;  // The outermost frame that matches.
+  [[nodiscard]] bool is_in_visit_of(const void* party) const {
+    return party == guest || std::ranges::count(visitors, party) != 0;
+  }
+
+  std::uint32_t revision = 0;             // Of the parties' roles, when it was examined.
+  const void* guest = nullptr;            // As Run::guest. Null if the host's code makes the call.
+  const StackFrame* selected = nullptr;   // The guest's outermost frame.
+  parties::Participant* found = nullptr;  // If it was --auto that found the guest.
+  std::vector<const void*> visitors;      // The guests whose frames are around the call.
+  bool works = false;
   RegionCounter* region = nullptr;
 };
 
@@ -24,12 +34,28 @@ struct OfThread {
 
   const Stack* stack = nullptr;  // Of the open run's last call.
   StackPaths host_stacks;
+  std::uint32_t revision = 0;  // For which they hold.
 };
 
-[[gnu::noinline]] void examine(const Stack& stack, OfStack& known) {
-  known.examined = true;
+void attribute_to_party(Call& call, OfStack& known) {
+  const parties::Attribution attribution = PartyLearning::examine(call);
+  known.revision = attribution.revision;
+  known.guest = known.found = attribution.maker.guest;
+  known.selected = attribution.maker.entry;
+  known.works = attribution.deed >= parties::Deed::works;
+  for (const parties::Visit& visit : attribution.visitors) known.visitors.push_back(visit.guest);
+}
+
+[[gnu::noinline]] void examine(Call& call, OfStack& known) {
+  const Stack& stack = call.stack();
+  known = {};
+  known.revision = parties::revision;
+  if (options().automatic) attribute_to_party(call, known);
   for (const StackFrame& frame : stack.frames) {
-    if (is_selected(frame)) known.selected = &frame;
+    if (!options().names_code() || !is_selected(frame)) continue;
+    known.guest = named_code();
+    known.selected = &frame;
+    known.found = nullptr;
   }
   if (stack.too_deep && known.selected == nullptr)
     journal().gap(fmt::format(
@@ -60,16 +86,91 @@ bool goes_on_after_yielding(const Stack& stack, const OfStack& known) {
 void begin(Call& call, OfStack& known) {
   const Module& module = *known.selected->module;
   if (known.region == nullptr) {
-    const std::string function = function_name(*known.selected);
-    known.region = region_named(call.thread, function.empty() ? module.name : function);
+    const std::string name = known.found != nullptr ? known.found->name : function_name(*known.selected);
+    known.region = region_named(call.thread, name.empty() ? module.name : name);
   }
-  if (!call.thread.context) {
+  Thread& thread = call.thread;
+  const std::size_t depth = thread.depth;
+  if (!thread.context) {
     if (known.region != nullptr) announce(CalledWithoutContext{call, *known.region});
-  } else if (call.thread.context->used_by_host) {
+  } else if (!thread.context->used_by_host) {
+    begin_run_in_own_context(call, known.region);
+  } else if (known.found == nullptr) {
     begin_run(call, known.region, Opener::selected_code, &module.path);
   } else {
-    begin_run_in_own_context(call, known.region);
+    begin_run(call, known.region, Opener::selected_code, &known.found->name, known.found->terms.load());
   }
+  if (thread.depth != depth) thread.top->guest = known.guest;
+}
+
+Run* run_of(const Thread& thread, const void* guest) {
+  for (const auto& run : thread.open_runs() | std::views::reverse) {
+    if (run->guest == guest) return run.get();
+  }
+  return nullptr;
+}
+
+// Ends the runs whose guest has returned. True if the call is still some guest's.
+bool end_finished_runs(Call& call, const OfStack& known, const OfThread& own) {
+  Thread& thread = call.thread;
+  const Stack& stack = call.stack();
+  while (Run* run = thread.innermost_opened_by(Opener::selected_code)) {
+    // The host shows its frame in nobody's visit.
+    const bool is_hosts_swap = known.guest == nullptr && call.behaviour.role == Role::swap;
+    if (known.is_in_visit_of(run->guest) && !is_hosts_swap) return true;
+    // A tail call returns straight to the host, through the slot by which the SDK was entered.
+    if (stack.links.front() == run->entered_by) return true;
+    // A marker that the SDK left open holds the run open.
+    if (run != thread.top) break;
+    if (run->fiber != nullptr && run->fiber != stack.fiber && has_not_returned(*run, own)) {
+      yielded_at.at(yields++ % yielded_at.size()) = run->entered_by.place();
+      give_up_yielded_run(thread);
+    } else {
+      end_run(thread, *run, &call);
+    }
+  }
+  return false;
+}
+
+void note_guests_call(Call& call, OfStack& known, OfThread& own) {
+  Thread& thread = call.thread;
+  const Behaviour& behaviour = call.behaviour;
+  call.party = Party::sdk;
+  Run* run = thread.top;
+  if (run == nullptr || run->guest != known.guest) {
+    if (run != nullptr) end_finished_runs(call, known, own);
+    run = run_of(thread, known.guest);
+  }
+  // A context that only the SDK ever uses is its own.
+  const bool may_begin = thread.context && thread.context->used_by_host && behaviour.role != Role::region_end;
+  if (run != nullptr && run == thread.top && run->in_own_context && (may_begin || !behaviour.is_gl))
+    end_run(thread, *std::exchange(run, nullptr));
+  if (run == nullptr) {
+    // A selection that makes all of the process's GL calls has no host to be judged against.
+    const bool works = thread.context
+                           ? behaviour.is_gl && Context::any_used_by_host.load(std::memory_order_relaxed)
+                           : needs_context(behaviour);
+    // Looking a function up makes no library a guest, nor does showing the frame.
+    const bool counts = known.found == nullptr || behaviour.is_gl || is_switch(behaviour.role);
+    if (counts && (may_begin || (works && thread.depth == 0)) && !goes_on_after_yielding(call.stack(), known))
+      begin(call, known);
+    run = run_of(thread, known.guest);
+  }
+  own.stack = &call.stack();
+  if (run == nullptr) return;
+  run->entered_by = known.selected->entered_by;
+  run->has_worked = run->has_worked || known.works;
+}
+
+void note_hosts_call(Call& call, const OfStack& known, OfThread& own) {
+  Thread& thread = call.thread;
+  const Stack& stack = call.stack();
+  if (stack.too_deep) return;
+  if (stack.fiber == nullptr) own.host_stacks.add(stack.links);
+  if (end_finished_runs(call, known, own) || !thread.context || !call.behaviour.is_gl) return;
+  thread.context->note_use_by_host();
+  thread.host_made_current = true;
+  LoneSelection::note_hosts_call(call);
 }
 
 }  // namespace
@@ -84,15 +185,18 @@ void SelectedCode::ask(Thread& thread, Needs& needs) {
 bool SelectedCode::on(const SettledCall& event) {
   Call& call = event.call;
   const Run* run = call.thread.run;
+  const std::uint32_t revision = parties::revision.load(std::memory_order_relaxed);
   if (run == nullptr) {
     auto* own = call.thread.attachments.find<OfThread>();
-    return own != nullptr && learns_nothing_from_host(call.thread) &&
+    return own != nullptr && own->revision == revision && learns_nothing_from_host(call.thread) &&
            own->host_stacks.recognises(call.frame.return_slot());
   }
   if (run->opener != Opener::selected_code) return false;
   const Stack* stack = call.known_stack();
   const auto* known = stack == nullptr ? nullptr : stack->attachments.find<OfStack>();
-  if (known == nullptr || known->selected == nullptr || known->selected->entered_by != run->entered_by)
+  if (known == nullptr || known->selected == nullptr || known->guest != run->guest ||
+      known->selected->entered_by != run->entered_by || (known->works && !run->has_worked) ||
+      known->revision != revision)
     return false;
   call.thread.attachments.find<OfThread>()->stack = stack;
   return true;
@@ -116,50 +220,14 @@ void SelectedCode::on(const CallArrives& event) {
   Call& call = event.call;
   Thread& thread = call.thread;
   auto& own = data_of<OfThread>(thread);
+  const std::uint32_t revision = parties::revision.load(std::memory_order_relaxed);
+  if (std::exchange(own.revision, revision) != revision) own.host_stacks.clear();
   if (learns_nothing_from_host(thread) && call.known_stack() == nullptr &&
       own.host_stacks.recognises(call.frame.return_slot()))
     return;
-  Stack& stack = call.stack();
-  auto& known = data_of<OfStack>(stack);
-  if (!known.examined) examine(stack, known);
-  Run* run = thread.innermost_opened_by(Opener::selected_code);
-  if (known.selected != nullptr) {
-    call.party = Party::sdk;
-    // A context that only the SDK ever uses is its own.
-    const bool may_begin =
-        thread.context && thread.context->used_by_host && call.behaviour.role != Role::region_end;
-    if (run != nullptr && run == thread.top && run->in_own_context && (may_begin || !call.behaviour.is_gl))
-      end_run(thread, *std::exchange(run, nullptr));
-    // A selection that makes all of the process's GL calls has no host to be judged against.
-    const bool works = thread.context
-                           ? call.behaviour.is_gl && Context::any_used_by_host.load(std::memory_order_relaxed)
-                           : needs_context(call.behaviour);
-    if (run == nullptr && (may_begin || (works && thread.depth == 0)) &&
-        !goes_on_after_yielding(stack, known)) {
-      begin(call, known);
-      run = thread.innermost_opened_by(Opener::selected_code);
-    }
-    own.stack = &stack;
-    if (run != nullptr) run->entered_by = known.selected->entered_by;
-    return;
-  }
-  if (stack.too_deep) return;
-  if (stack.fiber == nullptr) own.host_stacks.add(stack.links);
-  // A tail call returns straight to the host, through the slot by which the SDK was entered.
-  if (run != nullptr && stack.links.front() == run->entered_by) return;
-  // A marker that the SDK left open holds the run open.
-  if (run != nullptr && run == thread.top) {
-    if (run->fiber != nullptr && run->fiber != stack.fiber && has_not_returned(*run, own)) {
-      yielded_at.at(yields++ % yielded_at.size()) = run->entered_by.place();
-      give_up_yielded_run(thread);
-    } else {
-      end_run(thread, *run, &call);
-    }
-  }
-  if (thread.context && call.behaviour.is_gl) {
-    thread.context->note_use_by_host();
-    thread.host_made_current = true;
-  }
+  auto& known = data_of<OfStack>(call.stack());
+  if (known.revision != revision) examine(call, known);
+  known.guest != nullptr ? note_guests_call(call, known, own) : note_hosts_call(call, known, own);
 }
 
 void SelectedCode::on(const StacksForgotten& event) {

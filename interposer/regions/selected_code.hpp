@@ -1,5 +1,5 @@
 // Regions with no markers: a run begins at the first call from the code that --library or --function selects,
-// and ends before the host's next call.
+// or from a guest that --auto has found, and ends before the next call that is made outside that code.
 #pragma once
 
 #include "findings/upkeep.hpp"

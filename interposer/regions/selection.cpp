@@ -5,7 +5,7 @@
 #include <set>
 
 #include "findings/journal.hpp"
-#include "regions/patterns.hpp"
+#include "process/patterns.hpp"
 #include "report/text.hpp"
 #include "support/options.hpp"
 
@@ -61,11 +61,6 @@ Mutex& patterns_mutex() {
   return mutex;
 }
 
-std::string function_name(const StackFrame& frame) {
-  const auto symbol = frame.symbol();
-  return symbol && symbol->covers ? plain_function_name(symbol->name) : "";
-}
-
 bool is_selected(const StackFrame& frame) {
   const Module* module = frame.module;
   if (module == nullptr) return false;
@@ -73,15 +68,8 @@ bool is_selected(const StackFrame& frame) {
   const std::scoped_lock lock(patterns_mutex());
   const bool by_library =
       !module->is_executable &&
-      seen().libraries.try_all(options().libraries, module->name, [&](const std::string& pattern) {
-        return glob_matches(pattern, module->name) ||
-               glob_matches(pattern, module->path.substr(module->path.rfind('/') + 1)) ||
-               (pattern.find('/') != std::string::npos &&
-                glob_matches(pattern.starts_with('/')
-                                 ? pattern
-                                 : "*/" + pattern.substr(pattern.starts_with("./") ? 2 : 0),
-                             module->path));
-      });
+      seen().libraries.try_all(options().libraries, module->name,
+                               [&](const std::string& pattern) { return library_matches(pattern, *module); });
   const bool by_function =
       !function.empty() &&
       seen().functions.try_all(options().functions, function, [&](const std::string& pattern) {

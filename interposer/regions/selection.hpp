@@ -3,16 +3,19 @@
 
 #include <string>
 
-#include "process/stack.hpp"
+#include "process/patterns.hpp"
 #include "support/mutex.hpp"
 
 namespace glstatewatch {
 
+// All that --library and --function select is one guest. This is its Run::guest.
+inline const void* named_code() {
+  static constexpr char kIdentity = 0;
+  return &kIdentity;
+}
+
 bool is_selected(const StackFrame& frame);
 bool is_selected_group(const std::string& label);
-
-// As --function matches it; empty if no symbol covers the frame.
-std::string function_name(const StackFrame& frame);
 
 // Names each pattern that matched nothing, with what came nearest.
 void note_unmatched_patterns();

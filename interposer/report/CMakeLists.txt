@@ -11,6 +11,8 @@ add_library(glstatewatch_report STATIC
   kinds.cpp
   merge.cpp
   model.cpp
+  parties/lines.cpp
+  parties/rule.cpp
   report_file.cpp
   state_info.cpp
   summary/advice.cpp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -20,6 +21,7 @@ void add_count(std::uint64_t& total, std::uint64_t count) {
 std::string key_of(const Finding& finding) { return id_of(finding); }
 std::string key_of(const Region& region) { return region.name; }
 std::string key_of(const Caller& caller) { return caller.module; }
+std::string key_of(const Party& party) { return std::string(name_of(party.role)) + party.name; }
 std::string key_of(const std::string& note) { return note; }
 
 // A use that nobody put to the test may have done harm.
@@ -52,6 +54,18 @@ void absorb(Caller& first, const Caller& repeat) {
   if (first.function.empty()) first.function = repeat.function;
   first.selected = first.selected || repeat.selected;
   first.own_context = first.own_context && repeat.own_context;
+}
+
+void add_missing(std::vector<std::string>& names, const std::vector<std::string>& more) {
+  std::set<std::string> all(names.begin(), names.end());
+  all.insert(more.begin(), more.end());
+  names.assign(all.begin(), all.end());
+}
+
+void absorb(Party& first, const Party& repeat) {
+  add_missing(first.modules, repeat.modules);
+  add_missing(first.selection.libraries, repeat.selection.libraries);
+  add_missing(first.selection.functions, repeat.selection.functions);
 }
 
 void absorb(std::string& /*first*/, const std::string& /*repeat*/) {}
@@ -89,6 +103,8 @@ void Merger::add(Report part) {
   merge_list(whole_.selection.libraries, libraries_, part.selection.libraries);
   merge_list(whole_.selection.functions, functions_, part.selection.functions);
   merge_list(whole_.selection.groups, groups_, part.selection.groups);
+  whole_.automatic = whole_.automatic || part.automatic;
+  merge_list(whole_.parties, parties_, part.parties);
   merge_list(whole_.callers, callers_, part.callers);
   merge_list(whole_.gaps, gaps_, part.gaps);
   merge_list(whole_.notes, notes_, part.notes);

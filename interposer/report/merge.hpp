@@ -22,7 +22,7 @@ class Merger {
   using Positions = std::unordered_map<std::string, std::size_t>;
 
   Report whole_;
-  Positions callers_, regions_, findings_, gaps_, notes_, libraries_, functions_, groups_;
+  Positions callers_, regions_, findings_, gaps_, notes_, libraries_, functions_, groups_, parties_;
   bool regions_dropped_ = false;
   bool findings_dropped_ = false;
 };

@@ -1,6 +1,7 @@
 // A report as data. docs/report.md describes each field.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -151,10 +152,28 @@ struct Selection {
   [[nodiscard]] bool empty() const { return libraries.empty() && functions.empty() && groups.empty(); }
 };
 
+// Code that shares a context with other code, as --auto tells them apart.
+struct Party {
+  // A helper's calls count as its caller's.
+  enum class Role : std::uint8_t { host, guest, helper };
+
+  std::string name;  // Of a guest, also its region's.
+  Role role = Role::guest;
+  std::string reason;  // The evidence for its role, as a clause about it.
+  std::vector<std::string> modules;
+  Selection selection;       // What selects it without --auto. Empty if nothing can.
+  bool interpreter = false;  // All code in the language that it runs is this one party.
+};
+
+inline constexpr std::array<std::string_view, 3> kRoleNames{"host", "guest", "helper"};
+inline std::string_view name_of(Party::Role role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
+
 struct Report {
   bool truncated = false;  // A limit or a failed write lost findings, so the report cannot pass.
   std::optional<Ending> ending;
   Selection selection;
+  bool automatic = false;  // Otherwise `parties` are what --auto would have watched.
+  std::vector<Party> parties;
   std::vector<Process> processes;
   std::vector<Caller> callers;
   std::vector<Region> regions;

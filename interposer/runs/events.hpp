@@ -139,6 +139,16 @@ struct StateInherited {
   const Word* words;
 };
 
+// The call relies on a value that its SDK left, and finds the host's. Both are their setting's words.
+struct StateStale {
+  Call& call;
+  Run& run;
+  FindingCounter& counter;
+  const Subject& subject;
+  const Word* left;
+  const Word* words;
+};
+
 // A leaked value that stays in place. `words` are its setting's after the run.
 struct LeakLeft {
   Thread& thread;

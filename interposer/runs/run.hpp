@@ -27,6 +27,13 @@ struct Deletion {
   Ownership whose;
 };
 
+// What --auto knows of a guest as its run begins.
+struct Terms {
+  bool may_be_healed = true;
+  bool interleaves = false;  // Its calls and the host's may come from one function.
+  bool serves_host = false;  // It made the host's context, and the host may ask it to set state.
+};
+
 // Runs are reused, so that their buffers are. So is attached data, which its step resets when a run begins.
 struct Run {
   explicit Run(CallPool& pool) : log(pool) {}
@@ -76,6 +83,7 @@ struct Run {
 
   void clear() {
     home.reset();
+    guest = nullptr;
     last_switch = last_call = error_call = {};
     log.clear();
     if (baseline.valid()) baseline = {};
@@ -92,6 +100,7 @@ struct Run {
   std::uint64_t serial = 0;
   const void* opened_from = nullptr;
   Link entered_by;                // For selected code: where it returns to the host.
+  const void* guest = nullptr;    // Tells the runs of selected code apart, and is null for all others.
   const void* fiber = nullptr;    // Null on the thread's own stack.
   std::shared_ptr<Context> home;  // Null for a run that is skipped.
   Opener opener = Opener::marker;
@@ -101,6 +110,8 @@ struct Run {
   bool restores = false;          // What it leaks will be put back.
   bool isolated = false;          // It does not see the host's state.
   bool ended_readable = false;    // Its context was current at its end, and could be read.
+  Terms terms;
+  bool has_worked = false;  // A guest that serves the host has done more than set state.
   bool judges_context = true;
   bool has_lent = false;
   bool overdue = false;  // Its end has come, but a marked run inside it is still open.

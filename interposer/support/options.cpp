@@ -52,18 +52,33 @@ bool read_switch(std::string_view text, bool& on) {
   return on || is_one_of(text, {"0", "false", "no", "off"});
 }
 
+bool read_party_rules(std::string_view text, Options& to) {
+  std::vector<std::string> list;
+  read_list(text, list);
+  std::vector<report::PartyRule> rules;
+  for (const std::string& item : list) {
+    const std::optional<report::PartyRule> rule = report::parse_party_rule(item);
+    if (!rule) return false;
+    rules.push_back(*rule);
+  }
+  to.party_rules = std::move(rules);
+  return true;
+}
+
 struct Variable {
   std::string_view name;
   std::string_view takes;
   bool (*read)(std::string_view, Options&);
 };
 
-constexpr std::array<Variable, 14> kVariables = {{
+constexpr std::array<Variable, 16> kVariables = {{
     {"REPORT", "", [](std::string_view text, Options& to) { return to.report = text, true; }},
     {"SUPPRESSIONS", "", [](std::string_view text, Options& to) { return to.suppressions = text, true; }},
     {"GROUP", "", [](std::string_view text, Options& to) { return read_list(text, to.groups); }},
     {"LIBRARY", "", [](std::string_view text, Options& to) { return read_list(text, to.libraries); }},
     {"FUNCTION", "", [](std::string_view text, Options& to) { return read_list(text, to.functions); }},
+    {"AUTO", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.automatic); }},
+    {"PARTY", report::kPartyRuleForm, read_party_rules},
     {"RESTORE", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.restore); }},
     {"ISOLATE", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.isolate); }},
     {"PROVE", "1 or 0", [](std::string_view text, Options& to) { return read_switch(text, to.prove); }},
@@ -89,6 +104,7 @@ constexpr std::array<Variable, 14> kVariables = {{
      [](std::string_view text, Options& to) {
        const auto named = report::fail_on_named(text);
        to.fail_on = named.value_or(to.fail_on);
+       to.fail_on_is_given = named.has_value();
        return named.has_value();
      }},
     {"LOG", "trace, debug, info, warn, error, critical or off",
@@ -123,6 +139,7 @@ const Options& options() {
       if (std::string_view(*entry).starts_with(kPrefix)) read_variable(*entry, *read);
     }
     read->restore = read->restore || read->isolate;
+    if (read->automatic && !read->fail_on_is_given) read->fail_on = report::FailOn::visible;
     read->prove = read->prove || read->fail_on == report::FailOn::visible;
     return read;
   }();

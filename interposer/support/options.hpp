@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "report/parties/rule.hpp"
 #include "report/verdict.hpp"
 
 namespace glstatewatch {
@@ -18,6 +19,8 @@ struct Options {
   std::vector<std::string> groups;
   std::vector<std::string> libraries;
   std::vector<std::string> functions;
+  std::vector<report::PartyRule> party_rules;
+  bool automatic = false;
   std::uint64_t frames = 0;
   double timeout = 0;
   bool restore = false;
@@ -26,13 +29,15 @@ struct Options {
   Capture capture = Capture::automatic;
   std::string suppressions;
   report::FailOn fail_on = report::FailOn::error;
+  bool fail_on_is_given = false;
   std::optional<int> exit_code;
   std::string log_level = "info";
 
   // Said only once the process turns out to use GL.
   std::vector<std::string> complaints;
 
-  [[nodiscard]] bool selects_code() const { return !libraries.empty() || !functions.empty(); }
+  [[nodiscard]] bool names_code() const { return !libraries.empty() || !functions.empty(); }
+  [[nodiscard]] bool selects_code() const { return automatic || names_code(); }
   [[nodiscard]] std::string absolute(const std::string& path) const {
     return path.starts_with('/') ? path : start_folder + "/" + path;
   }

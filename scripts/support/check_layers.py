@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ["report", "platform", "support", "process", "calls", "contexts", "findings", "runs", "recording",
-          "regions", "analyses", "dispatch", "entry"]
+LAYERS = ["report", "platform", "support", "process", "calls", "contexts", "findings", "runs", "parties",
+          "recording", "regions", "analyses", "dispatch", "entry"]
 MOST_UNITS = 12
 # What differs by CPU or C library.
 SYSTEM_HEADER = re.compile(r"""
     (dlfcn|elf|error|execinfo|features|link|malloc|ucontext|unwind|\w+intrin|arm_\w+)\.h
-  | sys/(auxv|single_threaded|syscall)\.h | (asm|bits|gnu|linux)/.* | platform/\w+/.*""", re.VERBOSE)
+  | sys/(auxv|single_threaded|syscall)\.h | (asm|bits|gnu|linux)/.* | platform/(?!libraries/)\w+/.*""", re.VERBOSE)
 # What ties code to glibc, to a CPU or to being preloaded, and needs none of those headers.
 SYSTEM_WORD = re.compile(r"""
     \b(LD_[A-Z_]+ | dl(open|mopen|sym|vsym|close|error|addr)(?=\() | _dl_\w+ | __libc_\w+ | __GLIBC\w*

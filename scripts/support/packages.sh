@@ -20,14 +20,14 @@ test_build_packages=(
   "${demo_packages[@]}"
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
   libepoxy-dev libgl-dev libglew-dev libglfw3-dev libopengl-dev libsdl2-dev libx11-dev
-  fonts-dejavu-core libftgl-dev libimgui-dev libmpv-dev
+  fonts-dejavu-core libftgl-dev libimgui-dev libmpv-dev libsfml-dev qtdeclarative5-dev
 )
 
 test_packages=(
   "${test_build_packages[@]}"
   python3-jsonschema python3-pytest python3-pytest-xdist python3-selenium
   apitrace bash-completion chromium chromium-driver dpkg-dev file gdb git groff-base libdebuginfod1
-  mangohud mesa-utils mesa-vulkan-drivers xvfb
+  mangohud mesa-utils mesa-vulkan-drivers qml-module-qtquick2 xvfb
   clang-19 g++-aarch64-linux-gnu g++-i686-linux-gnu g++-mingw-w64-i686-win32 qemu-user
 )
 

@@ -1,4 +1,4 @@
-# The program that scripts/demo watches. It needs only the marker header, and links nothing of ours.
+# The program that scripts/demo watches. It uses nothing of ours.
 cmake_minimum_required(VERSION 3.25)
 project(leaky_overlay LANGUAGES CXX)
 
@@ -8,5 +8,4 @@ add_library(overlay SHARED overlay.cpp)
 target_link_libraries(overlay PUBLIC GLESv2)
 
 add_executable(game game.cpp)
-target_include_directories(game PRIVATE ../../interposer/include)
 target_link_libraries(game PRIVATE overlay EGL)

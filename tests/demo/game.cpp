@@ -1,7 +1,6 @@
-// A game with no window, which marks its call into the overlay as a region.
+// A game with no window, which has an overlay draw between two of its own draws.
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <glstatewatch.h>
 
 #include <cstdio>
 
@@ -66,10 +65,7 @@ int main() {
   const Overlay overlay;
   for (int frame = 0; frame < 60; ++frame) {
     scene.draw_world();
-    {
-      GLSTATEWATCH_SCOPE("overlay");
-      overlay.draw();
-    }
+    overlay.draw();
     scene.draw_glow();
     eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
   }

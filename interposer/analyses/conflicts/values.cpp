@@ -13,7 +13,7 @@ bool is_default(const Context& context, const table::Setting& setting, std::uint
   });
 }
 
-// As a matrix is: whoever multiplies it means to work under the caller's.
+// As a matrix is: whoever only multiplies it means to work under the caller's.
 bool builds_on_itself(SettingNumber setting) {
   if (table::kSettings[setting].phase == table::Phase::selectors) return false;
   return std::ranges::any_of(effects_in(kEffectsOfSetting[setting]), [&](const Effect& effect) {
@@ -118,10 +118,12 @@ void Values::note_mark(Run& run, const Record& record, std::size_t at, bool foll
   const bool drew = drawn_.run == run.serial;
   const bool drew_with_it = drew && mark.written_at < drawn_.epoch;
   // A default is most often what an SDK tidies up with. So is anything that it sets after its last draw.
+  // What a toolkit sets at the host's request is the host's.
   const bool set_up =
-      !drew && setting.inheritable &&
+      !drew && setting.inheritable && (run.has_worked || !run.terms.serves_host) &&
       !((setting.holds_names || !followed) && is_default(*run.home, setting, key.second, latest));
-  const bool relied_on = (drew_with_it || set_up) && !builds_on_itself(record.setting);
+  const bool relied_on = (drew_with_it || set_up) &&
+                         (!builds_on_itself(record.setting) || loaded_in_[record.setting] == run.serial);
   left_[key] = {{latest, latest + record.words},
                 {run.sdk, mark.writer.caller(), run.opened_from},
                 ++clock_,
@@ -165,6 +167,7 @@ void Values::report(Call& call, Run& run, Key key, const Left& left, const Word*
               "the SDK has to set it in each run; if it caches GL state, reset that cache before each call";
           is_new = true;
         });
+    announce(StateStale{call, run, counter, subject, left.words.data(), now});
     // The first may have come before the host's calls were followed.
     if (!is_new && changer != nullptr && counter.count.get() == 2) {
       journal().amend(counter, [&](report::Finding& finding) {
@@ -174,9 +177,18 @@ void Values::report(Call& call, Run& run, Key key, const Left& left, const Word*
   }
 }
 
+void Values::note_matrix_load(Call& call, const Run& run) {
+  const std::string_view function = call.function.name();
+  if (!function.starts_with("glLoad") && !function.starts_with("glMatrixLoad")) return;
+  data_of<EffectFinder>(call.thread).for_each(call, call.context().gl(), [&](const Effect& effect) {
+    if (effect.action == Action::write) loaded_in_[effect.setting] = run.serial;
+  });
+}
+
 void Values::check(Call& call, Run& run) {
   Context& context = call.context();
   const table::Driver& driver = context.gl();
+  note_matrix_load(call, run);
   const Pass pass{bound_object(driver, Owner::framebuffer), driver.integer(GL_CURRENT_PROGRAM)};
   if (call.behaviour.renders) drawn_ = {run.serial, ++context.epoch, pass};
   if (run.isolated || calls_lists(call.behaviour.role)) return;

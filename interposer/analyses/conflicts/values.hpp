@@ -76,6 +76,7 @@ class Values {
   };
 
   void note_host_write(Call& call, Key key);
+  void note_matrix_load(Call& call, const Run& run);
   void note_mark(Run& run, const Record& record, std::size_t at, bool followed);
   void lose_track_of(SettingNumber setting);
   [[nodiscard]] const HostWrite* last_host_write(Key key) const;
@@ -89,6 +90,7 @@ class Values {
   Drawn drawn_;
   std::map<Key, HostWrite> host_writes_;  // The index may be kEveryIndex.
   std::map<Key, Left> left_;
+  std::map<SettingNumber, std::uint64_t> loaded_in_;  // The last run that replaced each matrix whole.
 };
 
 }  // namespace glstatewatch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyses/reading/attribute_stacks.hpp"
 #include "calls/setting_set.hpp"
 
 namespace glstatewatch {
@@ -126,18 +127,18 @@ class Follower {
       return false;
     }
     leak_.dormant = false;
-    if (effect.action != Action::write || in_region || leak_.saved) return false;
+    if (effect.action != Action::write || in_region || (leak_.saved && !leak_.pushed)) return false;
     if (leak_.place.index == kEveryIndex && effect.index != IndexFrom::all) return false;
     const auto object = object_of(effect, call_, driver_, units_);
-    return object && object->object == leak_.place.object;
+    if (!object || object->object != leak_.place.object) return false;
+    leak_.set_aside = leak_.pushed;
+    return !leak_.pushed;
   }
 
   void note_role() {
-    const Role role = call_.behaviour.role;
-    const std::uint32_t bits = role == Role::push_attributes          ? setting_.attribute_bits
-                               : role == Role::push_client_attributes ? setting_.client_attribute_bits
-                                                                      : 0;
-    if ((bits & call_.number(0)) != 0 && call_.thread.run == nullptr) leak_.saved = true;
+    if (call_.thread.run != nullptr) return;
+    if (pushes(call_, setting_)) leak_.saved = leak_.pushed = true;
+    if (may_pop(call_, setting_)) leak_.pushed = leak_.set_aside = false;
   }
 
   [[nodiscard]] bool opens_a_gate() const {
@@ -183,7 +184,8 @@ class Follower {
     // Whether a list draws, and with what enabled, is not known.
     const bool is_list = calls_lists(call_.behaviour.role);
     const bool gated = effect.action == Action::consume && !is_list;
-    if ((gated && leak_.dormant) || !reaches(effect) || set_by_open_region()) return Fate::unchanged;
+    if ((gated && leak_.dormant) || leak_.set_aside || !reaches(effect) || set_by_open_region())
+      return Fate::unchanged;
     const bool own = is_callers_own();
     if (own && (effect.action == Action::direct || first_counter().relied_on)) return Fate::unchanged;
     const bool bindable = setting_.owner != Owner::context && !is_shared(setting_.owner);
@@ -248,6 +250,7 @@ void add_needs_of(const LiveLeak& leak, Needs& needs) {
   }
   if (setting.attribute_bits != 0) needs.add({Role::push_attributes});
   if (setting.client_attribute_bits != 0) needs.add({Role::push_client_attributes});
+  if (leak.pushed) needs.add({Role::pop_attributes, Role::pop_client_attributes});
   if (leak.away) {
     for (const Effect& effect : effects_in(kEffectsOfSetting[kActiveUnit])) {
       if (is_write(effect.action)) needs.add_by_key(effect.behaviour, GL_TEXTURE0 + leak.place.index);

@@ -58,7 +58,7 @@ void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& su
   leak->rows |= bit_of(row);
   leak->counters[std::countr_zero(bit_of(row))] = &counter;
   leak->wake();
-  leak->saved = leak->away = false;
+  leak->saved = leak->pushed = leak->set_aside = leak->away = false;
   leak->made_at = ++context.epoch;
   std::copy_n(words + row.offset, row.words(), &leak->words[row.offset]);
 }

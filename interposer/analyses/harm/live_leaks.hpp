@@ -52,8 +52,8 @@ struct LiveLeak {
 
   // Equal for leaks of one setting that need the same calls.
   [[nodiscard]] std::uint64_t needs() const {
-    return (dormant ? 1U : 0U) | (saved ? 2U : 0U) | (rests_on_gates() ? 4U : 0U) |
-           (away ? (std::uint64_t{place.index} + 1) << 3U : 0U);
+    return (dormant ? 1U : 0U) | (saved ? 2U : 0U) | (rests_on_gates() ? 4U : 0U) | (pushed ? 8U : 0U) |
+           (away ? (std::uint64_t{place.index} + 1) << 4U : 0U);
   }
 
   void drop_rows(unsigned dropped) {
@@ -70,6 +70,8 @@ struct LiveLeak {
   bool dormant = false;    // No call would read it, until a gate changes.
   bool away = false;       // It is on another texture unit than the active one.
   bool saved = false;      // The host may write it back.
+  bool pushed = false;     // The host's pop will bring it back.
+  bool set_aside = false;  // Since that push, the host has set a value of its own.
   bool being_set = false;  // By the call that is about to be made.
   table::Place place;      // The index may be kEveryIndex.
   ObjectKey object;

@@ -65,7 +65,7 @@ void Healing::on(const ContextSwitched& event) {
 void Healing::on(const RunBegan& event) {
   const Options& wanted = options();
   Run& run = event.run;
-  if (!wanted.restore || run.opener == Opener::loan) return;
+  if (!wanted.restore || run.opener == Opener::loan || !run.terms.may_be_healed) return;
   run.restores = !(wanted.isolate && is_part_of_isolated_sdk(run, event.outer));
   run.isolated = wanted.isolate && run.restores;
   run.log.keep_each_index(run.home->gl());

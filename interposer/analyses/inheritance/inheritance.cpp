@@ -138,13 +138,20 @@ class Search {
            searched_.reported.find(key_of(number, kEveryIndex, place.object)) != FlatIndex::kAbsent;
   }
 
-  // One that the region chose is its own business.
+  [[nodiscard]] bool is_sdks_own(GLuint vertex_array) const {
+    const std::optional<Origin> origin =
+        context_.containers.find(ObjectType::vertex_array, vertex_array).origin;
+    return origin && origin->run != 0 && origin->sdk == run_.sdk;
+  }
+
+  // One that the region chose, or that its SDK made, is its own business.
   bool hosts_vertex_array() {
     if (!vertex_array_) {
       vertex_array_ = bound_in_run(context_, Owner::vertex_array).value_or(0);
       const Mark* binding = run_.log.find_mark(table::setting_of(Id::vertex_array_binding), {});
-      hosts_vertex_array_ =
-          *vertex_array_ == 0 ? driver_.es || driver_.compatibility : binding == nullptr || !binding->written;
+      hosts_vertex_array_ = *vertex_array_ == 0
+                                ? driver_.es || driver_.compatibility
+                                : (binding == nullptr || !binding->written) && !is_sdks_own(*vertex_array_);
     }
     return hosts_vertex_array_;
   }

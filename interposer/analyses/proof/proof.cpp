@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "analyses/proof/host_draws.hpp"
+#include "analyses/proof/last_clear.hpp"
 #include "analyses/proof/suspects.hpp"
 #include "analyses/proof/trial/hazards.hpp"
 #include "analyses/proof/trial/trial.hpp"
@@ -18,6 +19,7 @@ using namespace proof;
 struct Prover {
   Suspects suspects;
   HostDraws host;
+  LastClear last_clear;
   std::uint64_t draws = 0;
   std::unique_ptr<Trial> open_trial;  // From a glBegin to its glEnd.
   KeptCall begin;
@@ -62,7 +64,7 @@ void conclude(Prover& prover, Trial& trial, Call& call, const SavedCall& reader)
       std::ranges::none_of(cases, [](const Case& each) { return each.is(Id::current_program); });
   for (Case& each : cases) {
     if (!each.wanted) continue;
-    if (each.proof.pixels > 0U) {
+    if (each.proof.pixels > 0U && !each.stale) {
       each.proof.meant = each.inherited
                              ? !prover.host.has_drawn_with(each, each.as_is)
                              : hosts_program && is_result_of_sdk(prover, each, call.context().gl());
@@ -71,6 +73,8 @@ void conclude(Prover& prover, Trial& trial, Call& call, const SavedCall& reader)
     Standing& standing = prover.suspects.standing_of(*each.counter);
     standing.tried(prover.draws, trial.pixels(), journal().frames, each.counter->count.get());
     if (is_beyond_proof(*each.row)) standing.give_up();
+    if (each.proof.pixels > 0U && standing.may_be_harmless())
+      prover.last_clear.note(call, each, *each.counter, standing);
     enter(standing, *each.counter, std::move(each.proof), reader);
   }
   prover.suspects.tidy();
@@ -148,7 +152,8 @@ const Needs& rendering_calls() {
 
 std::uint64_t Proof::key_when_on(Thread& thread) {
   const auto& prover = data_of<Prover>(*thread.context);
-  return prover.suspects.signature() + (prover.host.wants_draws() ? 1U : 2U) + (prover.open_trial ? 4U : 0U);
+  return prover.suspects.signature() + (prover.host.wants_draws() ? 1U : 2U) + (prover.open_trial ? 4U : 0U) +
+         (prover.last_clear.is_open() ? 8U : 0U);
 }
 
 void Proof::ask(Thread& thread, Needs& needs) {
@@ -157,6 +162,7 @@ void Proof::ask(Thread& thread, Needs& needs) {
   // The draw at which a value is found to be inherited must be among those asked for already.
   if (thread.run != nullptr || prover.host.wants_draws()) needs.add(rendering_calls());
   if (prover.open_trial) needs.add_every_gl_call();
+  prover.last_clear.add_needs(needs);
   prover.suspects.add_needs(needs);
 }
 
@@ -171,6 +177,7 @@ bool Proof::on(const SettledCall& event) {
   const Context& context = call.context();
   auto& prover = data_of<Prover>(call.context());
   if (prover.open_trial) prover.open_trial->record(call);
+  if (prover.last_clear.is_open() && prover.last_clear.follow(call)) prover.suspects.tidy();
   // No glEnd need follow a glBegin that GL rejects.
   const bool is_begin = call.behaviour.role == Role::begin;
   if (is_begin && (!context.gl().compatibility || call.number(0) > GL_PATCHES)) return Follow::no;
@@ -242,6 +249,21 @@ void Proof::suspect(const StateInherited& event) {
                    "its reader " + std::string(event.call.function.name()) + " is no draw");
   prover.suspects.add(value);
   prover.suspects.tidy();
+}
+
+void Proof::suspect(const StateStale& event) {
+  Suspects& suspects = data_of<Prover>(event.call.context()).suspects;
+  Standing& standing = suspects.standing_of(event.counter);
+  Suspect value{
+      {&event.subject.row, event.subject.place}, &event.counter, &standing, {}, event.run.region, &event.run};
+  value.stale = true;
+  std::copy_n(event.words, value.setting().words, value.as_is.begin());
+  std::copy_n(event.left, value.setting().words, value.should_be.begin());
+  if (!paints(event.call.behaviour) && standing.may_be_harmless())
+    enter_unproven(value, event.call,
+                   "its reader " + std::string(event.call.function.name()) + " is no draw");
+  suspects.add(value);
+  suspects.tidy();
 }
 
 void Proof::start_afresh(Thread& thread, const Run& run) {

@@ -23,6 +23,9 @@ struct Proof {
   static void on(const StateInherited& event) {
     if (is_on()) suspect(event);
   }
+  static void on(const StateStale& event) {
+    if (is_on()) suspect(event);
+  }
   static void on(const RunBegan& event) {
     if (is_on()) start_afresh(event.thread, event.run);
   }
@@ -35,6 +38,7 @@ struct Proof {
   [[gnu::noinline]] static std::uint64_t key_when_on(Thread& thread);
   [[gnu::noinline]] static void suspect(const LeakLeft& event);
   [[gnu::noinline]] static void suspect(const StateInherited& event);
+  [[gnu::noinline]] static void suspect(const StateStale& event);
   [[gnu::noinline]] static void start_afresh(Thread& thread, const Run& run);
 
   // The option, where every hook can test it with one load.

@@ -30,6 +30,11 @@ class Standing {
     meant_ = proof.meant;
     return true;
   }
+  // The visible proof that was just taken turns out to be harmless.
+  void retract() {
+    weight_ = 0;
+    visible_ = false;
+  }
   void give_up() { hopeless_ = true; }
   void not_meant() { meant_ = false; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyses/proof/trial/repeat.hpp"
+#include "analyses/reading/attribute_stacks.hpp"
 
 namespace glstatewatch::proof {
 namespace {
@@ -36,11 +37,6 @@ bool overwrites_unasked(const Call& call, const Suspect& suspect) {
 bool overwrites(const Call& call, Suspect& suspect) {
   if (!call.context().readable()) return overwrites_unasked(call, suspect);
   const table::Driver& driver = call.context().gl();
-  const Role role = call.behaviour.role;
-  const std::uint32_t bits = role == Role::push_attributes          ? suspect.setting().attribute_bits
-                             : role == Role::push_client_attributes ? suspect.setting().client_attribute_bits
-                                                                    : 0;
-  suspect.saved = (bits & call.number(0)) != 0;
   table::Units units(driver);
   for (const Effect& effect : suspect.effects_of(call)) {
     if ((effect.action != Action::write && !is_save(effect.action)) || !reaches(effect, suspect, call, units))
@@ -57,6 +53,7 @@ bool overwrites(const Call& call, Suspect& suspect) {
 
 // A party's use of a value that it set itself is no harm.
 bool is_callers_own(const Suspect& suspect, const Call& call) {
+  if (suspect.set_aside) return true;
   table::Place place = suspect.place;
   if (place.index == kEveryIndex) place.index = 0;
   bool heir_is_open = false;
@@ -97,9 +94,14 @@ void add_writes(SettingNumber setting, Needs& needs) {
 }  // namespace
 
 void Suspects::add(const Suspect& suspect) {
-  std::erase_if(all_, [&](const Suspect& old) {
+  const auto is_same = [&](const Suspect& old) {
     return old.row == suspect.row && old.heir == suspect.heir && old.shares_instance_with(suspect);
-  });
+  };
+  // Such a value is inherited too, but it should be what the SDK left, and not the default.
+  if (!suspect.stale &&
+      std::ranges::any_of(all_, [&](const Suspect& old) { return old.stale && is_same(old); }))
+    return;
+  std::erase_if(all_, is_same);
   if (all_.size() == kMostSuspects) all_.erase(all_.begin());
   all_.push_back(suspect);
 }
@@ -114,7 +116,15 @@ bool Suspects::follow_writes(Call& call) {
   if (call.thread.run != nullptr) return false;
   bool changed = false;
   for (Suspect& each : all_) {
-    if (each.saved || each.heir != nullptr) continue;
+    if (each.pushed) {
+      each.pushed = !may_pop(call, each.setting());
+      each.set_aside = each.pushed && (each.set_aside || overwrites(call, each));
+      changed = changed || !each.pushed;
+      continue;
+    }
+    if (each.heir != nullptr) continue;
+    if (call.context().readable() && pushes(call, each.setting())) changed = each.saved = each.pushed = true;
+    if (each.saved) continue;
     if (overwrites(call, each)) each.counter = nullptr;
     changed = changed || each.saved || each.counter == nullptr;
   }
@@ -130,7 +140,8 @@ void Suspects::tidy() {
   for (const Suspect& each : all_) {
     const Standing& standing = *each.standing;
     const unsigned needs = (standing.is_open() ? 1U : 0U) | (standing.may_be_harmless() ? 2U : 0U) |
-                           (each.saved ? 4U : 0U) | (each.heir != nullptr ? 8U : 0U);
+                           (each.saved ? 4U : 0U) | (each.heir != nullptr ? 8U : 0U) |
+                           (each.pushed ? 16U : 0U);
     signature_ += mix(mix(1, each.row->setting), needs);
     if (!standing.is_open()) continue;
     open_findings_ += mix(1, reinterpret_cast<std::uintptr_t>(each.counter));
@@ -144,14 +155,15 @@ void Suspects::add_needs(Needs& needs) const {
   if (signature_ == 0) return;
   for (const Suspect& each : all_) {
     const bool open = each.standing->is_open();
-    const bool followed = each.heir == nullptr && !each.saved;
+    const bool followed = each.heir == nullptr && (!each.saved || each.pushed);
     for (const Effect& effect : effects_in(kEffectsOfSetting[each.row->setting])) {
       const bool tells = paints(kBehaviours[effect.behaviour]) || each.standing->may_be_harmless();
       if (is_read(effect.action) ? open && tells
                                  : followed && (effect.action == Action::write || is_save(effect.action)))
         needs.add(effect);
     }
-    if (followed) needs.add({Role::push_attributes, Role::push_client_attributes});
+    if (each.heir == nullptr) needs.add({Role::push_attributes, Role::push_client_attributes});
+    if (each.pushed) needs.add({Role::pop_attributes, Role::pop_client_attributes});
     if (!open) continue;
     for (const SettingNumber enable : each.setting().enabled_by.view()) add_writes(enable, needs);
   }

@@ -24,6 +24,8 @@ struct Suspect : Dispute {
   const Run* heir = nullptr;  // The run that inherits it, if it is no leak.
   std::uint64_t made_at = 0;  // By Context::epoch.
   bool saved = false;         // The host may write it back.
+  bool pushed = false;        // The host's pop will bring it back.
+  bool set_aside = false;     // Since that push, the host has set a value of its own.
 };
 
 enum class Read : std::uint8_t {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <concepts>
 #include <limits>
 #include <utility>
@@ -43,6 +44,14 @@ void read(const Json& json, Kind& kind) {
   kind = *known;
 }
 
+void read(const Json& json, Party::Role& role) {
+  std::string name;
+  read(json, name);
+  const auto* known = std::ranges::find(kRoleNames, name);
+  if (known == kRoleNames.end()) throw std::runtime_error("unknown role " + excerpt(name));
+  role = static_cast<Party::Role>(known - kRoleNames.begin());
+}
+
 Scalar scalar_of(const Json& json) {
   if (json.is_boolean()) return json.get<bool>();
   const bool too_large = json.is_number_unsigned() && !std::in_range<std::int64_t>(json.get<std::uint64_t>());
@@ -76,6 +85,7 @@ void read(const Json& json, Caller& caller);
 void read(const Json& json, Region& region);
 void read(const Json& json, Ending& ending);
 void read(const Json& json, Selection& selection);
+void read(const Json& json, Party& party);
 
 template <typename T>
 void read(const Json& json, std::optional<T>& value) {
@@ -214,6 +224,15 @@ void read(const Json& json, Selection& selection) {
   field(json, "groups", selection.groups);
 }
 
+void read(const Json& json, Party& party) {
+  required_field(json, "name", party.name);
+  required_field(json, "role", party.role);
+  field(json, "reason", party.reason);
+  field(json, "modules", party.modules);
+  field(json, "selection", party.selection);
+  field(json, "interpreter", party.interpreter);
+}
+
 // Version 1 stored the nearest symbol, whether or not the address was inside it.
 void mark_symbols_as_nearest(std::optional<Call>& call) {
   if (!call) return;
@@ -249,6 +268,8 @@ Report parse_report(std::string_view text) {
   field(json, "gaps", report.gaps);
   field(json, "ending", report.ending);
   field(json, "selection", report.selection);
+  field(json, "auto", report.automatic);
+  field(json, "parties", report.parties);
   if (version == 1) {
     for (Finding& finding : report.findings) {
       mark_symbols_as_nearest(finding.set_by);

@@ -173,6 +173,17 @@ OrderedJson json_of(const Selection& selection) {
   return json;
 }
 
+OrderedJson json_of(const Party& party) {
+  OrderedJson json;
+  json["name"] = valid_utf8(party.name);
+  json["role"] = name_of(party.role);
+  put_if_set(json, "reason", party.reason);
+  json["modules"] = party.modules;
+  if (!party.selection.empty()) json["selection"] = json_of(party.selection);
+  put_if_set(json, "interpreter", party.interpreter);
+  return json;
+}
+
 OrderedJson json_of(const std::string& note) { return note; }
 
 // Item by item, so that a large report is never held as a tree.
@@ -204,6 +215,8 @@ std::string to_json(const Report& report) {
   add_list(text, "processes", report.processes);
   if (report.ending) text += ",\n\"ending\": " + dumped(json_of(*report.ending));
   if (!report.selection.empty()) text += ",\n\"selection\": " + dumped(json_of(report.selection));
+  if (report.automatic) text += ",\n\"auto\": true";
+  if (!report.parties.empty()) add_list(text, "parties", report.parties);
   add_list(text, "callers", report.callers);
   add_list(text, "regions", report.regions);
   if (!report.gaps.empty()) add_list(text, "gaps", report.gaps);

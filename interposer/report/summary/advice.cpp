@@ -44,23 +44,25 @@ Lines why_the_selection_made_no_region(const std::vector<const Caller*>& selecte
   return lines;
 }
 
-std::string command_with(const char* option, const std::string& name, const Report& report) {
-  std::vector<std::string> words{"glstatewatch", "run", option, glob_escaped(name), "--"};
+std::string way_to_watch(const Caller& caller, const Report& report) {
+  if (!caller.executable) return command_with({"--library", glob_escaped(caller.module)}, report);
+  const std::string function = function_of(caller);
+  if (function.empty()) return "it has no symbols, so only markers can watch a part of it";
+  if (function == "main") return "its calls are in main, which is the whole program; mark a part of it";
+  return command_with({"--function", glob_escaped(function)}, report);
+}
+
+}  // namespace
+
+std::string command_with(const std::vector<std::string>& options, const Report& report) {
+  std::vector<std::string> words{"glstatewatch", "run"};
+  words.insert(words.end(), options.begin(), options.end());
+  words.emplace_back("--");
   const std::vector<std::string>& command = report.processes.front().command;
   words.insert(words.end(), command.begin(), command.end());
   if (command.empty()) words.emplace_back("PROGRAM");
   return shell_command(words);
 }
-
-std::string way_to_watch(const Caller& caller, const Report& report) {
-  if (!caller.executable) return command_with("--library", caller.module, report);
-  const std::string function = function_of(caller);
-  if (function.empty()) return "it has no symbols, so only markers can watch a part of it";
-  if (function == "main") return "its calls are in main, which is the whole program; mark a part of it";
-  return command_with("--function", function, report);
-}
-
-}  // namespace
 
 Lines advice_for_no_region(const Report& report) {
   std::vector<const Caller*> selected;

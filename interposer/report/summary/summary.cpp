@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "report/limits.hpp"
+#include "report/parties/lines.hpp"
 #include "report/summary/advice.hpp"
 #include "report/wording.hpp"
 
@@ -32,7 +33,11 @@ std::string counts_line(const Report& report) {
 std::string why_nothing_was_watched(const Report& report) {
   if (!report.regions.empty()) return "no region was watched to its end, or GL state could not be read";
   if (report.processes.empty()) return "no region was watched, and no process made a GL context current";
-  return "no region was watched";
+  return report.automatic ? why_there_is_no_guest(report) : "no region was watched";
+}
+
+void add_lines(std::vector<std::string>& lines, const std::vector<std::string>& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
 }
 
 void add_causes(std::vector<std::string>& lines, std::string_view prefix, std::vector<std::string> causes) {
@@ -55,8 +60,10 @@ std::vector<std::string> summary(const Report& report, FailOn fail_on) {
     const bool no_region = report.regions.empty() && nothing_lost;
     if (causes.empty() || no_region) causes.push_back(why_nothing_was_watched(report));
     add_causes(lines, "no verdict", std::move(causes));
+    if (report.automatic) add_lines(lines, parties_watched(report, fail_on));
     if (no_region && !report.processes.empty()) {
-      for (std::string& line : advice_for_no_region(report)) lines.push_back(std::move(line));
+      add_lines(lines, report.automatic ? advice_for_no_guest(report) : advice_for_no_region(report));
+      if (!report.automatic) add_lines(lines, what_auto_would_watch(report));
     }
     return lines;
   }
@@ -68,6 +75,7 @@ std::vector<std::string> summary(const Report& report, FailOn fail_on) {
   }
   lines.push_back(line);
   add_causes(lines, "also", std::move(causes));
+  if (report.automatic) add_lines(lines, parties_watched(report, fail_on));
   return lines;
 }
 

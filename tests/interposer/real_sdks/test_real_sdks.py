@@ -92,3 +92,12 @@ def test_the_report_explains_libmpvs_black_video(watcher):
 def test_libmpv_draws_its_picture_when_isolated(watcher, marking, selection):
     outcome = watcher.preloaded(f"mpv_host under_depth_test_and_culling {marking}", isolate=1, **selection)
     assert outcome.stdout == "red\n"
+
+
+@pytest.mark.parametrize("command, guest, leaks", [
+    ("mpv_host bare", "libmpv.so.2", MPV_LEAKS), ("imgui_host gl2", "Dear ImGui", IMGUI_GL2_LEAKS),
+    ("imgui_host gl3", "Dear ImGui", set()), ("ftgl_host texture_font", "libftgl.so.2", FTGL_LEAKS)])
+def test_auto_finds_what_naming_the_sdk_finds(watcher, command, guest, leaks):
+    outcome = watcher.preloaded(f"{command} unmarked", auto=1)
+    assert list(outcome.runs) == [guest]
+    assert labels(outcome.errors) >= leaks and bool(outcome.errors) == bool(leaks)

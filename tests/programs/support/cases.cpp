@@ -24,12 +24,6 @@ int number(int index) { return std::atoi(argument(index)); }
 
 bool argument_is(int index, const char* word) { return std::strcmp(argument(index), word) == 0; }
 
-void require(bool ok, const char* what) {
-  if (ok) return;
-  std::fprintf(stderr, "test program: failed: %s\n", what);
-  std::exit(70);
-}
-
 }  // namespace cases
 
 int main(int argc, char** argv) {

@@ -1,6 +1,9 @@
 // One executable holds many named cases: `program CASE [ARGUMENT...]` runs one of them.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
+
 namespace cases {
 
 struct Case {
@@ -16,8 +19,12 @@ const char* argument(int index);
 int number(int index);
 bool argument_is(int index, const char* word);
 
-// Exits with status 70 unless `ok`.
-void require(bool ok, const char* what);
+// Exits with status 70 unless `ok`. Inline, for programs with a `main` of their own.
+inline void require(bool ok, const char* what) {
+  if (ok) return;
+  std::fprintf(stderr, "test program: failed: %s\n", what);
+  std::exit(70);
+}
 
 }  // namespace cases
 

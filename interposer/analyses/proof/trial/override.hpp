@@ -31,6 +31,7 @@ struct Dispute {
   table::Place place;
   Words as_is{};
   Words should_be{};
+  bool stale = false;  // It should be what the reader left in an earlier run.
 };
 
 // The values of some instances of a setting: one, or all where it fans out.

@@ -1,4 +1,4 @@
-#include "regions/patterns.hpp"
+#include "process/patterns.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -61,6 +61,21 @@ std::string plain_function_name(std::string_view demangled) {
     if (name[at] == ' ' && depth == 0) return name.substr(at + 1);
   }
   return name;
+}
+
+std::string function_name(const StackFrame& frame) {
+  const auto symbol = frame.symbol();
+  return symbol && symbol->covers ? plain_function_name(symbol->name) : "";
+}
+
+bool library_matches(const std::string& pattern, const Module& module) {
+  if (report::glob_matches(pattern, module.name) ||
+      report::glob_matches(pattern, module.path.substr(module.path.rfind('/') + 1)))
+    return true;
+  if (pattern.find('/') == std::string::npos) return false;
+  return report::glob_matches(
+      pattern.starts_with('/') ? pattern : "*/" + pattern.substr(pattern.starts_with("./") ? 2 : 0),
+      module.path);
 }
 
 bool function_matches(const std::string& pattern, const std::string& plain_name) {

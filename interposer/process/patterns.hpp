@@ -6,10 +6,18 @@
 #include <string_view>
 #include <vector>
 
+#include "process/stack.hpp"
+
 namespace glstatewatch {
 
 // "ui::Overlay::draw<int>" for "void ui::Overlay::draw<int>[abi:cxx11](int) const".
 std::string plain_function_name(std::string_view demangled);
+
+// As --function matches it; empty if no symbol covers the frame.
+std::string function_name(const StackFrame& frame);
+
+// By its name as loaded or with links resolved, or by its path if the pattern has a slash.
+bool library_matches(const std::string& pattern, const Module& module);
 
 // Namespaces and template arguments may be left out, and parameters may be given.
 bool function_matches(const std::string& pattern, const std::string& plain_name);
