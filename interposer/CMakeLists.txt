@@ -22,12 +22,14 @@ set(generated call_counts.h call_data.cpp stub_list.inc use_data.cpp)
 list(TRANSFORM generated PREPEND "${CMAKE_CURRENT_BINARY_DIR}/generated/")
 add_custom_command(OUTPUT ${generated} COMMAND ${generator} shim "${CMAKE_CURRENT_BINARY_DIR}/generated"
                    DEPENDS ${generator_sources} COMMENT "Generating the shim's stubs" VERBATIM)
+add_custom_target(glstatewatch_generated DEPENDS ${generated})
 set_source_files_properties(platform/${cpu}/stubs.S PROPERTIES OBJECT_DEPENDS "${generated}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^report/|^platform/.*/")
 file(GLOB system_sources CONFIGURE_DEPENDS platform/${cpu}/*.cpp platform/glibc/*.cpp platform/libraries/*.cpp)
 add_library(glstatewatch SHARED platform/${cpu}/stubs.S ${sources} ${system_sources} ${generated})
+add_dependencies(glstatewatch glstatewatch_generated)
 set_target_properties(glstatewatch PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
@@ -45,7 +47,7 @@ if(cpu STREQUAL aarch64)
   endforeach()
 endif()
 
-compile_in_batches(glstatewatch 52)
+compile_in_batches(glstatewatch 64)
 set_source_files_properties(${generated} support/heap.cpp platform/glibc/thread_destructors.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -102,10 +102,18 @@ static __inline__ __attribute__((always_inline, unused)) void glstatewatch_end_i
 #define GLSTATEWATCH_BEGIN(name) ((void)glstatewatch_begin_if_loaded_(name))
 #define GLSTATEWATCH_END() glstatewatch_end_if_loaded_(GLSTATEWATCH_NULL_)
 
-/* A region that ends with the enclosing block, also by return or exception. */
-#define GLSTATEWATCH_SCOPE(name)                                                                \
+#define GLSTATEWATCH_SCOPE_(name)                                                               \
   __attribute__((cleanup(glstatewatch_end_if_loaded_), unused)) const int GLSTATEWATCH_UNIQUE_( \
       __COUNTER__) = glstatewatch_begin_if_loaded_(name)
+
+/* A region that ends with the enclosing block, also by return or exception. */
+#if defined(__clang__) && __clang_major__ >= 22 /* Its -pedantic objects to __COUNTER__. */
+#define GLSTATEWATCH_SCOPE(name)                                                            \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+      GLSTATEWATCH_SCOPE_(name) _Pragma("clang diagnostic pop")
+#else
+#define GLSTATEWATCH_SCOPE(name) GLSTATEWATCH_SCOPE_(name)
+#endif
 
 #endif
 #endif

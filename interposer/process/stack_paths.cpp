@@ -6,7 +6,7 @@
 namespace glstatewatch {
 namespace {
 
-constexpr std::size_t kMostSteps = std::size_t{1} << 18U;
+constexpr std::size_t kMostPathSteps = std::size_t{1} << 18U;
 
 // The slot may lie in a frame that has ended.
 [[gnu::no_sanitize_address]] std::uint64_t key_of_step(std::uintptr_t inner_address,
@@ -17,7 +17,7 @@ constexpr std::size_t kMostSteps = std::size_t{1} << 18U;
 }  // namespace
 
 void StackPaths::add(std::span<const Link> links) {
-  if (steps_.size() > kMostSteps) clear();
+  if (steps_.size() > kMostPathSteps) clear();
   const std::size_t site = HostStacks::position_of(links.front());
   std::vector<Link>& path = paths_[site];
   if (std::ranges::equal(path, links)) return;

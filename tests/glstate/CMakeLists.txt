@@ -15,6 +15,7 @@ target_compile_options(glstate_scene PUBLIC -O0 -g1)
 foreach(name table restore data property)
   add_executable(glstate_${name}_test ${name}_test.cpp)
   target_link_libraries(glstate_${name}_test PRIVATE glstate_scene)
+  compile_in_batches(glstate_${name}_test 8)
   add_dependencies(unit_tests glstate_${name}_test)
 endforeach()
 

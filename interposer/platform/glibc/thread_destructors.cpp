@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <cstdlib>
+#include <new>
 
 // From glibc 2.18 on.
 extern "C" [[gnu::weak, gnu::visibility("default")]] int __cxa_thread_atexit_impl(void (*)(void*), void*,
@@ -48,8 +49,10 @@ extern "C" [[gnu::used]] int __cxa_thread_atexit(void (*destroy)(void*), void* o
   if (__cxa_thread_atexit_impl != nullptr) return __cxa_thread_atexit_impl(destroy, object, library);
   // For the thread that calls exit. Registered this late, it runs before the driver's handlers.
   [[maybe_unused]] static const int kRegistered = std::atexit(run_thread_destructors);
-  last_thread_destructor = new ThreadDestructor{destroy, object, last_thread_destructor};
-  return pthread_setspecific(thread_destructors_key(), last_thread_destructor);
+  auto* added = new (std::nothrow) ThreadDestructor{destroy, object, last_thread_destructor};
+  if (added == nullptr) return -1;
+  last_thread_destructor = added;
+  return pthread_setspecific(thread_destructors_key(), added);
 }
 
 }  // namespace glstatewatch

@@ -12,6 +12,12 @@ using namespace glstatewatch;
 
 #define CHECK(condition) cases::require(condition, #condition)
 
+#ifdef __clang__
+#define APART gnu::noinline
+#else
+#define APART gnu::noipa
+#endif
+
 // More integers and more floats than any CPU has registers for.
 #define WIDE_PARAMETERS                                                                                  \
   long a, float b, long c, long d, long e, long f, long g, long h, long i, double j, double k, double l, \
@@ -75,17 +81,18 @@ bool note_stack(CallFrame& frame) {
   return false;
 }
 
-// noipa keeps each of these a function of its own, and the addition keeps its call from being a jump.
-[[gnu::noipa]] long calls_stub(long key) { return stub_plain(key) + 1; }
-[[gnu::noipa]] long by_one_way() { return calls_stub(0) + 1; }
-[[gnu::noipa]] long by_other_way() { return calls_stub(0) + 1; }
-[[gnu::noipa]] long begins(long mode) { return stub_begin(mode) + 1; }
-[[gnu::noipa, gnu::section(".far")]] long from_afar() { return stub_plain(0) + 1; }
+// APART keeps each of these a function of its own, and the addition keeps its call from being a jump.
+[[APART]] long calls_stub(long key) { return stub_plain(key) + 1; }
+[[APART]] long by_one_way() { return calls_stub(0) + 1; }
+[[APART]] long by_other_way() { return calls_stub(0) + 1; }
+[[APART]] long begins(long mode) { return stub_begin(mode) + 1; }
+[[APART, gnu::section(".far")]] long from_afar() { return stub_plain(0) + 1; }
 
 // How many of the calls reach the hook. They are all made from one place.
-[[gnu::noipa]] int hooks_of(long (*way)(), volatile int calls) {
+[[APART]] int hooks_of(long (*way)(), int calls) {
+  const volatile int not_unrolled = calls;
   hooks = 0;
-  for (int call = 0; call < calls; ++call) way();
+  for (int call = 0; call < not_unrolled; ++call) way();
   return hooks;
 }
 
@@ -97,9 +104,9 @@ const Image& everything() {
 
 }  // namespace
 
-extern "C" [[gnu::noipa]] long exported_caller() { return stub_plain(0) + 1; }
+extern "C" [[APART]] long exported_caller() { return stub_plain(0) + 1; }
 
-extern "C" [[gnu::noipa]] long calls_then_jumps(std::vector<Link>** first_stack) {
+extern "C" [[APART]] long calls_then_jumps(std::vector<Link>** first_stack) {
   stub_plain(0);
   *first_stack = last_stack;
   return stub_plain(1);
