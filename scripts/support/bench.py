@@ -1,4 +1,4 @@
-"""Measures what the watcher and the restore library cost, and prints a Markdown table.
+"""Measures what the watcher and the restore library cost, and prints Markdown tables.
 
 Each figure sets a subject against a baseline. The two run alternately, so that a change in the
 machine's speed falls on both, and the table holds the medians over all rounds.
@@ -27,6 +27,9 @@ Variables = dict[str, str]
 MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_NOOP": "1"}
 RASTERISING = {"GALLIUM_NOOP": "0"}
 GL_THREAD = {"mesa_glthread": "true"}
+NO_DRIVER_THREAD = {"GALLIUM_THREAD": "0"}
+TRACER = ["apitrace", "trace", "--api", "egl", "--output", "calls.trace"]
+LOAD_COLUMNS = ["Markers", "`--library`", "`--auto`", "`apitrace trace`"]
 FRAMES = 300
 PROCESS_STARTS = 100
 
@@ -44,6 +47,7 @@ class Runner:
     def __init__(self, build: Path) -> None:
         self.build = build
         self.workloads = str(build / "tests/benchmarks/workloads")
+        self.loads = str(build / "tests/benchmarks/loads")
         self.preload = {"LD_PRELOAD": str(build / "lib/libglstatewatch.so")}
 
     @staticmethod
@@ -59,8 +63,7 @@ class Runner:
         return float(self.execute([self.workloads, *case.split()], variables).stdout)
 
     def traced(self, case: str, variables: Variables) -> float:
-        tracer = ["apitrace", "trace", "--api", "egl", "--output", "calls.trace"]
-        return float(self.execute([*tracer, self.workloads, *case.split()], variables).stdout)
+        return float(self.execute([*TRACER, self.workloads, *case.split()], variables).stdout)
 
     def watched(self, case: str, variables: Variables, proof: str = "GL_BLEND") -> float:
         """A run counts only if the shim's output shows that it did its job."""
@@ -170,6 +173,48 @@ def compare_library(runner: Runner, rounds: int) -> None:
         print_comparison(f"glstate against hand-written code: {task.replace('_', ' ')}", "ns", pairs)
 
 
+def load_ratios(runner: Runner, name: str, library: str, rounds: int) -> tuple[float, list[float]]:
+    """The microseconds of an unwatched frame, and what each of LOAD_COLUMNS multiplies them by."""
+    marked = [runner.loads, "frame", name]
+
+    def time_of(command: list[str]) -> float:
+        return float(runner.execute(command, NO_DRIVER_THREAD).stdout)
+
+    def watched(command: list[str], **variables: str) -> float:
+        """A run counts only if the shim found a region in each frame."""
+        with tempfile.TemporaryDirectory() as scratch:
+            report = Path(scratch, "report.json")
+            done = runner.execute(command, {**NO_DRIVER_THREAD, **runner.preload, **variables,
+                                            "GLSTATEWATCH_REPORT": str(report)})
+            found = json.loads(report.read_text())
+        if sum(region["runs"] for region in found["regions"]) < found["processes"][0]["frames"]:
+            sys.exit(f"the watcher missed regions of '{name}' with {variables}:\n{done.stderr[-2000:]}")
+        return float(done.stdout)
+
+    times = [(time_of(marked), watched(marked), watched([*marked, "unmarked"], GLSTATEWATCH_LIBRARY=library),
+              watched([*marked, "unmarked"], GLSTATEWATCH_AUTO="1"), time_of([*TRACER, *marked]))
+             for _ in range(rounds)]
+    return (statistics.median(alone for alone, *_ in times),
+            [statistics.median(one[column] / one[0] for one in times) for column in range(1, len(times[0]))])
+
+
+def compare_loads(runner: Runner, rounds: int, only: str) -> None:
+    loads = [line.split("\t") for line in runner.execute([runner.loads, "list"], {}).stdout.splitlines()]
+    chosen = [(name, library) for name, library in loads if only in f"Load: {name}"]
+    if not chosen:
+        return
+    print_row("Load", "Unwatched frame", *LOAD_COLUMNS)
+    print_row("---", "--:", *("--:" for _ in LOAD_COLUMNS))
+    rows = []
+    for name, library in chosen:
+        alone, ratios = load_ratios(runner, name, library, rounds)
+        print_row(name, f"{alone:,.0f} µs", *(f"{ratio:.2f}x" for ratio in ratios))
+        rows.append(ratios)
+    print_row("**Geometric mean**", "", *(f"**{statistics.geometric_mean(column):.2f}x**" for column in zip(*rows)))
+    print_row("**Worst**", "", *(f"**{max(column):.2f}x**" for column in zip(*rows)))
+    print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the CMake build folder")
@@ -177,6 +222,7 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="only the figures whose name holds TEXT")
     arguments = parser.parse_args()
     runner = Runner(arguments.build.resolve())
+    compare_loads(runner, arguments.rounds, arguments.only)
     print_row("Figure", "Baseline", "Measured", "Result", "Range over rounds")
     print_row("---", "--:", "--:", "--:", "--:")
     for figure in [*frame_figures(runner), *proof_figures(runner), *overhead_figures(runner)]:

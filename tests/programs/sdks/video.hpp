@@ -9,11 +9,14 @@
 
 class Video {
  public:
-  Video() {
+  enum class Paused : bool { no, yes };
+
+  explicit Video(Paused paused = Paused::no) : waits_(paused == Paused::no ? 1 : 0) {
     for (const char* unwanted : {"config", "load-scripts", "ytdl", "osc", "audio", "hwdec"}) {
       mpv_set_option_string(player_, unwanted, "no");
     }
     mpv_set_option_string(player_, "vo", "libmpv");
+    if (paused == Paused::yes) mpv_set_option_string(player_, "pause", "yes");
     cases::require(mpv_initialize(player_) == 0, "mpv_initialize");
     mpv_opengl_init_params loader{};
     loader.get_proc_address = [](void*, const char* name) { return scene::extension<void*>(name); };
@@ -38,11 +41,14 @@ class Video {
 
   void render() const {
     mpv_opengl_fbo target{0, scene::kSize, scene::kSize, 0};
-    mpv_render_param parameters[] = {{MPV_RENDER_PARAM_OPENGL_FBO, &target}, {}};
+    int waits = waits_;
+    mpv_render_param parameters[] = {
+        {MPV_RENDER_PARAM_OPENGL_FBO, &target}, {MPV_RENDER_PARAM_BLOCK_FOR_TARGET_TIME, &waits}, {}};
     mpv_render_context_render(renderer_, parameters);
   }
 
  private:
+  int waits_;  // For the time at which a frame is due.
   mpv_handle* player_ = mpv_create();
   mpv_render_context* renderer_ = nullptr;
 };

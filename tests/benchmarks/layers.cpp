@@ -1,0 +1,127 @@
+#include "layers.hpp"
+
+#include <vector>
+
+namespace {
+
+constexpr int kImages = 12;
+
+GLuint program = 0;
+GLint tint = 0;
+GLuint layout = 0;
+GLuint vertices = 0;
+GLuint images[kImages];
+
+GLuint integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+template <class Body>
+void tidily(Body body) {
+  const GLuint old_unit = integer(GL_ACTIVE_TEXTURE);
+  glActiveTexture(GL_TEXTURE0);
+  const GLuint old_image = integer(GL_TEXTURE_BINDING_2D);
+  const GLuint old_program = integer(GL_CURRENT_PROGRAM);
+  const GLuint old_layout = integer(GL_VERTEX_ARRAY_BINDING);
+  const GLuint old_vertices = integer(GL_ARRAY_BUFFER_BINDING);
+  const bool blended = glIsEnabled(GL_BLEND);
+  GLint clip[4];
+  glGetIntegerv(GL_SCISSOR_BOX, clip);
+  glBindVertexArray(layout);
+  glUseProgram(program);
+  body();
+  glScissor(clip[0], clip[1], clip[2], clip[3]);
+  (blended ? glEnable : glDisable)(GL_BLEND);
+  glBindBuffer(GL_ARRAY_BUFFER, old_vertices);
+  glBindVertexArray(old_layout);
+  glUseProgram(old_program);
+  glBindTexture(GL_TEXTURE_2D, old_image);
+  glActiveTexture(old_unit);
+}
+
+void draw_tinted(int number) {
+  glUniform4f(tint, 0, static_cast<float>(number), 0, 1);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace
+
+void layer_prepare(GLuint its_program) {
+  program = its_program;
+  tint = glGetUniformLocation(program, "tint");
+  glGenVertexArrays(1, &layout);
+  glGenTextures(kImages, images);
+  tidily([] {
+    for (const GLuint image : images) {
+      glBindTexture(GL_TEXTURE_2D, image);
+      glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 8, 8);
+    }
+    vertices = draw_new_mesh();
+  });
+}
+
+void layer_sprites(int count) {
+  tidily([count] {
+    for (int sprite = 0; sprite < count; ++sprite) {
+      glBindTexture(GL_TEXTURE_2D, images[sprite % kImages]);
+      draw_tinted(sprite);
+    }
+  });
+}
+
+void layer_clipped_shapes(int count) {
+  tidily([count] {
+    for (int shape = 0; shape < count; ++shape) {
+      glBindBuffer(GL_ARRAY_BUFFER, vertices);
+      glVertexAttribPointer(0, 1 + (shape % 3), GL_FLOAT, GL_FALSE, 0, nullptr);
+      glEnableVertexAttribArray(0);
+      glBindTexture(GL_TEXTURE_2D, images[shape % kImages]);
+      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+      (shape % 3 == 0 ? glEnable : glDisable)(GL_BLEND);
+      glScissor(shape % 20, 0, 4, 4);
+      draw_tinted(shape);
+      glDisableVertexAttribArray(0);
+    }
+  });
+}
+
+void layer_icon() {
+  const GLuint old_image = integer(GL_TEXTURE_BINDING_2D);
+  glBindTexture(GL_TEXTURE_2D, images[1]);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  glBindTexture(GL_TEXTURE_2D, old_image);
+}
+
+void layer_glyphs(int count, bool bind_each) {
+  glPushAttrib(GL_TEXTURE_BIT | GL_CURRENT_BIT);
+  for (int glyph = 0; glyph < count; ++glyph) {
+    if (bind_each) glBindTexture(GL_TEXTURE_2D, images[glyph % kImages]);
+    immediate_square(glyph);
+  }
+  glPopAttrib();
+}
+
+void layer_streamed_meshes(int count, bool keep_for_a_frame) {
+  static std::vector<GLuint> kept;
+  kept.resize(count);
+  tidily([&] {
+    for (GLuint& last : kept) {
+      const GLuint mesh = draw_new_mesh();
+      glDeleteBuffers(1, keep_for_a_frame ? &last : &mesh);
+      last = mesh;
+    }
+  });
+}
+
+void layer_screenshot_settings() { glPixelStorei(GL_PACK_ROW_LENGTH, 64); }
+
+void layer_video_planes() {
+  const GLuint old_unit = integer(GL_ACTIVE_TEXTURE);
+  for (int plane = 0; plane < kPlanes; ++plane) {
+    glActiveTexture(GL_TEXTURE0 + kFirstPlaneUnit + plane);
+    glBindTexture(GL_TEXTURE_2D, images[plane]);
+  }
+  glActiveTexture(old_unit);
+}
