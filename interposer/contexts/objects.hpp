@@ -41,7 +41,7 @@ struct ObjectFacts {
 };
 
 struct Object : ObjectFacts {
-  Attachments<Object, 6> attachments;
+  Attachments<Object, 3> attachments;
 };
 
 class ObjectTable {

@@ -13,13 +13,13 @@ class StateChanges {
  public:
   using Setting = glstate::table::SettingNumber;
 
-  // Before a call that may change it.
-  void note(Setting setting) {
+  // Before a call that may change it. Returns whether anybody relied on it.
+  bool note(Setting setting) {
     Entry& entry = entries_[setting];
-    if (entry.read_in != 0) entry.read_in = 0;  // A store here would hold up the loads that follow.
-    if (!entry.watched) return;
-    entry.watched = false;
-    changed_[count_++] = setting;
+    if (entry.read_in == 0 && !entry.watched) return false;
+    entry.read_in = 0;
+    if (std::exchange(entry.watched, false)) changed_[count_++] = setting;
+    return true;
   }
   void note_all() {
     all_ = true;

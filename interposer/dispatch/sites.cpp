@@ -9,6 +9,7 @@ namespace glstatewatch {
 namespace {
 
 constexpr StepSet kEveryStep = ~StepSet{0};
+constexpr std::uint64_t kNoUpsets = 0;
 
 struct alignas(64) CallSite {
   const CallFrame* frame = nullptr;
@@ -21,12 +22,11 @@ struct alignas(64) CallSite {
   std::uint8_t key_place = 0;
   StepSet askers = 0;
 
-  // While no call but settled ones has come, all that this one needs is its stack, and a place in `repeats`.
-  std::uint64_t repeats_in = 0;
-  const Arming* arming = nullptr;
-  const Stack* stack = nullptr;
-  Repeats* repeats = nullptr;
-  Signature signature;
+  // The repetition holds while that count of upsets is `calm_at`.
+  const std::uint64_t* upsets = &kNoUpsets;
+  std::uint64_t calm_at = UINT64_MAX;
+  Repetition repetition;
+  std::uint8_t calls_until_repetition = 0;
 
   std::optional<Call> call;
 };
@@ -41,7 +41,6 @@ struct CallSites {
                  (64 - kBits)];
   }
 
-  std::uint64_t unsettled_calls = 1;
   std::array<CallSite, std::size_t{1} << kBits> sites;
 };
 
@@ -62,7 +61,8 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
 [[gnu::noinline]] void* offer_as_routine(CallSite& site, StepSet left) {
   Call& call = *site.call;
   Thread& thread = call.thread;
-  ++call_sites->unsettled_calls;
+  ++thread.upsets.of_state;
+  if ((left & Steps::set_of<SelectedCode>()) != 0) ++thread.upsets.of_runs;
   const Arming* arming = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
   const std::uint32_t changes = thread.changes;
@@ -83,26 +83,37 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
   return left == 0 ? next : go_on(site, left, thread.changes != changes);
 }
 
-void allow_repeats_at(CallSite& site) {
+// It costs about as much as a call, so where it does not pay it is tried only now and then.
+[[gnu::noinline]] void* prepare_repetition(CallSite& site) {
+  constexpr std::uint8_t kCallsBetweenTries = 13;  // A prime, which falls in step with no loop.
   Call& call = *site.call;
-  const bool is_recorded = (site.askers & Steps::set_of<Recorder>()) != 0;
-  if (call.thread.run == nullptr || site.key_mask != 0 || (is_recorded && call.repeats == nullptr)) return;
-  site.stack = call.known_stack();
-  if (site.stack == nullptr) return;
-  site.repeats_in = call_sites->unsettled_calls;
-  site.arming = glstatewatch_arming;
-  site.repeats = call.repeats;
-  if (is_recorded) site.signature = call.shortcut->signature;
+  site.calm_at = UINT64_MAX;
+  site.calls_until_repetition = UINT8_MAX;
+  if (call.thread.run == nullptr) return call.real;
+  bool& began = call.context().began;
+  site.repetition = {};
+  site.repetition.began = &began;
+  site.repetition.began_before = site.repetition.began_after = began;
+  if (Steps::offer(RepeatingCall{call, site.repetition}, site.askers) != 0) return call.real;
+  const Upsets& upsets = call.thread.upsets;
+  site.upsets = site.askers == Steps::set_of<SelectedCode>() ? &upsets.of_runs : &upsets.of_state;
+  site.calm_at = *site.upsets;
+  site.calls_until_repetition = kCallsBetweenTries;
+  return call.real;
 }
 
-[[gnu::flatten, gnu::noinline]] void* offer(CallSite& site, StepSet left) {
+[[gnu::flatten, gnu::noinline]] void* offer(CallSite& site, StepSet offered) {
   Call& call = *site.call;
   call.start_again();
-  left = Steps::offer(SettledCall{call}, left);
+  const StepSet left = Steps::offer(SettledCall{call}, offered);
   if (left != 0) return offer_as_routine(site, left);
-  if ((site.askers & ~(Steps::set_of<Recorder>() | Steps::set_of<SelectedCode>())) == 0)
-    allow_repeats_at(site);
-  return call.real;
+  return offered == site.askers && --site.calls_until_repetition == 0 ? prepare_repetition(site) : call.real;
+}
+
+[[gnu::flatten, gnu::noinline]] void* repeat(CallSite& site, const CallFrame& frame) {
+  if (!site.repetition.deal_with(frame, site.call->function)) return offer(site, site.askers);
+  site.calls_until_repetition = 1;
+  return site.call->real;
 }
 
 // Null unless every step that asks for the call may find it routine.
@@ -118,7 +129,8 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   const bool asked_by_key = plan.askers[invocation.behaviour_number].by_key != 0;
   const std::uint8_t position = behaviour.key_argument == kNoArgument ? 0 : behaviour.key_argument;
   CallSite& site = call_sites->at(invocation.frame, behaviour_and_route, &plan);
-  site.repeats_in = 0;
+  site.calm_at = UINT64_MAX;
+  site.calls_until_repetition = 2;
   site.frame = &invocation.frame;
   site.plan = asked_by_key && position != 0 ? 1 : plan.key;  // Two arguments decide, so it serves once.
   site.behaviour_and_route = behaviour_and_route;
@@ -150,7 +162,6 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   const Invocation invocation{kFunctions[route % kFunctionCount], behaviour, frame, real, number};
   if (CallSite* site = add_site(invocation, behaviour_and_route)) return offer(*site, site->askers & left);
   if (call_sites == nullptr && glstatewatch_arming->key != 0) make_sites();
-  if (call_sites != nullptr) ++call_sites->unsettled_calls;
   return dispatch(invocation, left) ? nullptr : real;
 }
 
@@ -160,18 +171,12 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   if (known == nullptr) return enter_new_site(frame, behaviour_and_route, left);
   const Arming* const arming = glstatewatch_arming;
   CallSite& site = known->at(frame, behaviour_and_route, arming);
-  if (site.frame != &frame || site.behaviour_and_route != behaviour_and_route ||
-      site.unloadings != unloadings.load(std::memory_order_relaxed)) [[unlikely]] {
-    return enter_new_site(frame, behaviour_and_route, left);
-  }
-  if (site.repeats_in == known->unsettled_calls && site.arming == arming && site.stack->is_in_place()) {
-    if (site.repeats != nullptr) site.repeats->add(frame, site.call->function, site.signature, *site.stack);
-    return site.call->real;
-  }
-  if (site.plan != arming->key ||
+  if (site.frame != &frame || site.behaviour_and_route != behaviour_and_route || site.plan != arming->key ||
+      site.unloadings != unloadings.load(std::memory_order_relaxed) ||
       ((static_cast<std::uint32_t>(frame.at(site.key_place)) ^ site.key) & site.key_mask) != 0) [[unlikely]] {
     return enter_new_site(frame, behaviour_and_route, left);
   }
+  if (*site.upsets == site.calm_at) return repeat(site, frame);
   return offer(site, site.askers & left);
 }
 

@@ -13,6 +13,18 @@ StackFrame frame_at(std::uintptr_t address, const Mapping* mapping) {
                             : StackFrame{mapping->module, address - mapping->bias, false, {}};
 }
 
+// The C library's frames below main or a thread's function are there whenever that function is.
+void drop_start_up_links(Stack& stack) {
+  const auto is_in_c_library = [](const Link& link) {
+    const auto mapping = mapping_at(link.value - 1);
+    return mapping != nullptr && mapping->module->name.starts_with("libc.so");
+  };
+  const auto last = stack.links.end() - 1;
+  auto first = last;
+  while (first - stack.links.begin() > 1 && is_in_c_library(first[-1])) --first;
+  if (first != last) stack.links.erase(first, stack.links.end());
+}
+
 }  // namespace
 
 std::optional<Symbol> StackFrame::symbol() const {
@@ -42,6 +54,7 @@ Stack unwind_from(const std::uintptr_t* return_slot) {
     inner_function = function_before(link.value);
   }
   stack.cut_short = inner_function == 0;
+  if (!stack.cut_short && !stack.too_deep && !on_fiber) drop_start_up_links(stack);
   return stack;
 }
 

@@ -24,7 +24,7 @@ struct Stack : std::enable_shared_from_this<Stack> {
   static constexpr std::size_t kMostFrames = 4096;
   static constexpr std::size_t kFramesForBlame = 96;
 
-  std::vector<Link> links;
+  std::vector<Link> links;         // Those that tell it from other stacks.
   std::vector<StackFrame> frames;  // The caller of GL comes first, and is always there.
   bool cut_short = false;          // The last frame has no unwind information.
   bool too_deep = false;
@@ -36,10 +36,13 @@ struct Stack : std::enable_shared_from_this<Stack> {
   [[nodiscard, gnu::always_inline]] bool is_in_place() const {
     const Link* link = links.data();
     const Link* const end = link + links.size();
-    for (; end - link >= 2; link += 2) {
-      if (!link[0].is_unchanged() || !link[1].is_unchanged()) return false;
+    for (; end - link >= 4; link += 4) {
+      if (!link[0].is_unchanged() || !link[1].is_unchanged() || !link[2].is_unchanged() ||
+          !link[3].is_unchanged())
+        return false;
     }
-    return link == end || link->is_unchanged();
+    while (link != end && link->is_unchanged()) ++link;
+    return link == end;
   }
 
   [[nodiscard]] const Module* caller() const { return frames.front().module; }

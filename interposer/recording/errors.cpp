@@ -32,6 +32,7 @@ void ErrorKeeper::ask(Thread& thread, Needs& needs) {
 bool ErrorKeeper::on(const RoutineCall& event) {
   Call& call = event.call;
   Context& context = call.context();
+  if (on(SettledCall{call})) return true;
   if (checks_each_call(call.thread) || call.behaviour.role != Role::get_error || !context.errors.empty() ||
       !context.readable() || collect_errors(call.thread))
     return false;

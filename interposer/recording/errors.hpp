@@ -10,6 +10,11 @@ struct ErrorKeeper {
     return (thread.context->errors.empty() ? 0U : 1U) | (checks_each_call(thread) ? 2U : 0U);
   }
   static void ask(Thread& thread, Needs& needs);
+  // Between glBegin and glEnd there is no asking.
+  static bool on(const SettledCall& event) {
+    const Call& call = event.call;
+    return call.context().inside_begin() && checks_each_call(call.thread) && !call.thread.run->last_call;
+  }
   static bool on(const RoutineCall& event);
   static void on(const BeforeCall& event);
 

@@ -240,6 +240,12 @@ bool Legacy::on(const SettledCall& event) {
   return true;
 }
 
+bool Legacy::on(const RepeatingCall& event) {
+  event.repetition.began_before = !event.repetition.began_after;
+  if (event.call.behaviour.role == Role::begin) event.repetition.highest_first_argument = kLastPrimitiveMode;
+  return true;
+}
+
 [[gnu::noinline]] bool Legacy::on(const RoutineCall& event) {
   Call& call = event.call;
   Context& context = call.context();

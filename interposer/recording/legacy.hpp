@@ -17,6 +17,7 @@ struct Legacy {
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
+  static bool on(const RepeatingCall& event);
   static void on(const BeforeCall& event);
 };
 

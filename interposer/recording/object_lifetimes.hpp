@@ -24,6 +24,11 @@ struct ObjectLifetimes {
     const ObjectType type = call.behaviour.object_type;
     return call.number(1) == 0 || call.context().objects(type).is_surely_alive(type, call.number(1));
   }
+  static bool on(const RepeatingCall& event) {
+    event.repetition.bound_type = event.call.behaviour.object_type;
+    event.repetition.objects = &event.call.context().objects(event.repetition.bound_type);
+    return true;
+  }
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
 };

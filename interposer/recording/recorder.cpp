@@ -73,6 +73,16 @@ void Recorder::ask(Thread& thread, Needs& needs) {
   });
 }
 
+bool Recorder::on(const RepeatingCall& event) {
+  Call& call = event.call;
+  const Shortcut& shortcut = *call.shortcut;
+  if (shortcut.kind != Shortcut::Kind::one_write && shortcut.kind != Shortcut::Kind::colour) return true;
+  event.repetition.stack = call.known_stack();
+  event.repetition.repeats = call.thread.run->log.find(shortcut.first.setting, {})->repeats;
+  event.repetition.signature = shortcut.signature;
+  return true;
+}
+
 [[gnu::noinline]] Follow Recorder::on(const BeforeCall& event) {
   return on(RoutineCall{event.call}) ? Follow::no : record(event.call);
 }

@@ -20,6 +20,7 @@ struct Recorder {
     Run* run = event.call.thread.run;
     return run != nullptr && take_shortcut(event.call, *run);
   }
+  static bool on(const RepeatingCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const RunBegan& event);

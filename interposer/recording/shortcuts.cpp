@@ -53,8 +53,6 @@ Shortcut::Kind kind_of(std::span<const Part> parts, const Behaviour& behaviour, 
     return in_vertex_array && first.object == ObjectFrom::bound ? Kind::in_vertex_array : Kind::in_object;
   }
   if (!tests_the_key_alone(first, behaviour) || !reaches_one_record(first, driver)) return Kind::several;
-  // Calls that set the colour go on as they did for as long as all calls are settled.
-  if (first.setting == table::setting_of(Id::color_material)) return Kind::several;
   if (parts.size() == 1 && is_save(first.action)) return Kind::one_save;
   if (first.action != Action::write) return Kind::several;
   if (parts.size() == 1) return Kind::one_write;
@@ -80,7 +78,8 @@ std::optional<GLuint> object_written(const Effect& effect, Call& call) {
 
 // GL rejects no current value, and none can be read between glBegin and glEnd anyway.
 bool may_merge(const Call& call, const Run& run, const Part& part) {
-  return (!run.reads_each_write || (part.between_begin_end && run.home->began)) && !run.checks_each_call &&
+  return ((!run.reads_each_write && !run.checks_each_call) ||
+          (part.between_begin_end && run.home->inside_begin())) &&
          call.function.parameter_slice.count <= kFewArguments;
 }
 

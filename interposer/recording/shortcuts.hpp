@@ -45,10 +45,9 @@ struct Shortcut {
     return false;
   const Stack* stack = call.known_stack();
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
-  if (record->merged_at != context.epoch) record->merged_at = context.epoch;
-  context.changes.note(part.setting);
+  record->merged_at = context.epoch;
+  if (context.changes.note(part.setting)) ++call.thread.upsets.of_state;
   record->repeats->add(call.frame, call.function, signature, *stack);
-  call.repeats = part.between_begin_end ? record->repeats : nullptr;
   return true;
 }
 

@@ -15,6 +15,10 @@ struct SelectedCode {
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
+  static bool on(const RepeatingCall& event) {
+    event.repetition.stack = event.call.known_stack();
+    return true;
+  }
   static void on(const CallArrives& event);
   static void on(const StacksForgotten& event);
   static void on(const ReportClosing& event);

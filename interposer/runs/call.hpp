@@ -32,10 +32,7 @@ struct Call : Invocation {
   }
 
   // For another call of the same function from the same depth. It is kept while the thread keeps its stacks.
-  void start_again() {
-    stack_ = nullptr;
-    repeats = nullptr;
-  }
+  void start_again() { stack_ = nullptr; }
   void finish(Party as_before) {
     party = as_before;
     record_ = {};
@@ -62,8 +59,6 @@ struct Call : Invocation {
   Party party;
   KeysChanged keys_changed = KeysChanged::none;
   Thread& thread;
-  // Where the recorder has added it, if it would do just that again as long as all calls are settled.
-  Repeats* repeats = nullptr;
   const Shortcut* shortcut = nullptr;  // The recorder's, once it has looked it up.
 
  private:

@@ -9,7 +9,7 @@
 
 namespace glstatewatch {
 
-// A step gets these five only for the calls that it asked for.
+// A step gets these six only for the calls that it asked for.
 
 // Most hooked calls need little, so each is first offered as these two, to the steps in turn. A step that
 // returns true has done all its work for the call. One that does not, and all after it, get the next event.
@@ -22,6 +22,13 @@ struct SettledCall {
 // Its handler may do anything but follow the call, and must set `keys_changed`.
 struct RoutineCall {
   Call& call;
+};
+
+// After all steps have found a call in a run settled. If each can say what the next from that place needs,
+// and returns true, they see none of those until an upset.
+struct RepeatingCall {
+  Call& call;
+  Repetition& repetition;
 };
 
 // Runs begin and end here, so the party is not settled yet.

@@ -34,19 +34,13 @@ class Repeats {
   [[gnu::always_inline]] void add(const CallFrame& frame, const Function& function,
                                   const Signature& signature, const Stack& stack) {
     constexpr std::size_t kUsual = 4;
-    // All is read before anything is written, since a CPU may hold a load up for a store's address.
-    const std::array<std::uintptr_t, kUsual> usual{
-        frame.at(signature.places[0]), frame.at(signature.places[1]), frame.at(signature.places[2]),
-        frame.at(signature.places[3])};
-    const Signature copied = signature;
-    const bool has_more = function.parameter_slice.count > kUsual;
     Brief& brief = calls_[count_++ % kKept];
     brief.function = &function;
     brief.stack = &stack;
-    brief.signature = copied;
+    brief.signature = signature;
 #pragma GCC unroll 4
-    for (std::size_t at = 0; at < kUsual; ++at) brief.words[at] = usual[at];
-    if (!has_more) [[likely]] {
+    for (std::size_t at = 0; at < kUsual; ++at) brief.words[at] = frame.at(signature.places[at]);
+    if (function.parameter_slice.count <= kUsual) [[likely]] {
       return;
     }
     for (std::size_t at = kUsual; at < kFewArguments; ++at) brief.words[at] = frame.at(signature.places[at]);

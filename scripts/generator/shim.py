@@ -153,5 +153,6 @@ def write(table: Table, registry: Registry, folder: Path) -> None:
         array("Behaviour", "kBehaviours", behaviours), array("Effect", "kEffects", effects.items),
         array("Slice", "kEffectsOfSetting", by_setting), array("Parameter", "kParameters", parameters.items),
         names.define("kFunctionNames"), "}"])
-    save(folder / "stub_list.inc", (f"STUB {name}, {number}, {numbers[behaviour]}, {_stub_kind(behaviour)}"
+    save(folder / "stub_list.inc", (f"STUB {name}, {number}, {numbers[behaviour]}, {_stub_kind(behaviour)}, "
+                                    f"{int(_floats(registry.functions[name]) != 0)}"
                                     for number, (name, behaviour) in enumerate(functions.items())))

@@ -28,9 +28,9 @@ std::string_view advice_on(const Access& read, unsigned planes, Party victim) {
 
 }  // namespace
 
-void report_conflict(report::Kind kind, ObjectType type, std::uint64_t name, const Deed& earlier, Call& call,
+void report_conflict(report::Kind kind, ObjectType type, std::uint64_t name, const Act& earlier, Call& call,
                      std::string_view hint) {
-  RegionCounter* const here = Deed::region_of(call);
+  RegionCounter* const here = Act::region_of(call);
   const bool blames_reader = info_of(kind).blame == report::Blame::used_by;
   const RegionCounter* region =
       here == nullptr || (!blames_reader && earlier.region != nullptr) ? earlier.region : here;
@@ -84,7 +84,7 @@ bool Contents::write(Call& call, const Access& access, bool unwitting, const Flu
   const Party party = call.party;
   last_write_ = {};
   if (access.verb != Verb::discard && access.type != ObjectType::framebuffer)
-    last_write_ = {flushes, flushes->load(), access.box, Deed::of(call)};
+    last_write_ = {flushes, flushes->load(), access.box, Act::of(call)};
   std::erase_if(trespasses_, [&](const Trespass& each) {
     return each.spell != attention::spell() ||
            (each.lost.party == party && each.lost.box.overlaps(access.box));
@@ -101,7 +101,7 @@ bool Contents::write(Call& call, const Access& access, bool unwitting, const Flu
         }))
       continue;
     if (trespasses_.size() == kMostTrespasses) trespasses_.erase(trespasses_.begin());
-    trespasses_.push_back({lost, access.box, attention::spell(), access.framebuffer, Deed::of(call)});
+    trespasses_.push_back({lost, access.box, attention::spell(), access.framebuffer, Act::of(call)});
   }
   if (unwitting || (party == Party::sdk && access.verb == Verb::draw)) return trespassed;
   // Whoever chose the object was handed it, and the contents are now that party's.

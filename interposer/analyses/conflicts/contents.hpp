@@ -11,8 +11,8 @@
 namespace glstatewatch {
 
 // A call, and the region that made it. That is null for the host.
-struct Deed {
-  static Deed of(Call& call) { return {KeptCall(*call.record()), region_of(call)}; }
+struct Act {
+  static Act of(Call& call) { return {KeptCall(*call.record()), region_of(call)}; }
   static RegionCounter* region_of(const Call& call) {
     return call.thread.depth == 0 ? nullptr : call.thread.open_runs().back()->region;
   }
@@ -50,14 +50,14 @@ class Contents {
     Box written;
     std::uint32_t spell;
     std::optional<std::uint32_t> framebuffer;
-    Deed deed;
+    Act deed;
   };
 
   struct LastWrite {
     Flushes flushes;
     std::uint64_t flushes_before = 0;
     Box box;
-    Deed deed;
+    Act deed;
   };
 
   static bool loses_to(const Claim& claim, Party writer, const Access& access);
@@ -70,7 +70,7 @@ class Contents {
 };
 
 // Counts a finding about an object that two calls make together. One of them is a region's.
-void report_conflict(report::Kind kind, ObjectType type, std::uint64_t name, const Deed& earlier, Call& call,
+void report_conflict(report::Kind kind, ObjectType type, std::uint64_t name, const Act& earlier, Call& call,
                      std::string_view hint);
 
 }  // namespace glstatewatch

@@ -14,7 +14,7 @@ struct MissingContexts {
   static void ask(Thread& thread, Needs& needs) {
     if (!thread.context && thread.party() == Party::sdk) needs.add_where(needs_context);
   }
-  static void on(const BeforeCall& event) { count(event.call, Deed::region_of(event.call)); }
+  static void on(const BeforeCall& event) { count(event.call, Act::region_of(event.call)); }
   static void on(const CalledWithoutContext& event) { count(event.call, &event.region); }
 
   // A context may have been made current where no hook saw it.

@@ -99,7 +99,7 @@ void Names::note_deleted(Call& call, const ObjectFacts& object) {
     return;
   }
   if (concerns_other) fresh_in_ = attention::spell();
-  grave.deed = Deed::of(call);
+  grave.deed = Act::of(call);
   grave.spell = attention::spell();
   if (graves_.insert_or_assign(key, std::move(grave)).second) burials_.push_back(key);
   if (burials_.size() <= kMostGraves) return;

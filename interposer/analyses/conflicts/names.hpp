@@ -31,7 +31,7 @@ class Names {
   using Each = std::array<Item, 2>;
 
   struct Grave {
-    Deed deed;
+    Act deed;
     Party deleter = Party::host;
     std::optional<Party> maker;
     std::uint64_t run = 0;

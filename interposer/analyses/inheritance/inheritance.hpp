@@ -13,6 +13,7 @@ struct Inheritance {
     const auto* known = context.attachments.find<Candidates>();
     return known != nullptr && !known->has_any_due(event.call.behaviour_number, context.changes);
   }
+  static bool on(const RepeatingCall& /*event*/) { return true; }
   static bool on(const RoutineCall& event) {
     on(BeforeCall{event.call});
     return true;

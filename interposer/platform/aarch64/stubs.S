@@ -81,7 +81,7 @@ glstatewatch_stubs:
 .cfi_startproc
 
 /* The first bank is exported. The others are handed out by dlsym and GetProcAddress. */
-.macro STUB name, number, behaviour, kind
+.macro STUB name, number, behaviour, kind, floats
 .balign GLSTATEWATCH_STUB_SIZE
 .if bank == 0
 .globl \name

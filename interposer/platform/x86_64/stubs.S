@@ -9,7 +9,7 @@
 #define BY_SITE 4
 #define LAST_PRIMITIVE_MODE 0xE
 
-.macro BODY route, behaviour, kind
+.macro BODY route, behaviour, kind, floats
 2:
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
@@ -21,7 +21,11 @@
 1:
   movl $(\behaviour << 16 | \route), %r11d
   movzbl GLSTATEWATCH_FLAGS + \behaviour(%rax), %r10d
+.ifc \kind\floats, plain0
+  jmp plain_without_floats
+.else
   jmp \kind
+.endif
 .org 2b + GLSTATEWATCH_UNRESOLVED, 0xCC
 /* An exported stub's route leads here until the real function is known. */
   movl $(\behaviour << 16 | \route), %r11d
@@ -36,14 +40,14 @@ glstatewatch_stubs:
 .cfi_startproc
 
 /* The first bank is exported. The others are handed out by dlsym and GetProcAddress. */
-.macro STUB name, number, behaviour, kind
+.macro STUB name, number, behaviour, kind, floats
 .balign GLSTATEWATCH_STUB_SIZE
 .if bank == 0
 .globl \name
 .type \name, @function
 \name:
 .endif
-  BODY (bank*GLSTATEWATCH_FUNCTIONS+\number), \behaviour, \kind
+  BODY (bank*GLSTATEWATCH_FUNCTIONS+\number), \behaviour, \kind, \floats
 .if bank == 0
 .size \name, . - \name
 .endif
@@ -67,6 +71,13 @@ glstatewatch_stubs:
   jne \elsewhere
 .endm
 
+.macro CHECK_LINK number
+  movq \number * GLSTATEWATCH_LINK_SIZE(%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, \number * GLSTATEWATCH_LINK_SIZE + 8(%r10)
+  jne unknown_stack
+.endm
+
 /* Under --library and --function, a call from a stack that is known to be the host's goes on with
  * the arming that it would have without them. */
 .macro UNLESS_HOSTS_STACK
@@ -85,17 +96,24 @@ glstatewatch_stubs:
   movq GLSTATEWATCH_STACKS(%r10, %rcx), %r10
   cmpq %rsp, (%r10)
   jne unknown_stack
+  subq $(4 * GLSTATEWATCH_LINK_SIZE), %rdx
+  cmpq %rdx, %r10
+  ja 6f
 3:
-.rept 8
-  movq (%r10), %rcx
-  movq (%rcx), %rcx
-  cmpq %rcx, 8(%r10)
-  jne unknown_stack
-  addq $GLSTATEWATCH_LINK_SIZE, %r10
+.irp number, 0, 1, 2, 3
+  CHECK_LINK \number
+.endr
+  addq $(4 * GLSTATEWATCH_LINK_SIZE), %r10
+  cmpq %rdx, %r10
+  jbe 3b
+6:
+  addq $(4 * GLSTATEWATCH_LINK_SIZE), %rdx
+.rept 3
   cmpq %rdx, %r10
   je 4f
+  CHECK_LINK 0
+  addq $GLSTATEWATCH_LINK_SIZE, %r10
 .endr
-  jmp 3b
 4:
   movq %xmm8, %rcx
   movq %xmm9, %rdx
@@ -171,13 +189,8 @@ not_always:
   jne hook
   FORWARD
 
-.balign 64
-plain:
-  cmpl $ALWAYS, %r10d
-  jne not_always
-
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
-hook:
+.macro HOOK floats
   subq $120, %rsp
   .cfi_adjust_cfa_offset 120
   movq %rdi, 0(%rsp)
@@ -186,9 +199,11 @@ hook:
   movq %rcx, 24(%rsp)
   movq %r8, 32(%rsp)
   movq %r9, 40(%rsp)
+.if \floats
 .irp number, 0, 1, 2, 3, 4, 5, 6, 7
   movq %xmm\number, 48 + 8 * \number(%rsp)
 .endr
+.endif
   movq %rsp, %rdi
   movl %r11d, %esi
   call glstatewatch_hook
@@ -199,9 +214,11 @@ hook:
   movq 24(%rsp), %rcx
   movq 32(%rsp), %r8
   movq 40(%rsp), %r9
+.if \floats
 .irp number, 0, 1, 2, 3, 4, 5, 6, 7
   movq 48 + 8 * \number(%rsp), %xmm\number
 .endr
+.endif
   movq 112(%rsp), %rax
   addq $120, %rsp
   .cfi_adjust_cfa_offset -120
@@ -210,6 +227,20 @@ hook:
   jmp *%r11
 1:
   ret
+.endm
+
+.balign 64
+plain:
+  cmpl $ALWAYS, %r10d
+  jne not_always
+hook:
+  HOOK 1
+
+.balign 64
+plain_without_floats:
+  cmpl $ALWAYS, %r10d
+  jne not_always
+  HOOK 0
 .cfi_endproc
 
 /* Ends in a jump, so that RTLD_NEXT and RTLD_DEFAULT still see the program as the caller. */
