@@ -31,5 +31,9 @@ class SanitizedWatcher(Watcher):
         assert not re.search("Sanitizer|runtime error:", outcome.stderr), outcome.stderr
         return outcome
 
-    def run(self, *arguments, **options):
-        raise AssertionError("`glstatewatch run` would preload the ordinary shim")
+    def run(self, command, *switches, status=1, env=None):
+        """`glstatewatch run` would preload the ordinary shim, so this preloads and then checks."""
+        outcome = self.preloaded(command, env=env, **{switch.removeprefix("--"): 1 for switch in switches})
+        outcome.status = self.verdict(outcome)
+        assert status in (None, outcome.status), outcome.stderr
+        return outcome
