@@ -64,6 +64,17 @@ struct PendingError {
   std::uint64_t run;  // The serial number of the run that raised it, or 0.
 };
 
+// Counts what may make the settled calls in a context need more than they did.
+struct Upsets {
+  void note_any() {
+    ++of_state;
+    ++of_runs;
+  }
+
+  std::uint64_t of_state = 1;  // Any call that was not settled, or that outdated something known.
+  std::uint64_t of_runs = 1;   // Those of them after which a stack may belong to another run.
+};
+
 struct Context {
   explicit Context(std::shared_ptr<ShareGroup> group) : share(std::move(group)) {}
 
@@ -102,6 +113,7 @@ struct Context {
   // Writes are stamped with it. Whoever must tell later writes from earlier ones advances it.
   std::uint64_t epoch = 0;
 
+  Upsets upsets;
   std::uint32_t errors_in_runs = 0;
   Attachments<Context, 32> attachments;
   StateChanges changes;

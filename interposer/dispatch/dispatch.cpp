@@ -20,7 +20,7 @@ class Hook {
   [[gnu::noinline]] bool before() {
     guarded([&] {
       Thread& thread = this_thread();
-      thread.upsets.note_any();
+      if (thread.context) thread.context->upsets.note_any();
       Call& call = call_.emplace(invocation_, thread);
       if (next_ == &kInRealCall) [[unlikely]] {
         if (is_part_of_real_call(call)) return;

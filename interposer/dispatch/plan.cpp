@@ -37,6 +37,11 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
   plan.key = key;
   plan.key_of_steady_steps = Steps::needs_key<true>(thread);
   plan.inside_begin = thread.context ? &thread.context->began : kNothingArmed.inside_begin;
+  if (thread.context) thread.context->upsets.note_any();  // It may lie where an earlier plan did.
+  if (thread.run != nullptr) {
+    plan.repetitions = &data_of<Repetitions>(*thread.context);
+    plan.repetition_mask = Repetitions::kMask;
+  }
   bool tests_for_host = false;
   Steps::ask(thread, [&](StepSet step, const Needs& needs) {
     enter(plan, step, needs);

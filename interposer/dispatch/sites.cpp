@@ -9,7 +9,10 @@ namespace glstatewatch {
 namespace {
 
 constexpr StepSet kEveryStep = ~StepSet{0};
-constexpr std::uint64_t kNoUpsets = 0;
+constexpr StepSet kSelectedCode = Steps::set_of<SelectedCode>();
+
+struct CallSite;
+using Offer = void* (*)(CallSite&, StepSet);
 
 struct alignas(64) CallSite {
   const CallFrame* frame = nullptr;
@@ -20,13 +23,11 @@ struct alignas(64) CallSite {
   std::uint32_t key = 0;
   std::uint32_t key_mask = 0;
   std::uint8_t key_place = 0;
+  bool may_repeat = false;
   StepSet askers = 0;
-
-  // The repetition holds while that count of upsets is `calm_at`.
-  const std::uint64_t* upsets = &kNoUpsets;
-  std::uint64_t calm_at = UINT64_MAX;
-  Repetition repetition;
-  std::uint8_t calls_until_repetition = 0;
+  Offer offer = nullptr;
+  const std::uint64_t* upsets = nullptr;  // The count that a repetition would rest on.
+  std::uint64_t settled_at = 0;           // By that count.
 
   std::optional<Call> call;
 };
@@ -35,10 +36,10 @@ struct CallSites {
   static constexpr unsigned kBits = 10;
 
   CallSite& at(const CallFrame& frame, std::uint32_t behaviour_and_route, const Arming* plan) {
-    constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15U;
-    const std::uint64_t place = *frame.return_slot() + (reinterpret_cast<std::uintptr_t>(&frame) << 16U);
-    return sites[((place + reinterpret_cast<std::uintptr_t>(plan) + behaviour_and_route) * kSpread) >>
-                 (64 - kBits)];
+    constexpr std::uint32_t kSpread = 0x9E3779B1U;
+    const std::uintptr_t place = *frame.return_slot() + (8 * reinterpret_cast<std::uintptr_t>(&frame)) +
+                                 reinterpret_cast<std::uintptr_t>(plan) + behaviour_and_route;
+    return sites[(static_cast<std::uint32_t>(place) * kSpread) >> (32 - kBits)];
   }
 
   std::array<CallSite, std::size_t{1} << kBits> sites;
@@ -52,23 +53,26 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
 [[gnu::noinline]] void* go_on(CallSite& site, StepSet left, bool has_new_plan) {
   const Invocation invocation = *site.call;  // NOLINT(cppcoreguidelines-slicing)
   if (!has_new_plan) return dispatch(invocation, left) ? nullptr : invocation.real;
-  const StepSet others = ~Steps::set_of<SelectedCode>();
+  const StepSet others = ~kSelectedCode;
   if ((static_cast<const Plan*>(glstatewatch_arming)->askers_of(invocation) & others) == 0)
     return invocation.real;
   return enter_site(invocation.frame, site.behaviour_and_route, others);
 }
 
+template <StepSet among>
 [[gnu::noinline]] void* offer_as_routine(CallSite& site, StepSet left) {
   Call& call = *site.call;
   Thread& thread = call.thread;
-  ++thread.upsets.of_state;
-  if ((left & Steps::set_of<SelectedCode>()) != 0) ++thread.upsets.of_runs;
+  if (thread.context) {
+    ++thread.context->upsets.of_state;
+    if ((left & among & kSelectedCode) != 0) ++thread.context->upsets.of_runs;
+  }
   const Arming* arming = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
   const std::uint32_t changes = thread.changes;
   const Party party = call.party;
   try {
-    left = Steps::offer(RoutineCall{call}, left);
+    left = Steps::offer(RoutineCall{call}, left & among);
     if (call.keys_changed != KeysChanged::none)
       arming = Planner::plan_after(static_cast<const Plan*>(arming), thread, call.keys_changed);
   } catch (const std::exception& problem) {
@@ -83,37 +87,54 @@ void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet le
   return left == 0 ? next : go_on(site, left, thread.changes != changes);
 }
 
-// It costs about as much as a call, so where it does not pay it is tried only now and then.
 [[gnu::noinline]] void* prepare_repetition(CallSite& site) {
-  constexpr std::uint8_t kCallsBetweenTries = 13;  // A prime, which falls in step with no loop.
   Call& call = *site.call;
-  site.calm_at = UINT64_MAX;
-  site.calls_until_repetition = UINT8_MAX;
-  if (call.thread.run == nullptr) return call.real;
-  bool& began = call.context().began;
-  site.repetition = {};
-  site.repetition.began = &began;
-  site.repetition.began_before = site.repetition.began_after = began;
-  if (Steps::offer(RepeatingCall{call, site.repetition}, site.askers) != 0) return call.real;
-  const Upsets& upsets = call.thread.upsets;
-  site.upsets = site.askers == Steps::set_of<SelectedCode>() ? &upsets.of_runs : &upsets.of_state;
-  site.calm_at = *site.upsets;
-  site.calls_until_repetition = kCallsBetweenTries;
+  Context& context = call.context();
+  Repetition repetition;
+  repetition.began_before = repetition.began_after = context.began;
+  if (site.key_mask != 0) {
+    repetition.lowest_argument = site.key;
+    repetition.arguments_above = 0;
+  }
+  site.settled_at = 0;
+  site.may_repeat = Steps::offer(RepeatingCall{call, repetition}, site.askers) == 0;
+  if (!site.may_repeat) return call.real;
+  repetition.arming = glstatewatch_arming;
+  repetition.upsets = site.upsets;
+  repetition.calm_at = *site.upsets;
+  repetition.return_slot = call.frame.return_slot();
+  repetition.return_address = call.return_address();
+  repetition.behaviour_and_route = site.behaviour_and_route;
+  repetition.unloadings = site.unloadings;
+  context.attachments.find<Repetitions>()->at(repetition.return_slot) = repetition;
   return call.real;
 }
 
-[[gnu::flatten, gnu::noinline]] void* offer(CallSite& site, StepSet offered) {
+// A call that is settled twice with no upset between is likely to be so again.
+template <StepSet among>
+[[gnu::flatten]] void* offer(CallSite& site, StepSet offered) {
   Call& call = *site.call;
   call.start_again();
-  const StepSet left = Steps::offer(SettledCall{call}, offered);
-  if (left != 0) return offer_as_routine(site, left);
-  return offered == site.askers && --site.calls_until_repetition == 0 ? prepare_repetition(site) : call.real;
+  const StepSet left = Steps::offer(SettledCall{call}, offered & among);
+  if (left != 0) return offer_as_routine<among>(site, left);
+  return site.may_repeat && std::exchange(site.settled_at, *site.upsets) == *site.upsets
+             ? prepare_repetition(site)
+             : call.real;
 }
 
-[[gnu::flatten, gnu::noinline]] void* repeat(CallSite& site, const CallFrame& frame) {
-  if (!site.repetition.deal_with(frame, site.call->function)) return offer(site, site.askers);
-  site.calls_until_repetition = 1;
-  return site.call->real;
+// The usual companies of steps get code that has no tests for the others.
+template <StepSet company, StepSet... others>
+Offer offer_among(StepSet askers) {
+  constexpr StepSet kAmong = company | kSelectedCode;
+  if constexpr (sizeof...(others) != 0) {
+    if ((askers & ~kAmong) != 0) return offer_among<others...>(askers);
+  }
+  return offer<kAmong>;
+}
+
+Offer offer_for(StepSet askers) {
+  return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
+                     Steps::set_of<Recorder, ObjectLifetimes>(), kEveryStep>(askers);
 }
 
 // Null unless every step that asks for the call may find it routine.
@@ -129,8 +150,6 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   const bool asked_by_key = plan.askers[invocation.behaviour_number].by_key != 0;
   const std::uint8_t position = behaviour.key_argument == kNoArgument ? 0 : behaviour.key_argument;
   CallSite& site = call_sites->at(invocation.frame, behaviour_and_route, &plan);
-  site.calm_at = UINT64_MAX;
-  site.calls_until_repetition = 2;
   site.frame = &invocation.frame;
   site.plan = asked_by_key && position != 0 ? 1 : plan.key;  // Two arguments decide, so it serves once.
   site.behaviour_and_route = behaviour_and_route;
@@ -139,6 +158,15 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   site.key_mask = asked_by_key || behaviour.key_argument != kNoArgument ? UINT32_MAX : 0;
   site.key_place = CallFrame::place_of(position, behaviour.floats);
   site.askers = askers;
+  site.offer = offer_for(askers);
+  // The stubs look at the first argument alone.
+  site.may_repeat =
+      plan.repetition_mask != 0 && site.plan == plan.key && (site.key_mask == 0 || site.key_place == 0);
+  if (site.may_repeat) {
+    const Upsets& upsets = current_thread->context->upsets;
+    site.upsets = askers == kSelectedCode ? &upsets.of_runs : &upsets.of_state;
+    site.settled_at = 0;
+  }
   site.call.emplace(invocation, *current_thread);
   return &site;
 }
@@ -160,7 +188,8 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   if (glstatewatch_arming == &kNothingArmed || (real == nullptr && !is_marker)) return real;
 
   const Invocation invocation{kFunctions[route % kFunctionCount], behaviour, frame, real, number};
-  if (CallSite* site = add_site(invocation, behaviour_and_route)) return offer(*site, site->askers & left);
+  if (CallSite* site = add_site(invocation, behaviour_and_route))
+    return site->offer(*site, site->askers & left);
   if (call_sites == nullptr && glstatewatch_arming->key != 0) make_sites();
   return dispatch(invocation, left) ? nullptr : real;
 }
@@ -176,8 +205,7 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
       ((static_cast<std::uint32_t>(frame.at(site.key_place)) ^ site.key) & site.key_mask) != 0) [[unlikely]] {
     return enter_new_site(frame, behaviour_and_route, left);
   }
-  if (*site.upsets == site.calm_at) return repeat(site, frame);
-  return offer(site, site.askers & left);
+  return site.offer(site, site.askers & left);
 }
 
 [[gnu::flatten, gnu::noinline]] void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route,

@@ -3,8 +3,8 @@
 //   void on(const Event&)               for each event of runs/events.hpp that it handles
 //   void ask(Thread&, Needs&)           the calls that it needs to see now
 //   std::uint64_t needs_key(Thread&)    equal keys mean that `ask` gives the same answer
-//   bool kSteady                        only a call that is not routine, or a run that is not plain, changes
-//   its key bool kWithoutContext                it is asked even while no usable context is current
+//   bool kSteady                        no routine call changes its key, unless runs are not plain
+//   bool kWithoutContext                it is asked even while no usable context is current
 //
 // An answer is remembered. Beside the key it may depend on the options, the context's version, and whether
 // the thread has a party, an innermost run and a current run.
@@ -76,9 +76,9 @@ class StepList {
     return has_gl(thread) ? always + (key_of<Step, false, steady>(thread) + ...) : always;
   }
 
-  template <class One>
+  template <class... Some>
   static constexpr StepSet set_of() {
-    return bit_of<One>();
+    return (bit_of<Some>() | ...);
   }
 
  private:

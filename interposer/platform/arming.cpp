@@ -8,7 +8,8 @@ namespace {
 constinit bool unused_flag = false;
 
 constexpr Arming all_flags(std::uint8_t flag) {
-  Arming arming{&unused_flag, nullptr, {}};
+  Arming arming;
+  arming.inside_begin = &unused_flag;
   arming.filter.flags.fill(flag);
   return arming;
 }
@@ -17,11 +18,14 @@ constexpr Arming all_flags(std::uint8_t flag) {
 
 static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(Arming, for_host) == GLSTATEWATCH_FOR_HOST &&
+              offsetof(Arming, repetitions) == GLSTATEWATCH_REPETITIONS &&
+              offsetof(Arming, repetition_mask) == GLSTATEWATCH_REPETITION_MASK &&
               offsetof(Arming, filter.keys) == GLSTATEWATCH_KEYS &&
               offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
               offsetof(HostStacks, unloadings_seen) == 0 &&
               offsetof(HostStacks, stacks) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);
 
+constinit const std::array<std::uintptr_t, 16> kNoRepetition{};
 constinit const Arming kNothingArmed = all_flags(0);
 constinit const Arming kInRealCall = all_flags(CallFilter::kAlways);
 constinit const Arming kEverythingArmed = all_flags(CallFilter::kAlways);

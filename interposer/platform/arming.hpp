@@ -35,9 +35,14 @@ struct CallFilter {
   std::array<std::uint8_t, kBehaviourCount> flags{};
 };
 
+// Stands for a table of one, which fits no call.
+extern constinit const std::array<std::uintptr_t, 16> kNoRepetition;
+
 struct Arming {
-  bool* inside_begin = nullptr;      // The stubs of glBegin and glEnd set it when they pass the call.
-  const Arming* for_host = nullptr;  // What decides after kUnlessHost has recognised the stack.
+  bool* inside_begin = nullptr;              // The stubs of glBegin and glEnd set it when they pass the call.
+  const Arming* for_host = nullptr;          // What decides after kUnlessHost has recognised the stack.
+  const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
+  std::uint32_t repetition_mask = 0;
   CallFilter filter;
   std::uint64_t key = 0;  // Tells it from all others that are derived.
 };

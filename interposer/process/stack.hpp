@@ -30,7 +30,7 @@ struct Stack : std::enable_shared_from_this<Stack> {
   bool too_deep = false;
   bool inside_shim = false;     // It passes through a call that the shim is making.
   const void* fiber = nullptr;  // Tells stacks apart that are not the thread's own.
-  Attachments<Stack, 4> attachments;
+  Attachments<Stack, 5> attachments;
 
   // Whether the thread is on this stack now. Not for a fiber's, whose memory may be gone.
   [[nodiscard, gnu::always_inline]] bool is_in_place() const {

@@ -21,6 +21,14 @@ class StackCache {
     return is_last_here ? *recent.stack : find_other(recent, return_slot);
   }
 
+  // Null unless one look-up finds it. It allocates nothing.
+  [[gnu::noinline]] Stack* find_familiar(const std::uintptr_t* return_slot) {
+    const Recent& recent = recent_for(return_slot);
+    if (recent.begin->slot != return_slot) return nullptr;
+    const std::uint32_t position = by_contents_.find(contents_of(recent.begin, recent.end));
+    return position == FlatIndex::kAbsent ? nullptr : stacks_[position].get();
+  }
+
   [[nodiscard]] bool should_free() const { return should_free_; }
   [[nodiscard]] bool is_tidy() const { return unloadings.load(std::memory_order_relaxed) == unloadings_; }
 

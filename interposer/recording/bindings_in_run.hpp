@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "access.hpp"
-#include "contexts/context.hpp"
+#include "runs/run.hpp"
 
 namespace glstatewatch {
 
@@ -50,7 +50,43 @@ inline std::optional<GLuint> bound_in_run(Context& context, Owner owner, GLenum 
     return bound_object(driver, owner, target);
   const std::uint32_t unit = owner == Owner::texture ? active_unit(context) : 0;
   if (unit >= driver.placements[*binding].end) return std::nullopt;
-  return context.changes.value_of(driver, *binding, static_cast<std::uint16_t>(unit));
+  const GLuint name = context.changes.value_of(driver, *binding, static_cast<std::uint16_t>(unit));
+  if (is_shared(owner)) context.share->objects.recent.note_bound(type_of(owner), name, *binding);
+  return name;
+}
+
+// The bind that has last written the record, if its repeats show one. GL may have rejected it.
+inline const Repeats::Brief* last_bind(const Context& context, const Record* record) {
+  if (record == nullptr || record->merges_in != context.changes.stretch()) return nullptr;
+  const Repeats::Brief& last = record->repeats->last();
+  return last.role() == Role::bind ? &last : nullptr;
+}
+
+// With no getter. A bind cannot fail if its object is alive and the driver has taken it at that target
+// before.
+inline bool surely_binds_object_from_run(Run& run, Owner owner, GLenum target) {
+  Context& context = *run.home;
+  const table::Driver& driver = context.gl();
+  auto* bindings = context.attachments.find<TargetBindings>();
+  const std::optional<SettingNumber> binding =
+      bindings == nullptr || !is_shared(owner) ? std::nullopt : bindings->of(driver, owner, target);
+  if (!binding || *binding == table::setting_of(Id::element_array_buffer_binding)) return false;
+  std::uint32_t unit = 0;
+  if (owner == Owner::texture) {
+    const GLuint* active = context.changes.known_value_of(table::setting_of(Id::active_texture));
+    if (active == nullptr) return false;
+    unit = *active - GL_TEXTURE0;
+  }
+  const ObjectType type = type_of(owner);
+  RecentObjects& recent = context.share->objects.recent;
+  if (const GLuint* known = context.changes.known_value_of(*binding, static_cast<std::uint16_t>(unit)))
+    return recent.is_from_run(type, *known);
+  const Repeats::Brief* bind = last_bind(context, run.log.find(*binding, {unit}));
+  if (bind == nullptr) return false;
+  const auto name = static_cast<GLuint>(bind->words[1]);
+  const bool takes_any_name = owner == Owner::buffer && (driver.es || driver.compatibility) && !driver.angle;
+  return takes_any_name ? recent.is_from_run(type, name)
+                        : recent.is_from_run_and_was_bound(type, name, *binding);
 }
 
 }  // namespace glstatewatch

@@ -59,6 +59,16 @@ void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   read_colour_material(call.context());
 }
 
+// The call is settled, so nothing else keeps the getters from the stubs and from errno.
+[[gnu::noinline]] bool peek_at_writes(Thread& thread, Run& run) {
+  const Arming* const arming = std::exchange(glstatewatch_arming, &kNothingArmed);
+  const int program_errno = *thread.errno_at;
+  const bool is_enough = run.log.peek(run.home->gl(), run.home->changes);
+  *thread.errno_at = program_errno;
+  glstatewatch_arming = arming;
+  return is_enough;
+}
+
 // After settling, which would otherwise find this call to have changed nothing.
 void touch_flag(Call& call, table::Units& units, SettingNumber setting) {
   if (call.thread.run != nullptr)
@@ -229,11 +239,12 @@ bool Legacy::on(const SettledCall& event) {
   const Role role = call.behaviour.role;
   if ((role != Role::begin && role != Role::end) || context.list || !context.gl().compatibility) return false;
   if (role == Role::begin) {
-    const Run* run = call.thread.run;
+    Run* run = call.thread.run;
     if (context.began || call.number(0) > kLastPrimitiveMode ||
         (run != nullptr &&
-         (!is_past_first_primitive(*run) || !run->log.is_settled_but_for_late() ||
-          context.changes.known_value_of(table::setting_of(Id::color_material)) == nullptr)))
+         (!is_past_first_primitive(*run) ||
+          context.changes.known_value_of(table::setting_of(Id::color_material)) == nullptr ||
+          (!run->log.is_settled_but_for_late() && !peek_at_writes(call.thread, *run)))))
       return false;
   }
   context.began = role == Role::begin;
@@ -241,9 +252,12 @@ bool Legacy::on(const SettledCall& event) {
 }
 
 bool Legacy::on(const RepeatingCall& event) {
-  event.repetition.began_before = !event.repetition.began_after;
-  if (event.call.behaviour.role == Role::begin) event.repetition.highest_first_argument = kLastPrimitiveMode;
-  return true;
+  Repetition& repetition = event.repetition;
+  repetition.began_before = !repetition.began_after;
+  if (event.call.behaviour.role == Role::end) return true;
+  repetition.lowest_argument = event.call.number(0);
+  repetition.arguments_above = 0;
+  return event.call.thread.run->log.is_settled_but_for_late();
 }
 
 [[gnu::noinline]] bool Legacy::on(const RoutineCall& event) {
@@ -263,6 +277,7 @@ void Legacy::on(const BeforeCall& event) {
   Call& call = event.call;
   Context& context = call.context();
   if (context.list) note_compiled(call);
+  if (context.inside_begin() && call.thread.run != nullptr) call.thread.run->log.settle_as_peeked();
   table::Units units(context.gl());
   const Role role = call.behaviour.role;
   if (role == Role::begin_conditional && executes(context)) begin_conditional(call);

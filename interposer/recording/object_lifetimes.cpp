@@ -20,7 +20,7 @@ void created(Call& call, ObjectType type, std::uint64_t name) {
   Object object = context.objects(type).make(
       type, name, run != nullptr ? Origin{creator, run->serial, run->sdk} : Origin{creator});
   announce(ObjectMade{call, object});
-  context.objects(type).add(std::move(object));
+  context.objects(type).add(object);
 }
 
 bool is_known(Context& context, ObjectType type, std::uint64_t name) {
@@ -121,7 +121,7 @@ void bind(Call& call) {
   const GLuint name = call.number(1);
   if (name == 0 || context.list || is_known(context, type, name)) return;
   if (exists(context.gl(), type, name)) {
-    context.objects(type).note_alive({{name, 0, 0, type}, std::nullopt});
+    context.objects(type).recent.note_alive(type, name, false);
   } else {
     created(call, type, name);
   }
@@ -172,11 +172,17 @@ void ObjectLifetimes::ask(Thread& thread, Needs& needs) {
              static_cast<GLsizei>(call.number(0)) <= 0 || !call.context().readable()) {
     return false;
   }
-  call.note_changed_needs();
-  if (on(BeforeCall{call}) == Follow::no) return true;
-  // It cannot fail, so it calls nothing of the program's.
-  call.answer(call.invoke());
-  generated(call, 0);
+  if (role == Role::generate) {
+    // It cannot fail, so it calls nothing of the program's.
+    call.answer(call.invoke());
+    generated(call, 0);
+  } else if (role == Role::delete_many) {
+    delete_many(call);
+  } else if (!call.context().inside_begin()) {
+    bind(call);
+  }
+  // Trying a getter for the first time collects them.
+  if (!call.context().errors.empty()) call.note_changed_needs();
   return true;
 }
 

@@ -22,11 +22,11 @@ struct ObjectLifetimes {
     Call& call = event.call;
     if (call.behaviour.role != Role::bind) return false;
     const ObjectType type = call.behaviour.object_type;
-    return call.number(1) == 0 || call.context().objects(type).is_surely_alive(type, call.number(1));
+    return call.number(1) == 0 || call.context().objects(type).recent.is_alive(type, call.number(1));
   }
   static bool on(const RepeatingCall& event) {
-    event.repetition.bound_type = event.call.behaviour.object_type;
-    event.repetition.objects = &event.call.context().objects(event.repetition.bound_type);
+    const ObjectType type = event.call.behaviour.object_type;
+    event.repetition.require_alive(event.call.context().objects(type).recent, type);
     return true;
   }
   static Follow on(const BeforeCall& event);

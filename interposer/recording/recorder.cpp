@@ -76,11 +76,10 @@ void Recorder::ask(Thread& thread, Needs& needs) {
 bool Recorder::on(const RepeatingCall& event) {
   Call& call = event.call;
   const Shortcut& shortcut = *call.shortcut;
-  if (shortcut.kind != Shortcut::Kind::one_write && shortcut.kind != Shortcut::Kind::colour) return true;
-  event.repetition.stack = call.known_stack();
-  event.repetition.repeats = call.thread.run->log.find(shortcut.first.setting, {})->repeats;
-  event.repetition.signature = shortcut.signature;
-  return true;
+  if (shortcut.kind != Shortcut::Kind::one_write && shortcut.kind != Shortcut::Kind::colour)
+    return shortcut.kind != Shortcut::Kind::in_object;
+  const Record& record = *known_record(*call.thread.run, shortcut.first);
+  return event.repetition.add_to(*record.repeats, {&call.function, call.known_stack(), shortcut.signature});
 }
 
 [[gnu::noinline]] Follow Recorder::on(const BeforeCall& event) {
@@ -123,6 +122,7 @@ void settle_open_flags(Run& run) {
 
 bool read_final_state(Thread& thread, Run& run) {
   Context& context = *run.home;
+  if (thread.context != run.home || !context.readable()) run.log.settle_as_peeked();
   if (thread.context != run.home) {
     if (thread.context && thread.context->share == context.share && thread.context->readable())
       run.log.settle_all(thread.context->gl());

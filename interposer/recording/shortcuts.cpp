@@ -65,15 +65,17 @@ Shortcut::Kind kind_of(std::span<const Part> parts, const Behaviour& behaviour, 
              : Kind::several;
 }
 
+GLenum target_of(const Effect& effect, const Call& call) {
+  if (effect.object == ObjectFrom::bound) return 0;
+  return effect.object == ObjectFrom::fixed_target ? effect.index_base : call.number(effect.object_argument);
+}
+
 // Empty where only the general path can tell.
 std::optional<GLuint> object_written(const Effect& effect, Call& call) {
   const Owner owner = table::kSettings[effect.setting].owner;
   if (effect.object == ObjectFrom::object_name) return call.number(effect.object_argument);
   if (effect.unit_argument != kNoArgument) return std::nullopt;
-  return bound_in_run(call.context(), owner,
-                      effect.object == ObjectFrom::bound          ? 0
-                      : effect.object == ObjectFrom::fixed_target ? effect.index_base
-                                                                  : call.number(effect.object_argument));
+  return bound_in_run(call.context(), owner, target_of(effect, call));
 }
 
 // GL rejects no current value, and none can be read between glBegin and glEnd anyway.
@@ -202,7 +204,7 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
 [[gnu::cold]] Shortcut work_out(const Call& call) {
   const table::Driver& driver = call.context().gl();
   Shortcut shortcut;
-  shortcut.signature = Signature(call.function, call.behaviour_number);
+  shortcut.signature = Signature::of(call.function, call.behaviour_number);
   bool is_unknown =
       call.behaviour.keyed.count != 0 && effects_in(call.behaviour.keyed).front().action == Action::write;
   data_of<EffectFinder>(call.thread).for_each_possible(call, [&](const Effect& effect) {
@@ -243,9 +245,10 @@ struct Shortcuts {
       shortcut.kind == Shortcut::Kind::in_object || shortcut.kind == Shortcut::Kind::in_vertex_array;
   std::optional<GLuint> object;
   if (is_in_object && !context.inside_begin()) {
+    if (edits_object_from_run(call, run, *shortcut.first.effect)) return true;
     object = object_written(*shortcut.first.effect, call);
     const ObjectType type = type_of(table::kSettings[shortcut.first.setting].owner);
-    if (object && context.objects(type).is_surely_from_run(type, *object)) return true;
+    if (object && context.objects(type).recent.is_from_run(type, *object)) return true;
   }
   // Where a second argument picks the state, the general path notes one that the table lacks.
   if (is_write(shortcut.first.action) && std::ranges::none_of(shortcut.parts, [&](const Part& each) {
@@ -257,6 +260,15 @@ struct Shortcuts {
 }
 
 }  // namespace
+
+[[gnu::flatten, gnu::noinline]] bool edits_object_from_run(const Call& call, Run& run, const Effect& effect) {
+  const Owner owner = table::kSettings[effect.setting].owner;
+  if (effect.object != ObjectFrom::object_name)
+    return effect.unit_argument == kNoArgument &&
+           surely_binds_object_from_run(run, owner, target_of(effect, call));
+  return run.home->objects(type_of(owner))
+      .recent.is_from_run(type_of(owner), call.number(effect.object_argument));
+}
 
 bool take_shortcut(Call& call, Run& run) {
   using Kind = Shortcut::Kind;

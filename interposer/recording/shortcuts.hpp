@@ -43,13 +43,23 @@ struct Shortcut {
   if (record == nullptr || record->merges_in != context.changes.stretch() || record->merges != part.action ||
       (context.began && !part.between_begin_end))
     return false;
-  const Stack* stack = call.known_stack();
+  const Stack* stack = call.familiar_stack();
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
   record->merged_at = context.epoch;
-  if (context.changes.note(part.setting)) ++call.thread.upsets.of_state;
+  if (context.changes.note(part.setting)) ++context.upsets.of_state;
   record->repeats->add(call.frame, call.function, signature, *stack);
   return true;
 }
+
+// Null if the log has none, or it takes a getter to tell the unit.
+[[gnu::always_inline]] inline Record* known_record(Run& run, const Shortcut::Part& part) {
+  if (!part.per_unit) return run.log.find(part.setting, {});
+  const GLuint* active = run.home->changes.known_value_of(table::setting_of(Id::active_texture));
+  return active == nullptr ? nullptr : run.log.find(part.setting, {*active - GL_TEXTURE0});
+}
+
+// As far as that can be told with no getter.
+bool edits_object_from_run(const Call& call, Run& run, const Effect& effect);
 
 // These return whether they have recorded the call.
 
@@ -58,21 +68,20 @@ struct Shortcut {
   using Kind = Shortcut::Kind;
   Context& context = *run.home;
   const Shortcut::Part& part = shortcut.first;
-  if (shortcut.kind == Kind::in_vertex_array) {
+  if (shortcut.kind > Kind::one_save) {
+    if (shortcut.kind == Kind::in_object) return edits_object_from_run(call, run, *part.effect);
+    if (shortcut.kind != Kind::in_vertex_array) return shortcut.kind == Kind::nothing;
     const GLuint* bound = context.changes.known_value_of(table::setting_of(Id::vertex_array_binding));
-    return bound != nullptr && context.containers.is_surely_from_run(ObjectType::vertex_array, *bound);
+    return bound != nullptr && context.containers.recent.is_from_run(ObjectType::vertex_array, *bound);
   }
-  if (shortcut.kind > Kind::one_save) return shortcut.kind == Kind::nothing;
-  if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0))
-    return false;
-  if (part.per_unit && !context.changes.is_known_as(table::setting_of(Id::active_texture), GL_TEXTURE0))
-    return false;
-  Record* record = run.log.find(part.setting, {});
-  if (shortcut.kind != Kind::one_save) return merge(call, context, record, part, shortcut.signature);
   if (part.action == Action::save_whole) {
     run.log.save_rows(part.setting, part.effect->rows);
     return true;
   }
+  if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0))
+    return false;
+  Record* record = known_record(run, part);
+  if (shortcut.kind != Kind::one_save) return merge(call, context, record, part, shortcut.signature);
   if (record == nullptr || !part.per_unit || context.began) return false;
   run.log.marks(*record)[0].saved |= part.effect->rows;
   return true;

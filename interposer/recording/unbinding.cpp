@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "recording/bindings_in_run.hpp"
 #include "recording/changes/unrecorded_changes.hpp"
+#include "recording/shortcuts.hpp"
 #include "recording/tracker.hpp"
 
 namespace glstatewatch {
@@ -89,9 +91,20 @@ void read_holders(const table::Driver& driver, table::Units& units, Holders& hol
   }
 }
 
+// The binding is read at the end anyway, so the deletion need only be among the calls that may be blamed.
+bool joins_binds(Call& call, Context& context, Record& record, std::span<const GLuint> names) {
+  const Repeats::Brief* bind = last_bind(context, &record);
+  if (bind == nullptr || record.read_at_once == nullptr || !context.readable()) return false;
+  context.changes.note(record.setting);
+  if (!std::ranges::binary_search(names, static_cast<GLuint>(bind->words[1]))) return true;
+  call.stack();
+  return merge(call, context, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
+}
+
 }  // namespace
 
-void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, bool all_from_this_run) {
+[[gnu::noinline]] void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names,
+                                      bool all_from_this_run) {
   Context& context = call.context();
   Run& run = *call.thread.run;
   const table::Driver& driver = context.gl();
@@ -102,7 +115,9 @@ void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, 
   Tracker tracker(call, run, units);
   for (const std::uint32_t position : run.log.holders_of_names()) {
     Record& record = run.log.records()[position];
-    if (!holders.all.has(record.setting) || !record.read || record.gone) continue;
+    if (!holders.all.has(record.setting) || !record.read || record.gone ||
+        joins_binds(call, context, record, names))
+      continue;
     bool holds = !context.readable();
     if (!holds) {
       run.log.settle(driver, units, record);
@@ -115,8 +130,10 @@ void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, 
   for (const SettingNumber generic : holders.cleared_on_the_side) tracker.disturb(generic);
   if (all_from_this_run) return;
   for (Holders& each : holders.by_owner) {
-    const GLuint object = each.owner == Owner::context ? 0 : bound_object(driver, each.owner);
-    if (object != 0 && context.containers.is_surely_from_run(type_of(each.owner), object)) continue;
+    const GLuint object = each.owner == Owner::context        ? 0
+                          : each.owner == Owner::vertex_array ? bound_in_run(context, each.owner).value_or(0)
+                                                              : bound_object(driver, each.owner);
+    if (object != 0 && context.containers.recent.is_from_run(type_of(each.owner), object)) continue;
     const bool is_news = std::exchange(each.read_in, context.changes.stretch()) != context.changes.stretch();
     if (std::exchange(each.object, object) != object || is_news) read_holders(driver, units, each);
     for (const Holders::Held& held : each.held) {

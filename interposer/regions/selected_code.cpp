@@ -192,7 +192,7 @@ bool SelectedCode::on(const SettledCall& event) {
            own->host_stacks.recognises(call.frame.return_slot());
   }
   if (run->opener != Opener::selected_code) return false;
-  const Stack* stack = call.known_stack();
+  const Stack* stack = call.familiar_stack();
   const auto* known = stack == nullptr ? nullptr : stack->attachments.find<OfStack>();
   if (known == nullptr || known->selected == nullptr || known->guest != run->guest ||
       known->selected->entered_by != run->entered_by || (known->works && !run->has_worked) ||

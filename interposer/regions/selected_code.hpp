@@ -16,7 +16,7 @@ struct SelectedCode {
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
   static bool on(const RepeatingCall& event) {
-    event.repetition.stack = event.call.known_stack();
+    event.repetition.require_stack(*event.call.known_stack());
     return true;
   }
   static void on(const CallArrives& event);

@@ -31,6 +31,13 @@ struct Call : Invocation {
     return stack_;
   }
 
+  // Null if it would take more than a look-up, as when a helper has a caller that it never had.
+  [[gnu::always_inline]] Stack* familiar_stack() {
+    if (known_stack() == nullptr && last_stack_ != nullptr)
+      stack_ = thread.stacks.find_familiar(frame.return_slot());
+    return stack_;
+  }
+
   // For another call of the same function from the same depth. It is kept while the thread keeps its stacks.
   void start_again() { stack_ = nullptr; }
   void finish(Party as_before) {

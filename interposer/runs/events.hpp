@@ -5,6 +5,7 @@
 #include "contexts/registry.hpp"
 #include "findings/subject.hpp"
 #include "runs/call.hpp"
+#include "runs/repetition.hpp"
 #include "support/announce.hpp"
 
 namespace glstatewatch {
@@ -14,7 +15,8 @@ namespace glstatewatch {
 // Most hooked calls need little, so each is first offered as these two, to the steps in turn. A step that
 // returns true has done all its work for the call. One that does not, and all after it, get the next event.
 
-// The handler may only read and write what the shim has: no getter, no allocation, and no change of a key.
+// The handler must not allocate, change a key, or outdate what a repetition rests on. The stubs are still
+// armed.
 struct SettledCall {
   Call& call;
 };

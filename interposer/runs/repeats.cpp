@@ -37,18 +37,27 @@ std::size_t arguments_missing_from(std::span<const Word> value, const SavedCall&
 
 }  // namespace
 
-Signature::Signature(const Function& function, std::uint16_t its_behaviour) : behaviour(its_behaviour) {
+Signature Signature::of(const Function& function, std::uint16_t behaviour) {
+  const FloatPositions floats = floats_of(function);
+  if (floats == 0) return {kIntegers, behaviour};
+  Places places{};
   for (std::size_t at = 0; at < std::min<std::size_t>(places.size(), function.parameter_slice.count); ++at)
-    places[at] = CallFrame::place_of(at, floats_of(function));
+    places[at] = CallFrame::place_of(at, floats);
+  const auto is_usual = [](std::uint8_t place) { return std::ranges::count(kWithFloats, place) != 0; };
+  return {std::ranges::all_of(places, is_usual) ? kWithFloats : places, behaviour};
 }
 
 // What a pointer leads to may have changed.
 bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
-  if (function != other.function) return false;
+  const auto& [function, stack, signature] = source;
+  if (function != other.source.function) return false;
   const std::span<const Parameter> parameters = function->parameters();
+  const FloatPositions floats = floats_of(*function);
   for (std::size_t at = 0; at < parameters.size(); ++at) {
     const Form form = parameters[at].form;
-    const std::uintptr_t difference = words[at] ^ other.words[at];
+    const std::size_t word =
+        std::ranges::find(signature.places, CallFrame::place_of(at, floats)) - signature.places.begin();
+    const std::uintptr_t difference = words[word] ^ other.words[word];
     const bool is_wide = form == Form::int64 || form == Form::float64;
     if (form == Form::pointer || (is_wide ? difference : static_cast<std::uint32_t>(difference)) != 0)
       return false;
@@ -57,21 +66,21 @@ bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
 }
 
 CallRef Repeats::Brief::in_full(CallPool& pool) const {
+  const auto& [function, stack, signature] = source;
   SavedCall call{function, stack, signature.behaviour, {}};
-  for (std::size_t at = 0; at < function->parameter_slice.count; ++at)
-    call.arguments.put(signature.places[at], words[at]);
+  for (std::size_t at = 0; at < words.size(); ++at) call.arguments.put(signature.places[at], words[at]);
   return pool.copy(call);
 }
 
 Repeats::Calls Repeats::calls(CallPool& pool) const {
   const auto brief = [&](std::size_t number) -> const Brief& { return calls_[number % kKept]; };
-  const std::size_t oldest = count_ - std::min(count_, kKept);
-  const std::size_t last = count_ - 1;
-  std::size_t change = last;
+  const std::size_t oldest = count_ + 1 - std::min(count_, kKept);
+  std::size_t change = count_;
   while (!accumulate_ && change != oldest && brief(change).sets_the_same_as(brief(change - 1))) --change;
+  const std::size_t writer = last().role() == Role::delete_many ? count_ - 1 : count_;
   Calls calls;
   calls.change = brief(change).in_full(pool);
-  calls.last = change == last ? calls.change : brief(last).in_full(pool);
+  calls.last = change == writer ? calls.change : brief(writer).in_full(pool);
   if (change != oldest) calls.rival = brief(change - 1).in_full(pool);
   return calls;
 }

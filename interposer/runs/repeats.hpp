@@ -5,15 +5,26 @@
 #include <array>
 
 #include "calls/call_record.hpp"
+#include "platform/stub_layout.h"
 
 namespace glstatewatch {
 
 // Where the arguments of a function lie that has at most kFewArguments.
 struct alignas(8) Signature {
-  Signature(const Function& function, std::uint16_t its_behaviour);
-  Signature() = default;
+  using Places = std::array<std::uint8_t, kFewArguments>;
 
-  std::array<std::uint8_t, kFewArguments> places{};  // Those past the last are harmless to read.
+  // The two that suit nearly all functions, and that the stubs know.
+  static constexpr Places kIntegers{0, 1, 2, 3, 4, 5};
+  static constexpr Places kWithFloats{0,
+                                      1,
+                                      CallFrame::place_of(0, 0b1111),
+                                      CallFrame::place_of(1, 0b1111),
+                                      CallFrame::place_of(2, 0b1111),
+                                      CallFrame::place_of(3, 0b1111)};
+
+  static Signature of(const Function& function, std::uint16_t behaviour);
+
+  Places places = kIntegers;  // Those that no argument has are harmless to read.
   std::uint16_t behaviour = 0;
 };
 
@@ -22,7 +33,23 @@ class Repeats {
   struct Calls {
     CallRef change;  // The last that differed from the one before it.
     CallRef rival;   // That one, if there was any.
-    CallRef last;
+    CallRef last;    // Of those that write. A deletion only unbinds.
+  };
+
+  struct Source {
+    const Function* function = nullptr;
+    const Stack* stack = nullptr;
+    Signature signature;
+  };
+
+  // A call, in as little as can be copied.
+  struct Brief {
+    [[nodiscard]] Role role() const { return kBehaviours[source.signature.behaviour].role; }
+    [[nodiscard]] bool sets_the_same_as(const Brief& other) const;
+    [[nodiscard]] CallRef in_full(CallPool& pool) const;
+
+    Source source;
+    std::array<std::uintptr_t, kFewArguments> words{};
   };
 
   // `accumulate` says that each changes the value anew, as a rotation does.
@@ -33,36 +60,22 @@ class Repeats {
 
   [[gnu::always_inline]] void add(const CallFrame& frame, const Function& function,
                                   const Signature& signature, const Stack& stack) {
-    constexpr std::size_t kUsual = 4;
-    Brief& brief = calls_[count_++ % kKept];
-    brief.function = &function;
-    brief.stack = &stack;
-    brief.signature = signature;
-#pragma GCC unroll 4
-    for (std::size_t at = 0; at < kUsual; ++at) brief.words[at] = frame.at(signature.places[at]);
-    if (function.parameter_slice.count <= kUsual) [[likely]] {
-      return;
-    }
-    for (std::size_t at = kUsual; at < kFewArguments; ++at) brief.words[at] = frame.at(signature.places[at]);
+    static_assert(offsetof(Repeats, count_) == 0 && offsetof(Repeats, calls_) == GLSTATEWATCH_RING &&
+                  sizeof(Brief) == 9 * sizeof(std::uintptr_t));
+    Brief& brief = calls_[++count_ % kKept];
+    brief.source = {&function, &stack, signature};
+#pragma GCC unroll 6
+    for (std::size_t at = 0; at < kFewArguments; ++at) brief.words[at] = frame.at(signature.places[at]);
   }
 
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] const Brief& last() const { return calls_[count_ % kKept]; }
   [[nodiscard]] Calls calls(CallPool& pool) const;
 
  private:
-  static constexpr std::size_t kKept = 8;
+  static constexpr std::size_t kKept = GLSTATEWATCH_RING_CALLS;
 
-  // A call, in as little as can be copied.
-  struct Brief {
-    const Function* function;
-    const Stack* stack;
-    Signature signature;
-    std::array<std::uintptr_t, kFewArguments> words;
-
-    [[nodiscard]] bool sets_the_same_as(const Brief& other) const;
-    [[nodiscard]] CallRef in_full(CallPool& pool) const;
-  };
-
-  std::size_t count_ = 0;
+  std::size_t count_ = 0;  // Also the number of the last.
   bool accumulate_ = false;
   std::array<Brief, kKept> calls_{};
 };

@@ -1,47 +1,92 @@
 // In a loop, a settled call comes again and again from one place, and needs the same few things each time.
+// The stubs check and do those by themselves, until the next upset.
 #pragma once
 
-#include "contexts/objects.hpp"
+#include <cstddef>
+
+#include "contexts/recent_objects.hpp"
+#include "platform/arming.hpp"
 #include "runs/repeats.hpp"
 
 namespace glstatewatch {
 
-// Counts what may make a thread's settled calls need more than they did.
-struct Upsets {
-  void note_any() {
-    ++of_state;
-    ++of_runs;
+// Each step fills in its part.
+struct alignas(64) Repetition {
+  // The stubs check links in pairs, and the first one before all.
+  void require_stack(const Stack& stack) {
+    if (stack.links.size() == 1) return;
+    links = &stack.links[stack.links.size() % 2];
+    links_end = stack.links.data() + stack.links.size();
   }
 
-  std::uint64_t of_state = 1;  // Any call that was not settled, or that outdated something known.
-  std::uint64_t of_runs = 1;   // Those of them after which a stack may belong to another run.
-};
-
-// All that the steps need of such a call until the next upset. Each fills in its part.
-struct Repetition {
-  // False, with nothing done, if the call must be offered to the steps.
-  [[gnu::always_inline]] bool deal_with(const CallFrame& frame, const Function& function) const {
-    if (*began != began_before || static_cast<std::uint32_t>(frame.at(0)) > highest_first_argument ||
-        (stack != nullptr && !stack->is_in_place()))
-      return false;
-    if (objects != nullptr) {
-      const auto name = static_cast<std::uint32_t>(frame.at(1));
-      if (name != 0 && !objects->is_surely_alive(bound_type, name)) return false;
-    }
-    *began = began_after;
-    if (repeats != nullptr) repeats->add(frame, function, signature, *stack);
-    return true;
+  // For a bind, which creates the object in its second argument unless that is 0 or alive.
+  void require_alive(RecentObjects& objects, ObjectType type) {
+    recent_objects = &objects;
+    type_start = RecentObjects::start_of(type);
+    object_type = static_cast<std::uint32_t>(type);
   }
 
-  bool* began = nullptr;  // The context's.
+  // For a write. False if the stubs do not keep all of its arguments.
+  bool add_to(Repeats& ring, const Repeats::Source& call) {
+    require_stack(*call.stack);
+    repeats = &ring;
+    source = call;
+    has_floats = call.signature.places == Signature::kWithFloats;
+    return has_floats || call.signature.places == Signature::kIntegers;
+  }
+
+  const Arming* arming = nullptr;
+  const std::uint64_t* upsets = nullptr;
+  std::uint64_t calm_at = 0;
+  const std::uintptr_t* return_slot = nullptr;
+  std::uintptr_t return_address = 0;
+  std::uint32_t behaviour_and_route = 0;
+  std::uint32_t unloadings = 0;
+  std::uint32_t lowest_argument = 0;  // These two bound the first integer.
+  std::uint32_t arguments_above = UINT32_MAX;
   bool began_before = false;
   bool began_after = false;
-  ObjectType bound_type = ObjectType::none;
-  std::uint32_t highest_first_argument = UINT32_MAX;
-  const Stack* stack = nullptr;    // Null if any will do.
-  ObjectTable* objects = nullptr;  // For a bind, which may also create its object.
-  Repeats* repeats = nullptr;      // For a write.
-  Signature signature;
+  bool has_floats = false;
+  const Link* links = nullptr;
+  const Link* links_end = nullptr;
+  RecentObjects* recent_objects = nullptr;
+  std::uint32_t type_start = 0;
+  std::uint32_t object_type = 0;
+  Repeats* repeats = nullptr;
+  Repeats::Source source{};
 };
+
+// Of one context.
+struct Repetitions {
+  static constexpr std::uint32_t kMask = 1023;
+
+  Repetition& at(const std::uintptr_t* return_slot) {
+    const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(return_slot) ^ *return_slot;
+    return all[(key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) & kMask];
+  }
+
+  std::array<Repetition, kMask + 1> all;
+};
+
+static_assert(sizeof(Repetition) == 1U << GLSTATEWATCH_REPETITION_SIZE_BITS &&
+              offsetof(Repetition, arming) == GLSTATEWATCH_ARMING &&
+              offsetof(Repetition, upsets) == GLSTATEWATCH_UPSETS &&
+              offsetof(Repetition, calm_at) == GLSTATEWATCH_CALM_AT &&
+              offsetof(Repetition, return_slot) == GLSTATEWATCH_RETURN_SLOT &&
+              offsetof(Repetition, return_address) == GLSTATEWATCH_RETURN_ADDRESS &&
+              offsetof(Repetition, behaviour_and_route) == GLSTATEWATCH_ROUTE &&
+              offsetof(Repetition, unloadings) == GLSTATEWATCH_UNLOADINGS &&
+              offsetof(Repetition, lowest_argument) == GLSTATEWATCH_LOWEST_ARGUMENT &&
+              offsetof(Repetition, arguments_above) == GLSTATEWATCH_ARGUMENTS_ABOVE &&
+              offsetof(Repetition, began_before) == GLSTATEWATCH_BEGAN_BEFORE &&
+              offsetof(Repetition, began_after) == GLSTATEWATCH_BEGAN_AFTER &&
+              offsetof(Repetition, has_floats) == GLSTATEWATCH_HAS_FLOATS &&
+              offsetof(Repetition, links) == GLSTATEWATCH_LINKS &&
+              offsetof(Repetition, links_end) == GLSTATEWATCH_LINKS_END &&
+              offsetof(Repetition, recent_objects) == GLSTATEWATCH_RECENT_OBJECTS &&
+              offsetof(Repetition, type_start) == GLSTATEWATCH_TYPE_START &&
+              offsetof(Repetition, object_type) == GLSTATEWATCH_TYPE &&
+              offsetof(Repetition, repeats) == GLSTATEWATCH_REPEATS &&
+              offsetof(Repetition, source) == GLSTATEWATCH_SOURCE);
 
 }  // namespace glstatewatch

@@ -9,7 +9,6 @@
 
 #include "findings/ledger.hpp"
 #include "process/stack_cache.hpp"
-#include "runs/repetition.hpp"
 #include "runs/run.hpp"
 
 namespace glstatewatch {
@@ -33,8 +32,10 @@ struct Thread {
   // After a run has begun or ended, or another context has become current.
   void find_current_run() {
     ++changes;
-    upsets.note_any();
-    if (context) context->changes.end_stretch();
+    if (context) {
+      context->upsets.note_any();
+      context->changes.end_stretch();
+    }
     run = innermost = nullptr;
     top = depth == 0 ? nullptr : runs[depth - 1].get();
     for (const auto& each : open_runs()) {
@@ -53,7 +54,6 @@ struct Thread {
   Run* innermost = nullptr;   // The innermost that is not skipped, in whatever context.
   Run* top = nullptr;         // The innermost of all.
   std::uint32_t changes = 0;  // Of these and of the context.
-  Upsets upsets;
   bool host_made_current = true;
   bool unreported_context = false;           // Inherited by fork, and not used since.
   std::vector<CurrentContext> also_current;  // In other libraries than the one that is being called.

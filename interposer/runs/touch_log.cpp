@@ -25,6 +25,14 @@ std::uint16_t differing_rows(const table::Setting& setting, const Word* one, con
   return static_cast<std::uint16_t>(rows);
 }
 
+// Whether it can be read as things are bound and selected.
+bool is_at_hand(const Record& record, const StateChanges* changes) {
+  constexpr SettingNumber kUnit = table::setting_of(Id::active_texture);
+  return record.read_at_once != nullptr &&
+         (!record.per_unit ||
+          (changes != nullptr && changes->is_known_as(kUnit, GL_TEXTURE0 + record.place.index)));
+}
+
 }  // namespace
 
 [[gnu::noinline]] Record* TouchLog::search(SettingNumber setting, table::Place place) {
@@ -100,7 +108,7 @@ void TouchLog::allocate(Record& record, std::uint16_t count) {
   record.first_mark = static_cast<std::uint32_t>(marks_.size());
   record.first_word = static_cast<std::uint32_t>(words_used_);
   for (std::size_t i = 0; i < count; ++i) marks_.emplace_back();
-  words_used_ += std::size_t{2} * count * record.about().words;
+  words_used_ += std::size_t{count == 1 ? 3U : 2U * count} * record.words;
   if (words_used_ > words_.size()) words_.resize(2 * words_used_);
 }
 
@@ -223,18 +231,13 @@ bool TouchLog::prime(const table::Driver& driver, table::Units& units, Record& r
 
 [[gnu::flatten, gnu::noinline]] void TouchLog::settle_all(const table::Driver& driver,
                                                           const StateChanges* changes, Late late) {
-  constexpr SettingNumber kUnit = table::setting_of(Id::active_texture);
-  // First those that can be read as things are.
   std::size_t kept = 0;
   bool any_other = false;
   for (const std::uint32_t position : unsettled_) {
     Record& record = records_[position];
     const bool is_due = late == Late::too || !record.settles_late;
     if (is_due && record.unsettled) {
-      const bool is_selected =
-          record.read_at_once != nullptr &&
-          (!record.per_unit ||
-           (changes != nullptr && changes->is_known_as(kUnit, GL_TEXTURE0 + record.place.index)));
+      const bool is_selected = is_at_hand(record, changes);
       if (is_selected) catch_up(record, [&](Word* out) { record.read_at_once(driver, record.place, out); });
       any_other = any_other || !is_selected;
     }
@@ -244,6 +247,28 @@ bool TouchLog::prime(const table::Driver& driver, table::Units& units, Record& r
   unsettled_.erase(unsettled_.begin() + static_cast<std::ptrdiff_t>(kept), unsettled_.end());
   if (any_other) settle_others(driver, late);
   any_early_ = false;
+}
+
+bool TouchLog::peek(const table::Driver& driver, const StateChanges& changes) {
+  for (const std::uint32_t position : unsettled_) {
+    Record& record = records_[position];
+    if (record.settles_late || !record.unsettled) continue;
+    if (record.merges_in == 0) return false;
+    if (record.peeked_at == record.repeats->count()) continue;
+    if (!is_at_hand(record, &changes)) return false;
+    record.read_at_once(driver, record.place, peeked(record));
+    record.peeked_at = record.repeats->count();
+  }
+  return true;
+}
+
+[[gnu::noinline]] void TouchLog::settle_as_peeked() {
+  for (const std::uint32_t position : unsettled_) {
+    Record& record = records_[position];
+    if (!record.unsettled || record.merges_in == 0 || record.peeked_at != record.repeats->count()) continue;
+    record.unsettled = false;
+    observe(record, peeked(record));
+  }
 }
 
 [[gnu::noinline]] void TouchLog::settle_others(const table::Driver& driver, Late late) {

@@ -49,6 +49,7 @@ struct Record {
   std::uint64_t merged_at = 0;  // By Context::epoch.
   Repeats* repeats = nullptr;
   Action merges = Action::write;
+  std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
 
   // Null unless it is one instance, of the context. One `per_unit` needs its unit to be the active one.
@@ -92,6 +93,7 @@ class TouchLog {
     record.merges_in = stretch;
     record.merges = action;
     record.merges_from = caller;
+    record.peeked_at = 0;
     record.repeats->start(accumulate);
   }
 
@@ -155,6 +157,11 @@ class TouchLog {
   void settle_all(const table::Driver& driver, const StateChanges* changes = nullptr, Late late = Late::too);
   [[nodiscard]] bool is_settled_but_for_late() const { return !any_early_; }
 
+  // Before a glBegin, in case the run never gets past it: reads what would be settled, but lets the repeats
+  // go on. False if that is not enough.
+  bool peek(const table::Driver& driver, const StateChanges& changes);
+  void settle_as_peeked();
+
   // Primes or settles a record of one instance, which `read` reads as things are bound and selected.
   template <class Read>
   void catch_up(Record& record, Read read_now) {
@@ -195,6 +202,8 @@ class TouchLog {
   }
 
  private:
+  Word* peeked(const Record& record) { return latest(record) + record.words; }
+
   bool read(const table::Driver& driver, table::Units& units, const Record& record, std::size_t first,
             std::size_t end, Word* out);
   void observe(Record& record, const Word* now) {

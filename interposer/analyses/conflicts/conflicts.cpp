@@ -16,12 +16,14 @@ bool reads_state(const Behaviour& behaviour) {
   return behaviour.consumed.count != 0 || has(behaviour, kReplacesContents | kSetsUniforms);
 }
 
+[[gnu::cold, gnu::noinline]] Conflicts::OfGroup* find_group(ShareGroup& share) {
+  const std::scoped_lock lock(share.attachments_mutex);
+  return &data_of<Conflicts::OfGroup>(share);
+}
+
 Conflicts::OfGroup& group_of(Context& context) {
   auto& own = data_of<OfContext>(context);
-  if (own.group == nullptr) {
-    const std::scoped_lock lock(context.share->attachments_mutex);
-    own.group = &data_of<Conflicts::OfGroup>(*context.share);
-  }
+  if (own.group == nullptr) own.group = find_group(*context.share);
   return *own.group;
 }
 
@@ -179,7 +181,8 @@ bool is_surely_chosen(const Call& call, Run& run, const Use& use) {
   return binding && is_written(run, *binding, is_image ? active_unit(context) : 0);
 }
 
-void await_first_writes(OfContext& own, unsigned which, unsigned count) {
+void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned count) {
+  call.note_changed_needs();
   own.wanted |= which;
   own.first_writes_left = std::max(own.first_writes_left, count);
 }
@@ -278,13 +281,14 @@ void Conflicts::on(const ObjectMade& event) {
   };
   if (call.party == Party::host && !attention::is_paid()) {
     if (key.type == ObjectType::texture || (key.type == ObjectType::buffer && is_among_first_buffers()))
-      await_first_writes(own, kFirstImages, kWritesAfterMaking);
-    if (key.type == ObjectType::program) await_first_writes(own, kFirstUniforms, kUniformsAfterMaking);
+      await_first_writes(call, own, kFirstImages, kWritesAfterMaking);
+    if (key.type == ObjectType::program) await_first_writes(call, own, kFirstUniforms, kUniformsAfterMaking);
   }
   OfGroup& group = group_of(context);
   const bool is_stream = key.type == ObjectType::buffer && !attention::is_paid() &&
                          (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
   if (is_stream && key.name > group.noted_name.load(std::memory_order_relaxed)) return;
+  call.note_changed_needs();
   const std::scoped_lock lock(group.mutex);
   const bool had_grave = names_of(context, key.type).note_made(call, key);
   if (key.type == ObjectType::buffer && (had_grave || !is_stream))
@@ -299,6 +303,7 @@ void Conflicts::on(const ObjectDeleted& event) {
   if (is_buffer && !attention::is_paid() &&
       key.generation > group.noted_generation.load(std::memory_order_relaxed))
     return;
+  event.call.note_changed_needs();
   const std::scoped_lock lock(group.mutex);
   if (is_buffer && attention::is_paid() && key.name > group.noted_name) group.noted_name = key.name;
   group.contents.erase(typed_name(key.type, key.name));

@@ -111,7 +111,9 @@ void Harm::on(const ObjectDeleted& event) {
     leak.drop_rows(~0U);
     any = true;
   }
-  if (any) leaks.tidy();
+  if (!any) return;
+  leaks.tidy();
+  event.call.note_changed_needs();
 }
 
 void Harm::on(const ContextSwitched& event) {

@@ -87,7 +87,7 @@ bool can_inherit(const Behaviour& behaviour) {
 
 [[gnu::noinline]] void Candidates::start_over(Context& context) {
   const UntouchedDefaults& untouched = untouched_defaults(context);
-  if (version_ == 0) gating().gates.for_each([&](SettingNumber gate) { context.changes.watch(gate); });
+  if (version_ == 0) unwatched_gates_ = gating().gates;
   const bool has_shrunk = std::exchange(version_, untouched.version()) != untouched.version();
   inputs.known = false;
   for (Inheritable* each : in_use_) {
@@ -107,7 +107,7 @@ bool can_inherit(const Behaviour& behaviour) {
       each->standing.remove(setting);
     }
     if (!known.gates.has(setting)) continue;
-    context.changes.watch(setting);
+    unwatched_gates_.add(setting);
     const SettingSet& gated = known.gated_by[setting];
     if (gated.has(table::setting_of(Id::texture_binding_2d))) inputs.known = false;
     for (Inheritable* each : in_use_) {
@@ -135,6 +135,10 @@ Inheritable& Candidates::of(std::uint16_t behaviour, Context& context, bool audi
     known->due = audited ? known->all : known->open;
   known->any_due = known->depends_on_arguments;
   return *known;
+}
+
+void Candidates::watch_gates(StateChanges& changes) {
+  std::exchange(unwatched_gates_, {}).for_each([&](SettingNumber gate) { changes.watch(gate); });
 }
 
 void Candidates::conclude(Inheritable& inheritable, SettingNumber setting, Conclusion conclusion,

@@ -57,6 +57,9 @@ class Candidates {
   // An audit relies on no hook, and so on no conclusion.
   Inheritable& of(std::uint16_t behaviour, Context& context, bool audited);
 
+  // Before a look that asks any. One that has changed matters again only then.
+  void watch_gates(StateChanges& changes);
+
   static void conclude(Inheritable& inheritable, SettingNumber setting, Conclusion conclusion,
                        StateChanges& changes);
 
@@ -67,6 +70,7 @@ class Candidates {
   void start_over(Context& context);
 
   std::uint32_t version_ = 0;  // Of UntouchedDefaults.
+  SettingSet unwatched_gates_;
   std::vector<Inheritable*> in_use_;
   std::array<std::unique_ptr<Inheritable>, kBehaviourCount> by_behaviour_;
 };

@@ -54,6 +54,7 @@ class Search {
       : call_(call),
         run_(run),
         searched_(searched),
+        known_(known),
         context_(call.context()),
         driver_(context_.gl()),
         units_(driver_),
@@ -71,6 +72,7 @@ class Search {
       if (words == candidate.initial) return Conclusion::initial;
       note_touched(candidate.setting);
     }
+    if (!std::exchange(watches_gates_, true)) known_.watch_gates(context_.changes);
     if ((candidate.in_vertex_array && !hosts_vertex_array()) || !applies(*candidate.effect, call_, driver_))
       return Conclusion::none;
     const Conclusion conclusion = rules_out(candidate) ? Conclusion::unread : look_at_each_index(candidate);
@@ -216,12 +218,14 @@ class Search {
   Call& call_;
   Run& run_;
   Searched& searched_;
+  Candidates& known_;
   Context& context_;
   const table::Driver& driver_;
   table::Units units_;
   Gates gates_;
   std::optional<GLuint> vertex_array_;
   bool hosts_vertex_array_ = false;
+  bool watches_gates_ = false;
 };
 
 const Needs& calls_that_can_inherit() {

@@ -18,7 +18,10 @@ constexpr std::size_t kFramesOfSite = 3;
 struct Population;
 
 // One place that creates objects.
-struct Site {
+struct Site final : Census {
+  void count(std::int64_t change);
+  void note_loss() override;
+
   Population* population = nullptr;
   report::Call call;
   std::atomic<std::int64_t> live = 0;
@@ -79,33 +82,42 @@ struct OfJournal {
   std::map<std::pair<std::string, ObjectType>, Population> populations;
 };
 
+void Site::count(std::int64_t change) {
+  live += change;
+  population->live += change;
+}
+
+void Site::note_loss() {
+  count(-1);
+  ++population->lost_with_contexts;
+}
+
 struct GrowthOfThread {
+  // A run may make and delete objects by the hundred, and only its end needs the sum.
+  void count(Site& site, std::int64_t change) {
+    if (&site != busy) pass_on();
+    busy = &site;
+    uncounted += change;
+  }
+
+  void pass_on() {
+    if (uncounted != 0) busy->count(std::exchange(uncounted, 0));
+  }
+
   std::unordered_map<std::uint64_t, Site*> sites;
-  std::pair<std::uint64_t, Site*> last{};
+  Site* busy = nullptr;
+  std::int64_t uncounted = 0;
 };
 
 struct GrowthOfRun {
   std::vector<Population*> added_to;
+  bool has_counted = false;
 };
 
-// Counts for as long as the object lives, which may be until its context dies.
-struct OfObject {
-  OfObject() = default;
-  OfObject(const OfObject&) = delete;
-  OfObject& operator=(const OfObject&) = delete;
-  ~OfObject() {
-    if (site == nullptr) return;
-    count(-1);
-    if (!deleted) ++site->population->lost_with_contexts;
-  }
-
-  void count(std::int64_t change) const {
-    site->live += change;
-    site->population->live += change;
-  }
-
+// The site of the last object that was made from it.
+struct GrowthOfStack {
+  const RegionCounter* region = nullptr;
   Site* site = nullptr;
-  bool deleted = false;
 };
 
 [[gnu::cold]] Site& add_site(const std::string& region, ObjectType type, std::uint64_t place,
@@ -126,31 +138,42 @@ struct OfObject {
   return site;
 }
 
-Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
+[[gnu::noinline]] Site& find_site(Call& call, const RegionCounter& region, ObjectType type) {
   std::uint64_t place = static_cast<std::uint64_t>(type);
   for (const StackFrame& frame : call.stack().frames | std::views::take(kFramesOfSite))
     place = mix(mix(place, reinterpret_cast<std::uintptr_t>(frame.module)), frame.offset);
-  auto& own = data_of<GrowthOfThread>(call.thread);
-  const std::uint64_t key = mix(place, reinterpret_cast<std::uintptr_t>(&region));
-  if (own.last.first == key && own.last.second != nullptr) return *own.last.second;
-  Site*& site = own.sites[key];
+  Site*& site =
+      data_of<GrowthOfThread>(call.thread).sites[mix(place, reinterpret_cast<std::uintptr_t>(&region))];
   if (site == nullptr) site = &add_site(region.name, type, place, call.record()->describe());
-  own.last = {key, site};
   return *site;
 }
 
-[[gnu::noinline]] void note_new_highs(GrowthOfRun& own) {
+Site& site_of(Call& call, const RegionCounter& region, ObjectType type) {
+  auto& last = data_of<GrowthOfStack>(call.stack());
+  if (last.region != &region || last.site->population->type != type)
+    last = {&region, &find_site(call, region, type)};
+  return *last.site;
+}
+
+void count_in_run(Thread& thread, Site& site, std::int64_t change) {
+  data_of<GrowthOfThread>(thread).count(site, change);
+  data_of<GrowthOfRun>(*thread.innermost).has_counted = true;
+}
+
+[[gnu::noinline]] void note_new_highs(Thread& thread, GrowthOfRun& own) {
+  data_of<GrowthOfThread>(thread).pass_on();
   for (Population* population : own.added_to) {
     if (population->live <= population->highest) continue;
     const std::scoped_lock lock(journal().mutex);
     if (population->live > population->highest) population->note_new_high();
   }
   own.added_to.clear();
+  own.has_counted = false;
 }
 
-void note_new_highs(const Run& run) {
+void note_new_highs(Thread& thread, const Run& run) {
   auto* own = run.attachments.find<GrowthOfRun>();
-  if (own != nullptr && !own->added_to.empty()) note_new_highs(*own);
+  if (own != nullptr && own->has_counted) note_new_highs(thread, *own);
 }
 
 }  // namespace
@@ -159,21 +182,25 @@ void Growth::on(const ObjectMade& event) {
   Run* run = event.call.thread.innermost;
   if (run == nullptr) return;
   Site& site = site_of(event.call, *run->region, event.object.key.type);
-  auto& counted = data_of<OfObject>(event.object);
-  counted.site = &site;
-  counted.count(1);
+  event.object.census = &site;
+  count_in_run(event.call.thread, site, 1);
   std::vector<Population*>& added_to = data_of<GrowthOfRun>(*run).added_to;
   if (std::ranges::find(added_to, site.population) == added_to.end()) added_to.push_back(site.population);
 }
 
 void Growth::on(const ObjectDeleted& event) {
-  if (event.object.origin && event.object.origin->run != 0) data_of<OfObject>(event.object).deleted = true;
+  if (event.object.census == nullptr) return;
+  auto& site = static_cast<Site&>(*event.object.census);
+  event.call.thread.innermost != nullptr ? count_in_run(event.call.thread, site, -1) : site.count(-1);
 }
 
-void Growth::on(const RunEnded& event) { note_new_highs(event.run); }
-void Growth::on(const LoanEnded& event) { note_new_highs(event.run); }
+void Growth::on(const RunEnded& event) { note_new_highs(event.thread, event.run); }
+void Growth::on(const LoanEnded& event) { note_new_highs(event.thread, event.run); }
 
-void Growth::on(const RunCutShort& event) { data_of<GrowthOfRun>(event.run).added_to.clear(); }
+void Growth::on(const RunCutShort& event) {
+  data_of<GrowthOfThread>(event.thread).pass_on();
+  data_of<GrowthOfRun>(event.run).added_to.clear();
+}
 
 void Growth::on(const Forked& event) { data_of<GrowthOfThread>(event.thread) = {}; }
 

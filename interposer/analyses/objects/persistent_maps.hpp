@@ -65,8 +65,9 @@ struct PersistentMaps {
   }
 
   static void on(const ObjectDeleted& event) {
-    std::erase_if(data_of<OfContext>(event.call.context()).maps,
-                  [&](const Kept& each) { return each.buffer == event.object.key; });
+    std::vector<Kept>& maps = data_of<OfContext>(event.call.context()).maps;
+    const auto is_it = [&](const Kept& each) { return each.buffer == event.object.key; };
+    if (!maps.empty() && std::erase_if(maps, is_it) != 0) event.call.note_changed_needs();
   }
 
   static void on(const Forked& event) {

@@ -8,6 +8,7 @@
 
 #define BY_KEY 1
 #define UNLESS_HOST 2
+#define ALWAYS 3
 #define BY_SITE 4
 #define LAST_PRIMITIVE_MODE 0xE
 
@@ -111,6 +112,8 @@ glstatewatch_stubs:
 .endm
 begin:
   cbz w10, 1f
+  cmp w10, ALWAYS
+  b.eq repeat
   cmp w10, BY_SITE
   b.ne hook
   UNLESS_PASSED_SITE hook
@@ -121,11 +124,15 @@ begin:
   strb w13, [x12]
   b forward
 end:
+  cmp w10, ALWAYS
+  b.eq repeat
   cbnz w10, hook
   ldr x12, [x9, GLSTATEWATCH_INSIDE_BEGIN]
   strb wzr, [x12]
   b forward
 plain:
+  cmp w10, ALWAYS
+  b.eq repeat
   cmp w10, BY_SITE
   b.ne by_key
   UNLESS_PASSED_SITE hook
@@ -182,6 +189,8 @@ armed:
   ldrb w10, [x12, GLSTATEWATCH_FLAGS]
   cbnz w10, plain
   b forward
+
+#include "platform/aarch64/repetition.inc"
 
 /* Lays the arguments out as a CallFrame, above a frame record. The hook returns where to jump, or null if it
  * made the call itself. */

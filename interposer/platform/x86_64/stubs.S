@@ -129,6 +129,8 @@ glstatewatch_stubs:
   jmp *(%rax, %r10, 8)
 .endm
 
+#include "platform/x86_64/repetition.inc"
+
 begin:
   testl %r10d, %r10d
   jnz 2f
@@ -139,7 +141,7 @@ begin:
   FORWARD
 2:
   cmpl $ALWAYS, %r10d
-  je hook
+  je begin_or_end
   cmpl $UNLESS_HOST, %r10d
   je 5f
   cmpl $BY_SITE, %r10d
@@ -157,6 +159,8 @@ end:
   movb $0, (%rax)
   FORWARD
 1:
+  cmpl $ALWAYS, %r10d
+  je begin_or_end
   cmpl $UNLESS_HOST, %r10d
   jne hook
   UNLESS_HOSTS_STACK
@@ -233,6 +237,7 @@ not_always:
 plain:
   cmpl $ALWAYS, %r10d
   jne not_always
+  UNLESS_REPEATED floats
 hook:
   HOOK 1
 
@@ -240,7 +245,14 @@ hook:
 plain_without_floats:
   cmpl $ALWAYS, %r10d
   jne not_always
+  UNLESS_REPEATED integers
+hook_without_floats:
   HOOK 0
+
+.balign 64
+begin_or_end:
+  UNLESS_REPEATED primitive
+  jmp hook_without_floats
 .cfi_endproc
 
 /* Ends in a jump, so that RTLD_NEXT and RTLD_DEFAULT still see the program as the caller. */

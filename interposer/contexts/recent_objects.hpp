@@ -1,0 +1,68 @@
+// What is sure of the objects that were met lately. It takes no lock, and the stubs read it too.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "calls/catalog.hpp"
+#include "platform/stub_layout.h"
+
+namespace glstatewatch {
+
+constexpr std::uint64_t typed_name(ObjectType type, std::uint64_t name) {
+  return (name << unsigned{GLSTATEWATCH_TYPE_BITS}) | static_cast<unsigned>(type);
+}
+
+class RecentObjects {
+ public:
+  void note_alive(ObjectType type, std::uint64_t name, bool from_run) {
+    entry(type, name).store(plain(type, name) | (from_run ? kFromRun : 0), std::memory_order_relaxed);
+  }
+  void forget(ObjectType type, std::uint64_t name) { entry(type, name).store(0, std::memory_order_relaxed); }
+
+  // The driver has been seen to hold it there.
+  void note_bound(ObjectType type, GLuint name, SettingNumber binding) {
+    std::uint64_t known = load(type, name);
+    const std::uint64_t wanted = plain(type, name) | kFromRun | bound_at(binding);
+    if (known != wanted && is_from_run(type, name))
+      entry(type, name).compare_exchange_strong(known, wanted, std::memory_order_relaxed);
+  }
+
+  bool is_alive(ObjectType type, GLuint name) { return (load(type, name) & ~kNotes) == plain(type, name); }
+  bool is_from_run(ObjectType type, GLuint name) {
+    return (load(type, name) & (~kNotes | kFromRun)) == (plain(type, name) | kFromRun);
+  }
+  bool is_from_run_and_was_bound(ObjectType type, GLuint name, SettingNumber binding) {
+    return load(type, name) == (plain(type, name) | kFromRun | bound_at(binding));
+  }
+
+  // Drivers give out names in a row, so each type starts at a place of its own.
+  static constexpr std::uint32_t start_of(ObjectType type) {
+    constexpr std::uint32_t kApart = 1579;
+    return kApart * static_cast<std::uint32_t>(type);
+  }
+
+ private:
+  static constexpr unsigned kNoteBits = GLSTATEWATCH_NOTE_BITS;
+  static constexpr std::uint64_t kNotes = (1U << kNoteBits) - 1;
+  static constexpr std::uint64_t kFromRun = 1;
+
+  static constexpr std::uint64_t plain(ObjectType type, std::uint64_t name) {
+    return typed_name(type, name) << kNoteBits;
+  }
+  static constexpr std::uint64_t bound_at(SettingNumber binding) {
+    return (binding + std::uint64_t{1}) << 1U;
+  }
+
+  std::atomic<std::uint64_t>& entry(ObjectType type, std::uint64_t name) {
+    return entries_[(name + start_of(type)) % entries_.size()];
+  }
+  std::uint64_t load(ObjectType type, GLuint name) {
+    return entry(type, name).load(std::memory_order_relaxed);
+  }
+
+  std::array<std::atomic<std::uint64_t>, GLSTATEWATCH_RECENT_ENTRIES> entries_{};
+};
+
+}  // namespace glstatewatch

@@ -1,0 +1,84 @@
+/* Deals with a call as its Repetition says, and goes on to the real function. Goes to the hook if it has none that
+ * holds. See runs/repetition.hpp. */
+repeat:
+  sub x15, sp, 8 /* Where the hook would copy the return address. */
+  eor x13, x15, x30
+  ldr w14, [x9, GLSTATEWATCH_REPETITION_MASK]
+  and x13, x14, x13, lsr GLSTATEWATCH_CODE_ALIGNMENT_BITS
+  ldr x10, [x9, GLSTATEWATCH_REPETITIONS]
+  add x10, x10, x13, lsl GLSTATEWATCH_REPETITION_SIZE_BITS
+  ldr x12, [x10, GLSTATEWATCH_ARMING]
+  cmp x12, x9
+  b.ne hook
+  ldp x12, x13, [x10, GLSTATEWATCH_UPSETS]
+  ldr x12, [x12]
+  cmp x12, x13
+  ldp x12, x13, [x10, GLSTATEWATCH_RETURN_SLOT]
+  ccmp x12, x15, 0, eq
+  ccmp x13, x30, 0, eq
+  ldp w12, w13, [x10, GLSTATEWATCH_ROUTE]
+  adrp x14, glstatewatch_unloadings
+  ldr w14, [x14, :lo12:glstatewatch_unloadings]
+  ccmp w12, w11, 0, eq
+  ccmp w13, w14, 0, eq
+  ldr x17, [x9, GLSTATEWATCH_INSIDE_BEGIN]
+  ldrb w12, [x17]
+  ldrb w13, [x10, GLSTATEWATCH_BEGAN_BEFORE]
+  ccmp w12, w13, 0, eq
+  b.ne hook
+  ldp w12, w13, [x10, GLSTATEWATCH_LOWEST_ARGUMENT]
+  sub w12, w0, w12
+  cmp w12, w13
+  b.hi hook
+
+  ldp x12, x13, [x10, GLSTATEWATCH_LINKS]
+  mov x15, x30 /* Only x30 can be stripped of a signature on every CPU. */
+  .cfi_register x30, x15
+1:
+  cmp x12, x13
+  b.eq 2f
+  ldp x14, x16, [x12], GLSTATEWATCH_LINK_SIZE
+  ldr x30, [x14]
+  xpaclri
+  cmp x30, x16
+  b.eq 1b
+2:
+  mov x30, x15
+  .cfi_restore x30
+  b.ne hook
+
+  ldr x12, [x10, GLSTATEWATCH_RECENT_OBJECTS]
+  cbz x12, 3f
+  cbz w1, 3f
+  ldp w13, w14, [x10, GLSTATEWATCH_TYPE_START]
+  add w13, w13, w1
+  and w13, w13, GLSTATEWATCH_RECENT_ENTRIES - 1
+  ldr x12, [x12, x13, lsl 3]
+  bfi x14, x1, GLSTATEWATCH_TYPE_BITS, 32
+  cmp x14, x12, lsr GLSTATEWATCH_NOTE_BITS
+  b.ne hook
+3:
+  ldrb w12, [x10, GLSTATEWATCH_BEGAN_AFTER]
+  strb w12, [x17]
+  ldr x12, [x10, GLSTATEWATCH_REPEATS]
+  cbz x12, forward
+  ldr x13, [x12]
+  add x13, x13, 1
+  str x13, [x12], GLSTATEWATCH_RING
+  and x13, x13, GLSTATEWATCH_RING_CALLS - 1
+  add x13, x13, x13, lsl 3
+  add x12, x12, x13, lsl 3
+  ldp x13, x14, [x10, GLSTATEWATCH_SOURCE]
+  ldr x15, [x10, GLSTATEWATCH_SOURCE + 16]
+  stp x13, x14, [x12]
+  str x15, [x12, 16]
+  stp x0, x1, [x12, 24]
+  ldrb w13, [x10, GLSTATEWATCH_HAS_FLOATS]
+  cbnz w13, 4f
+  stp x2, x3, [x12, 40]
+  stp x4, x5, [x12, 56]
+  b forward
+4:
+  stp d0, d1, [x12, 40]
+  stp d2, d3, [x12, 56]
+  b forward

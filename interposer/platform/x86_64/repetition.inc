@@ -1,0 +1,108 @@
+/* Deals with a call as its Repetition says, and goes on to the real function. Falls through, with the arguments
+ * and r11 as they were, if it has none that holds. See runs/repetition.hpp. */
+.macro UNLESS_REPEATED kind
+  movl (%rsp), %r10d
+  xorl %esp, %r10d
+  andl GLSTATEWATCH_REPETITION_MASK(%rax), %r10d
+  shll $GLSTATEWATCH_REPETITION_SIZE_BITS, %r10d
+  addq GLSTATEWATCH_REPETITIONS(%rax), %r10
+  cmpq %rax, GLSTATEWATCH_ARMING(%r10)
+  jne 9f
+  movq %rcx, %xmm8
+  movq GLSTATEWATCH_UPSETS(%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, GLSTATEWATCH_CALM_AT(%r10)
+  jne 8f
+  cmpq %rsp, GLSTATEWATCH_RETURN_SLOT(%r10)
+  jne 8f
+  movq (%rsp), %rcx
+  cmpq %rcx, GLSTATEWATCH_RETURN_ADDRESS(%r10)
+  jne 8f
+  cmpl %r11d, GLSTATEWATCH_ROUTE(%r10)
+  jne 8f
+  movl glstatewatch_unloadings(%rip), %ecx
+  cmpl %ecx, GLSTATEWATCH_UNLOADINGS(%r10)
+  jne 8f
+  movl %edi, %ecx
+  subl GLSTATEWATCH_LOWEST_ARGUMENT(%r10), %ecx
+  cmpl GLSTATEWATCH_ARGUMENTS_ABOVE(%r10), %ecx
+  ja 8f
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rcx
+  movzbl (%rcx), %ecx
+  cmpb %cl, GLSTATEWATCH_BEGAN_BEFORE(%r10)
+  jne 8f
+
+  movq GLSTATEWATCH_LINKS(%r10), %rax
+  testq %rax, %rax
+  jz 2f
+1:
+.irp number, 0, 1
+  movq \number * GLSTATEWATCH_LINK_SIZE(%rax), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, \number * GLSTATEWATCH_LINK_SIZE + 8(%rax)
+  jne 8f
+.endr
+  addq $(2 * GLSTATEWATCH_LINK_SIZE), %rax
+  cmpq GLSTATEWATCH_LINKS_END(%r10), %rax
+  jne 1b
+2:
+
+.ifc \kind, integers
+  movq GLSTATEWATCH_RECENT_OBJECTS(%r10), %rax
+  testq %rax, %rax
+  jz 3f
+  testl %esi, %esi
+  jz 3f
+  movl GLSTATEWATCH_TYPE_START(%r10), %ecx
+  addl %esi, %ecx
+  andl $(GLSTATEWATCH_RECENT_ENTRIES - 1), %ecx
+  movq (%rax, %rcx, 8), %rax
+  shrq $GLSTATEWATCH_NOTE_BITS, %rax
+  movl %esi, %ecx
+  shlq $GLSTATEWATCH_TYPE_BITS, %rcx
+  xorq %rcx, %rax
+  movl GLSTATEWATCH_TYPE(%r10), %ecx
+  cmpq %rcx, %rax
+  jne 8f
+3:
+.endif
+
+.ifc \kind, primitive
+  movq GLSTATEWATCH_ARMING(%r10), %rax
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
+  movzbl GLSTATEWATCH_BEGAN_AFTER(%r10), %ecx
+  movb %cl, (%rax)
+.endif
+
+  movq GLSTATEWATCH_REPEATS(%r10), %rax
+  testq %rax, %rax
+  jz 4f
+  movq (%rax), %rcx
+  incq %rcx
+  movq %rcx, (%rax)
+  andl $(GLSTATEWATCH_RING_CALLS - 1), %ecx
+  leal (%rcx, %rcx, 8), %ecx
+  leaq GLSTATEWATCH_RING(%rax, %rcx, 8), %rax
+  movups GLSTATEWATCH_SOURCE(%r10), %xmm9
+  movq GLSTATEWATCH_SOURCE + 16(%r10), %rcx
+  movups %xmm9, (%rax)
+  movq %rcx, 16(%rax)
+  movq %rdi, 24(%rax)
+  movq %rsi, 32(%rax)
+.ifc \kind, floats
+.irp number, 0, 1, 2, 3
+  movq %xmm\number, 40 + 8 * \number(%rax)
+.endr
+.else
+  movq %rdx, 40(%rax)
+  movq %xmm8, 48(%rax)
+  movq %r8, 56(%rax)
+  movq %r9, 64(%rax)
+.endif
+4:
+  movq %xmm8, %rcx
+  FORWARD
+8:
+  movq %xmm8, %rcx
+9:
+.endm
