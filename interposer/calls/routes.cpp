@@ -27,9 +27,9 @@ const Function* function_named(std::string_view name) {
   return found != kFunctions.end() && found->name() == name ? &*found : nullptr;
 }
 
-char* stub_at(std::size_t route) { return glstatewatch_stubs + (route * GLSTATEWATCH_STUB_SIZE); }
-
 }  // namespace
+
+char* stub_at(std::size_t route) { return glstatewatch_stubs + (route * GLSTATEWATCH_STUB_SIZE); }
 
 void* resolve_export(std::size_t function) {
   void* real = next_definition(kFunctionNames + kFunctions[function].name_offset);

@@ -17,6 +17,8 @@ inline constexpr std::size_t kRouteCount = GLSTATEWATCH_BANKS * kFunctionCount;
 extern "C" __attribute__((visibility("hidden"))) std::array<std::atomic<void*>, kRouteCount>
     glstatewatch_routes;
 
+char* stub_at(std::size_t route);
+
 // Finds the real function behind an exported stub. Null if no loaded library has it.
 void* resolve_export(std::size_t function);
 

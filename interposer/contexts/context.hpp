@@ -79,9 +79,9 @@ struct Context {
   explicit Context(std::shared_ptr<ShareGroup> group) : share(std::move(group)) {}
 
   [[nodiscard]] const table::Driver& gl() const { return *driver; }
-  [[nodiscard]] bool inside_begin() const { return began && driver->compatibility; }
-  [[nodiscard]] bool supported() const { return has_gl && !lost; }
-  [[nodiscard]] bool readable() const { return supported() && !inside_begin() && !list; }
+  [[nodiscard, gnu::always_inline]] bool inside_begin() const { return began && driver->compatibility; }
+  [[nodiscard, gnu::always_inline]] bool supported() const { return has_gl && !lost; }
+  [[nodiscard, gnu::always_inline]] bool readable() const { return supported() && !inside_begin() && !list; }
   [[nodiscard]] ObjectTable& objects(ObjectType type) {
     return is_shared(type) ? share->objects : containers;
   }

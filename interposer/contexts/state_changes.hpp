@@ -26,6 +26,8 @@ class StateChanges {
     ++era_;
   }
 
+  [[nodiscard]] std::uint64_t era() const { return era_; }
+
   // A stretch ends whenever a run begins or ends.
   [[nodiscard]] std::uint64_t stretch() const { return stretch_; }
   void end_stretch() { ++stretch_; }

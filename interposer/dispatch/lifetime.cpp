@@ -33,6 +33,7 @@ void note_stuck_thread() {
 
 void end_thread(void* data) {
   const bool in_shim = glstatewatch_arming == &kNothingArmed;
+  announce(RunsNeeded{});
   with_room([&] {
     unwatched([&] {
       auto* thread = static_cast<Thread*>(data);
@@ -56,6 +57,7 @@ int end_report(Journal::Ending ending, int status) {
   with_room([&] {
     const Interrupted interrupted = what_is_interrupted();
     if (interrupted == Interrupted::allocator) return;
+    announce(RunsNeeded{});
     unwatched([&] {
       if (interrupted == Interrupted::nothing && in_shim) note_stuck_thread();
       if (interrupted == Interrupted::nothing && !in_shim && current_thread != nullptr) {
@@ -91,6 +93,7 @@ void after_fork() {
 // The child keeps its context, but none of what the parent has counted or has open.
 void after_fork_in_child() {
   after_fork();
+  announce(RunsNeeded{});
   unwatched([] {
     start_report_of_child();
     Thread* thread = current_thread;

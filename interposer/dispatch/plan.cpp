@@ -31,13 +31,17 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
 }
 
 [[gnu::cold, gnu::noinline]] const Plan& derive(Thread& thread, Plans& plans, std::uint64_t key) {
-  if (plans.all.size() == kMostPlans) plans = {};
+  if (plans.all.size() == kMostPlans) {
+    plans = {};
+    // Scripts and repetitions point to them.
+    if (thread.context) thread.context->changes.note_all();
+    if (thread.context) thread.context->upsets.note_any();
+  }
   plans.index.insert(key, static_cast<std::uint32_t>(plans.all.size()));
   Plan& plan = *plans.all.emplace_back(std::make_unique<Plan>());
   plan.key = key;
   plan.key_of_steady_steps = Steps::needs_key<true>(thread);
   plan.inside_begin = thread.context ? &thread.context->began : kNothingArmed.inside_begin;
-  if (thread.context) thread.context->upsets.note_any();  // It may lie where an earlier plan did.
   if (thread.run != nullptr) {
     plan.repetitions = &data_of<Repetitions>(*thread.context);
     plan.repetition_mask = Repetitions::kMask;
@@ -47,6 +51,12 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
     enter(plan, step, needs);
     tests_for_host = tests_for_host || needs.all_but_known_host_calls;
   });
+  if (Scripts::draft_of(thread) != nullptr) {
+    plan.in_rerun = std::make_unique<Arming>();
+    plan.in_rerun->inside_begin = plan.inside_begin;
+    plan.in_rerun->filter = plan.filter;
+    plan.in_rerun->is_for_rerun = true;
+  }
   if (tests_for_host) {
     plan.behind_host_test = plan;  // NOLINT(cppcoreguidelines-slicing)
     plan.for_host = &plan.behind_host_test;

@@ -1,6 +1,8 @@
 // Which calls are hooked and which steps get each, derived from what the steps ask for.
 #pragma once
 
+#include <memory>
+
 #include "dispatch/steps.hpp"
 
 namespace glstatewatch {
@@ -22,6 +24,7 @@ struct Plan : Arming {
   std::array<Askers, kBehaviourCount> askers{};
   std::array<StepSet, 256> keys{};
   Arming behind_host_test;
+  std::unique_ptr<Arming> in_rerun;  // Only for a run whose script is being written.
 };
 
 // A program goes through the same few plans frame after frame, so they are kept with the context.

@@ -3,6 +3,7 @@
 #include "calls/routes.hpp"
 #include "dispatch/dispatch.hpp"
 #include "dispatch/plan.hpp"
+#include "findings/upkeep.hpp"
 #include "platform/definitions.hpp"
 
 namespace glstatewatch {
@@ -49,6 +50,8 @@ constinit thread_local CallSites* call_sites = nullptr;
 
 void* enter_site(CallFrame& frame, std::uint32_t behaviour_and_route, StepSet left);
 
+void* stub_of(std::uint32_t behaviour_and_route) { return stub_at(behaviour_and_route & 0xFFFFU); }
+
 // Where a run has begun or ended with the call, others than before may ask for it.
 [[gnu::noinline]] void* go_on(CallSite& site, StepSet left, bool has_new_plan) {
   const Invocation invocation = *site.call;  // NOLINT(cppcoreguidelines-slicing)
@@ -73,7 +76,7 @@ template <StepSet among>
   const Party party = call.party;
   try {
     left = Steps::offer(RoutineCall{call}, left & among);
-    if (call.keys_changed != KeysChanged::none)
+    if (call.keys_changed != KeysChanged::none && call.rerun == nullptr)
       arming = Planner::plan_after(static_cast<const Plan*>(arming), thread, call.keys_changed);
   } catch (const std::exception& problem) {
     give_up(problem.what());
@@ -83,30 +86,40 @@ template <StepSet among>
   void* const next = call.answered ? nullptr : call.real;
   call.finish(party);
   *thread.errno_at = program_errno;
+  if constexpr ((among & Steps::set_of<Markers, SelectedCode>()) != 0) {
+    if (call.rerun != nullptr && arming != &kNothingArmed) {
+      Reruns::arm(std::exchange(call.rerun, nullptr), arming);
+      // Selected code begins with the first line.
+      return call.behaviour.role == Role::region_begin ? next : stub_of(site.behaviour_and_route);
+    }
+  }
   glstatewatch_arming = arming;
   return left == 0 ? next : go_on(site, left, thread.changes != changes);
 }
 
+// With what the stubs need to recognise the call.
+Repetition repetition_at(const CallSite& site) {
+  const Call& call = *site.call;
+  Repetition repetition;
+  repetition.return_slot = call.frame.return_slot();
+  repetition.return_address = call.return_address();
+  repetition.behaviour_and_route = site.behaviour_and_route;
+  repetition.unloadings = site.unloadings;
+  repetition.began_before = repetition.began_after = call.context().began;
+  if (site.key_mask != 0) repetition.require_first_argument(site.key);
+  return repetition;
+}
+
 [[gnu::noinline]] void* prepare_repetition(CallSite& site) {
   Call& call = *site.call;
-  Context& context = call.context();
-  Repetition repetition;
-  repetition.began_before = repetition.began_after = context.began;
-  if (site.key_mask != 0) {
-    repetition.lowest_argument = site.key;
-    repetition.arguments_above = 0;
-  }
+  Repetition repetition = repetition_at(site);
   site.settled_at = 0;
   site.may_repeat = Steps::offer(RepeatingCall{call, repetition}, site.askers) == 0;
   if (!site.may_repeat) return call.real;
   repetition.arming = glstatewatch_arming;
   repetition.upsets = site.upsets;
   repetition.calm_at = *site.upsets;
-  repetition.return_slot = call.frame.return_slot();
-  repetition.return_address = call.return_address();
-  repetition.behaviour_and_route = site.behaviour_and_route;
-  repetition.unloadings = site.unloadings;
-  context.attachments.find<Repetitions>()->at(repetition.return_slot) = repetition;
+  call.context().attachments.find<Repetitions>()->at(repetition.return_slot) = repetition;
   return call.real;
 }
 
@@ -122,6 +135,43 @@ template <StepSet among>
              : call.real;
 }
 
+void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* after) {
+  static constexpr std::uint64_t kNoUpsets = 0;
+  Call& call = *site.call;
+  Line& line = draft.lines.emplace_back();
+  line.repetition = repetition_at(site);
+  line.repetition.arming = before;
+  line.repetition.upsets = &kNoUpsets;
+  line.repetition.is_line = true;
+  line.words[0] = call.frame.at(0);
+  line.next_arming = after;
+  line.inherited_so_far = static_cast<std::uint16_t>(draft.inherited.size());
+  draft.is_spoilt = !site.may_repeat || after == nullptr || draft.lines.size() > Draft::kMostLines ||
+                    Steps::offer(ScriptedCall{call, line}, site.askers) != 0;
+}
+
+const Arming* arming_for_rerun() {
+  return glstatewatch_arming->key == 0 ? nullptr
+                                       : static_cast<const Plan*>(glstatewatch_arming)->in_rerun.get();
+}
+
+void* offer_for_script(CallSite& site, StepSet offered) {
+  const Thread& thread = site.call->thread;
+  Draft& draft = *Scripts::draft_of(thread);
+  const Arming* const before = arming_for_rerun();
+  if (draft.lines.empty()) draft.first_arming = before;
+  const std::uint32_t changes = thread.changes;
+  void* const next = offer<kEveryStep>(site, offered);
+  // The call that ends the run is no line.
+  if (thread.changes != changes) draft.is_spoilt = true;
+  if (draft.is_spoilt) return next;
+  const Arming* const after = arming_for_rerun();
+  const Arming* const arming = glstatewatch_arming;
+  unwatched([&] { add_line(draft, site, before, after); });
+  if (arming != &kNothingArmed) glstatewatch_arming = arming;
+  return next;
+}
+
 // The usual companies of steps get code that has no tests for the others.
 template <StepSet company, StepSet... others>
 Offer offer_among(StepSet askers) {
@@ -133,6 +183,7 @@ Offer offer_among(StepSet askers) {
 }
 
 Offer offer_for(StepSet askers) {
+  if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
   return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
                      Steps::set_of<Recorder, ObjectLifetimes>(), kEveryStep>(askers);
 }
@@ -167,7 +218,7 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
     site.upsets = askers == kSelectedCode ? &upsets.of_runs : &upsets.of_state;
     site.settled_at = 0;
   }
-  site.call.emplace(invocation, *current_thread);
+  site.call.emplace(invocation, *current_thread).plan = plan.key;
   return &site;
 }
 
@@ -213,9 +264,19 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   return enter_known_site(frame, behaviour_and_route, left);
 }
 
+[[gnu::noinline]] void* enter_from_rerun(CallFrame& frame, std::uint32_t behaviour_and_route) {
+  const Behaviour& behaviour = kBehaviours[behaviour_and_route >> 16U];
+  if (!Reruns::ends_with(frame, behaviour)) return enter_new_site(frame, behaviour_and_route, kEveryStep);
+  if (behaviour.role != Role::region_end)
+    return stub_of(behaviour_and_route);  // The host's call starts over.
+  void* const real = glstatewatch_routes[behaviour_and_route & 0xFFFFU].load(std::memory_order_relaxed);
+  return is_in_shim(real) ? nullptr : real;
+}
+
 }  // namespace
 
 [[gnu::flatten]] void* enter_hook(CallFrame& frame, std::uint32_t behaviour_and_route) {
+  if (glstatewatch_arming->is_for_rerun) return enter_from_rerun(frame, behaviour_and_route);
   return enter_known_site(frame, behaviour_and_route, kEveryStep);
 }
 

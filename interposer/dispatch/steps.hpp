@@ -17,6 +17,8 @@
 #include "analyses/pending_errors.hpp"
 #include "analyses/proof/proof.hpp"
 #include "analyses/unbalanced.hpp"
+#include "dispatch/reruns/reruns.hpp"
+#include "dispatch/reruns/scripts.hpp"
 #include "dispatch/step_list.hpp"
 #include "parties/learning.hpp"
 #include "recording/audit.hpp"
@@ -56,6 +58,8 @@ using Steps = StepList<
     // In any order.
     Callers, Deletions, ForeignErrors, Growth, Latent, Leaks, LeftCurrent, LoneSelection, LookUps,
     MissingContexts, PendingErrors, PersistentMaps, Unbalanced, Untracked, WindowObjects,
+    // A script is written only where none is followed.
+    Reruns, Scripts,
     // It may end the process.
     Frames>;
 

@@ -39,12 +39,13 @@ struct CallFilter {
 extern constinit const std::array<std::uintptr_t, 16> kNoRepetition;
 
 struct Arming {
-  bool* inside_begin = nullptr;              // The stubs of glBegin and glEnd set it when they pass the call.
-  const Arming* for_host = nullptr;          // What decides after kUnlessHost has recognised the stack.
-  const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
+  bool* inside_begin = nullptr;      // The stubs of glBegin and glEnd set it when they pass the call.
+  const Arming* for_host = nullptr;  // What decides after kUnlessHost has recognised the stack.
+  mutable const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
   std::uint32_t repetition_mask = 0;
   CallFilter filter;
-  std::uint64_t key = 0;  // Tells it from all others that are derived.
+  std::uint64_t key = 0;      // Tells it from all others that are derived.
+  bool is_for_rerun = false;  // Then `repetitions` is the next line of the script.
 };
 
 extern "C" constinit thread_local const Arming* glstatewatch_arming;

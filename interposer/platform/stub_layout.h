@@ -29,6 +29,7 @@
 #define GLSTATEWATCH_BEGAN_BEFORE 56
 #define GLSTATEWATCH_BEGAN_AFTER 57
 #define GLSTATEWATCH_HAS_FLOATS 58
+#define GLSTATEWATCH_IS_LINE 59
 #define GLSTATEWATCH_LINKS 64
 #define GLSTATEWATCH_LINKS_END 72
 #define GLSTATEWATCH_RECENT_OBJECTS 80
@@ -36,6 +37,11 @@
 #define GLSTATEWATCH_TYPE 92
 #define GLSTATEWATCH_REPEATS 96
 #define GLSTATEWATCH_SOURCE 104
+
+/* In a Line, after its Repetition. */
+#define GLSTATEWATCH_LINE_SIZE 256
+#define GLSTATEWATCH_LINE_WORDS 128
+#define GLSTATEWATCH_NEXT_ARMING 176
 
 /* In Repeats: a count, and then a ring of calls. Each has its source, of 3 words, and 6 of arguments. */
 #define GLSTATEWATCH_RING 16

@@ -2,6 +2,7 @@
 // leaf, but only a few steps from caller to callee at each depth.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
@@ -20,6 +21,14 @@ class StackPaths {
   // Whether each frame has been in the same place, above the same callee, in a stack that was added.
   // It allocates nothing.
   bool recognises(const std::uintptr_t* return_slot);
+
+  // The same, for a call that no stub has looked at.
+  bool recognises_last_or_other(const std::uintptr_t* return_slot) {
+    const auto [begin, end] = for_stubs.stacks[HostStacks::position_of({return_slot, *return_slot})];
+    return (begin->slot == return_slot &&
+            std::all_of(begin, end, [](const Link& each) { return each.is_unchanged(); })) ||
+           recognises(return_slot);
+  }
 
   void clear();
 

@@ -40,13 +40,11 @@ class Allowance {
   std::chrono::nanoseconds spent_until_ = std::chrono::nanoseconds::min();
 };
 
+constexpr std::uint64_t kFirstAudits = 8;
+
 bool is_audited(Thread& thread, const RegionCounter& region) {
-  // Prime, so that it falls in step with no pattern of the program's.
-  constexpr std::uint64_t kInterval = 4093;
   const std::uint64_t runs = region.runs.get();
-  if (runs < 8) return true;
-  return (runs < kInterval ? std::has_single_bit(runs) : runs % kInterval == 0) &&
-         data_of<Allowance>(thread).spend();
+  return runs < kFirstAudits || (next_audit(runs) == runs && data_of<Allowance>(thread).spend());
 }
 
 // Empty if it may be the SDK's. With no hook there is no editor, so that goes for all that a library made.
@@ -96,6 +94,14 @@ bool enter(Run& run, SettingNumber number, table::Place place, const Word* befor
 }
 
 }  // namespace
+
+std::uint64_t next_audit(std::uint64_t runs) {
+  // Prime, so that it falls in step with no pattern of the program's.
+  constexpr std::uint64_t kInterval = 4093;
+  if (runs < kFirstAudits) return runs;
+  return std::bit_ceil(runs) < kInterval ? std::bit_ceil(runs)
+                                         : (runs + kInterval - 1) / kInterval * kInterval;
+}
 
 void Audits::on(const RunBegan& event) {
   Run& run = event.run;

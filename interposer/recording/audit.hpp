@@ -10,6 +10,9 @@ struct Audits {
   static void on(const RunBegan& event);
 };
 
+// The first count of earlier runs, from `runs` on, at which a region may be audited.
+std::uint64_t next_audit(std::uint64_t runs);
+
 // For a region whose calls may all pass the shim by, so that each run is checked in full.
 void expect_bypassing(RegionCounter& region, bool expected);
 

@@ -8,6 +8,21 @@ namespace {
 // There are no more kinds, and some drivers never stop reporting a lost context.
 constexpr int kMostErrors = 8;
 
+void keep_error(Thread& thread, GLenum error, Party raised_by) {
+  Context& context = *thread.context;
+  context.lost = context.lost || error == GL_CONTEXT_LOST;
+  const bool dropped = context.has_one_error_flag
+                           ? !context.errors.empty()
+                           : std::ranges::count(context.errors, error, &PendingError::code) != 0;
+  Run* run = thread.run;
+  if (run != nullptr) ++context.errors_in_runs;
+  if (!dropped) context.errors.push_back({error, raised_by, run != nullptr ? run->serial : 0});
+  if (run != nullptr && run->error == GL_NO_ERROR) {
+    run->error = error;
+    run->error_call = run->last_call;
+  }
+}
+
 void hand_back_error(Call& call) {
   Context& context = call.context();
   if (context.errors.empty() || context.inside_begin()) return;
@@ -53,25 +68,12 @@ void ErrorKeeper::on(const BeforeCall& event) {
   hand_back_error(call);
 }
 
-bool collect_errors(Thread& thread, Party raised_by) {
-  Context& context = *thread.context;
-  if (!context.supported() || context.inside_begin()) return false;
-  for (int i = 0; i < kMostErrors; ++i) {
-    const GLenum error = context.gl().gl.GetError();
-    if (error == GL_NO_ERROR) return i != 0;
-    context.lost = context.lost || error == GL_CONTEXT_LOST;
-    const bool dropped = context.has_one_error_flag
-                             ? !context.errors.empty()
-                             : std::ranges::count(context.errors, error, &PendingError::code) != 0;
-    Run* run = thread.run;
-    if (run != nullptr) ++context.errors_in_runs;
-    if (!dropped) context.errors.push_back({error, raised_by, run != nullptr ? run->serial : 0});
-    if (run != nullptr && run->error == GL_NO_ERROR) {
-      run->error = error;
-      run->error_call = run->last_call;
-    }
+[[gnu::cold, gnu::noinline]] void keep_errors(Thread& thread, GLenum first, Party raised_by) {
+  GLenum error = first;
+  for (int count = 1; error != GL_NO_ERROR; ++count) {
+    keep_error(thread, error, raised_by);
+    error = count < kMostErrors ? thread.context->gl().gl.GetError() : GL_NO_ERROR;
   }
-  return true;
 }
 
 bool discard_own_errors(const Context& context) {

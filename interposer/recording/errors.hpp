@@ -23,9 +23,18 @@ struct ErrorKeeper {
   }
 };
 
+// For an error that has been taken from the driver, and all that it has beside.
+void keep_errors(Thread& thread, GLenum first, Party raised_by);
+
 // Takes the driver's pending errors, and charges them to the run that is open. Returns whether there were
 // any.
-bool collect_errors(Thread& thread, Party raised_by);
+inline bool collect_errors(Thread& thread, Party raised_by) {
+  const Context& context = *thread.context;
+  if (!context.supported() || context.inside_begin()) return false;
+  const GLenum error = context.gl().gl.GetError();
+  if (error != GL_NO_ERROR) keep_errors(thread, error, raised_by);
+  return error != GL_NO_ERROR;
+}
 inline bool collect_errors(Thread& thread) { return collect_errors(thread, thread.party()); }
 
 // Drops whatever the shim's own calls have raised since, and returns whether there was any.

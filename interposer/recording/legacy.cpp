@@ -255,8 +255,7 @@ bool Legacy::on(const RepeatingCall& event) {
   Repetition& repetition = event.repetition;
   repetition.began_before = !repetition.began_after;
   if (event.call.behaviour.role == Role::end) return true;
-  repetition.lowest_argument = event.call.number(0);
-  repetition.arguments_above = 0;
+  repetition.require_first_argument(event.call.number(0));
   return event.call.thread.run->log.is_settled_but_for_late();
 }
 

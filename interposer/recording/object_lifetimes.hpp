@@ -29,6 +29,9 @@ struct ObjectLifetimes {
     event.repetition.require_alive(event.call.context().objects(type).recent, type);
     return true;
   }
+  static bool on(const ScriptedCall& event) {
+    return event.call.behaviour.role == Role::bind && on(RepeatingCall{event.call, event.line.repetition});
+  }
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
 };

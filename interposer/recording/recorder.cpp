@@ -78,8 +78,60 @@ bool Recorder::on(const RepeatingCall& event) {
   const Shortcut& shortcut = *call.shortcut;
   if (shortcut.kind != Shortcut::Kind::one_write && shortcut.kind != Shortcut::Kind::colour)
     return shortcut.kind != Shortcut::Kind::in_object;
-  const Record& record = *known_record(*call.thread.run, shortcut.first);
-  return event.repetition.add_to(*record.repeats, {&call.function, call.known_stack(), shortcut.signature});
+  event.repetition.repeats = known_record(*call.thread.run, shortcut.first)->repeats;
+  return event.repetition.keep_arguments_of({&call.function, call.known_stack(), shortcut.signature});
+}
+
+bool Recorder::on(const ScriptedCall& event) {
+  using Kind = Shortcut::Kind;
+  Call& call = event.call;
+  Line& line = event.line;
+  Run& run = *call.thread.run;
+  const Shortcut& shortcut = *call.shortcut;
+  const Shortcut::Part& part = shortcut.first;
+  line.needs = shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour ? Line::Needs::gates
+               : part.per_unit ? Line::Needs::active_unit
+                               : Line::Needs::nothing;
+  if (shortcut.kind > Kind::one_save)
+    return shortcut.kind != Kind::in_object && take_settled_shortcut(call, run, shortcut);
+  line.setting = part.setting;
+  line.rows = part.effect->rows;
+  line.deed = Line::Deed::save_whole;
+  if (part.action == Action::save_whole) return true;
+  const Record* record = known_record(run, part);
+  if (record == nullptr || record->read_at_once == nullptr || record->per_unit != part.per_unit) return false;
+  line.unit = static_cast<std::uint16_t>(record->place.index);
+  line.deed = shortcut.kind == Kind::one_save ? Line::Deed::save : Line::Deed::write;
+  line.accumulates = part.accumulates;
+  if (line.deed == Line::Deed::save) return part.per_unit;
+  const bool sets_material = shortcut.kind == Kind::colour &&
+                             !run.home->changes.is_known_as(table::setting_of(Id::color_material), 0);
+  return !sets_material && call.function.parameter_slice.count <= kFewArguments &&
+         line.repetition.keep_arguments_of({&call.function, &call.stack(), shortcut.signature});
+}
+
+void Recorder::on(const LineFollowed& event) {
+  const Line& line = event.line;
+  Run& run = event.run;
+  Context& context = *run.home;
+  if (line.deed == Line::Deed::nothing) return;
+  if (line.deed == Line::Deed::save_whole) return run.log.save_rows(line.setting, line.rows);
+  Record& record = run.log.record(context.gl(), line.setting, {line.unit});
+  if (line.deed == Line::Deed::save) {
+    run.log.marks(record)[0].saved |= line.rows;
+    return;
+  }
+  announce(SettingTouched{nullptr, run, line.setting});
+  context.changes.note(line.setting);
+  run.log.prime_as(record, event.before);
+  run.log.mark_unsettled(record);
+  for (Mark& mark : run.log.marks(record)) run.note_action(record, mark, Action::write, true);
+  const Repeats::Source& source = line.repetition.source;
+  if (record.merges_in == 0)
+    run.log.start_repeats(record, context.changes.stretch(), source.stack->caller(), Action::write,
+                          line.accumulates);
+  record.merged_at = context.epoch;
+  record.repeats->add({source, line.words});
 }
 
 [[gnu::noinline]] Follow Recorder::on(const BeforeCall& event) {

@@ -21,9 +21,11 @@ struct Recorder {
     return run != nullptr && take_shortcut(event.call, *run);
   }
   static bool on(const RepeatingCall& event);
+  static bool on(const ScriptedCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const RunBegan& event);
+  static void on(const LineFollowed& event);
 
   // Whether a call has set a single draw buffer or viewport.
   struct Indexing {

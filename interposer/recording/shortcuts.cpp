@@ -112,7 +112,7 @@ void start_repeats(Call& call, Run& run, Record& record, const Part& part, const
 void write_at_once(Call& call, Run& run, Record& record, const Part& part, const Signature& signature) {
   Context& context = *run.home;
   if (std::exchange(record.announced_in, context.changes.stretch()) != context.changes.stretch())
-    announce(SettingTouched{call, run, part.setting});
+    announce(SettingTouched{&call, run, part.setting});
   run.log.catch_up(record, [&](Word* out) { record.read_at_once(context.gl(), record.place, out); });
   run.log.mark_unsettled(record);
   Mark& mark = run.log.marks(record)[0];

@@ -78,7 +78,7 @@ void Tracker::touch(SettingNumber setting, Indices indices, table::Place object,
   const table::Setting& about = table::kSettings[setting];
   look_up(about.owner, object.object);
   if (whose_.sdks_own || (about.owner != Owner::context && !is_readable(setting, object))) return;
-  announce(SettingTouched{call_, run_, setting});
+  announce(SettingTouched{&call_, run_, setting});
   const bool fans_out = about.spread == Spread::fan_out;
   for (object.index = indices.first; object.index < indices.end; ++object.index) {
     Record& record = run_.log.record(driver_, setting, object);

@@ -19,7 +19,8 @@ void begin(Call& call) {
   if (name == nullptr) name = "(null)";
   RegionCounter*& region = call.thread.ledger->region_at(name);
   if (region == nullptr) region = region_named(call.thread, name);
-  if (begin_run(call, region, Opener::marker) == nullptr) ++data_of<Unmatched>(call.thread).too_deep;
+  if (begin_run(call, {region, Opener::marker}) == nullptr && call.rerun == nullptr)
+    ++data_of<Unmatched>(call.thread).too_deep;
 }
 
 void end(Call& call) {
@@ -50,7 +51,7 @@ void end(Call& call) {
   Call& call = event.call;
   if (!has_plain_runs(call.thread) || call.thread.stacks.should_free()) return false;
   change_runs_routinely(call, [&] { on(CallArrives{call}); });
-  return true;
+  return call.rerun == nullptr;
 }
 
 void Markers::on(const CallArrives& event) {

@@ -26,9 +26,9 @@ std::list<Member>& members() {
 // the driver is idle: any call since would have ended the run.
 void end_if_safe() {
   Thread* thread = current_thread;
-  if (thread == nullptr || thread->top == nullptr || glstatewatch_arming == &kNothingArmed ||
-      Mutex::any_held_by_this_thread())
-    return;
+  if (thread == nullptr || glstatewatch_arming == &kNothingArmed || Mutex::any_held_by_this_thread()) return;
+  announce(RunsNeeded{});
+  if (thread->top == nullptr) return;
   with_room([&] {
     const Interrupted interrupted = what_is_interrupted();
     const bool safe = interrupted == Interrupted::nothing || (interrupted == Interrupted::something &&
@@ -66,14 +66,16 @@ class Membership {
 void PendingRuns::on(const RunBegan& event) {
   if (event.run.opener != Opener::selected_code) return;
   thread_local const Membership membership;
-  if (Membership::own != nullptr) Membership::own->pending.store(true, std::memory_order_relaxed);
+  note_pending(true);
 }
 
 void PendingRuns::on(const RunJudged& event) {
-  if (event.run.opener == Opener::selected_code && Membership::own != nullptr)
-    Membership::own->pending.store(
-        event.thread.depth > 1 && event.thread.runs[event.thread.depth - 2]->guest != nullptr,
-        std::memory_order_relaxed);
+  if (event.run.opener == Opener::selected_code)
+    note_pending(event.thread.depth > 1 && event.thread.runs[event.thread.depth - 2]->guest != nullptr);
+}
+
+void PendingRuns::note_pending(bool pending) {
+  if (Membership::own != nullptr) Membership::own->pending.store(pending, std::memory_order_relaxed);
 }
 
 // Only its own thread can read a context. While the lock is held, no member's thread ends.

@@ -11,6 +11,9 @@ struct PendingRuns {
   static void on(const RunJudged& event);
   static void on(const ReportClosing& event);
   static void on(const Forked& event);
+
+  // Whether this thread, which has run selected code before, has such a run open.
+  static void note_pending(bool pending);
 };
 
 void end_pending_run(Thread& thread);

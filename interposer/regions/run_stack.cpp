@@ -25,6 +25,12 @@ void note_skip(const RegionCounter& region, const Context* context) {
     journal().gap("region " + report::in_quotes(region.name) + " ran in a context that could not be read");
 }
 
+[[gnu::cold, gnu::noinline]] void note_deep_nesting() {
+  journal().truncate(
+      fmt::format("regions nest more than {} deep, which is the limit; deeper ones are not watched",
+                  report::kMaxNesting));
+}
+
 void skip(Run& run, const Context* context) {
   note_skip(*run.region, context);
   run.region->skipped.add();
@@ -34,7 +40,6 @@ void start_watching(Thread& thread, Run& run) {
   Run* const outer = thread.run;
   run.home = thread.context;
   run.log.prepare_for(run.home->id);
-  run.region->begun.add();
   thread.find_current_run();
   announce(RunBegan{thread, run, outer});
 }
@@ -85,41 +90,50 @@ RegionCounter* region_named(Thread& thread, std::string_view name) {
   return region;
 }
 
-Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk, Terms terms) {
+[[gnu::hot]] Run* begin_run(Call& call, Opening&& opening) {
   Thread& thread = call.thread;
   if (thread.depth == report::kMaxNesting) {
-    journal().truncate(
-        fmt::format("regions nest more than {} deep, which is the limit; deeper ones are not watched",
-                    report::kMaxNesting));
+    note_deep_nesting();
     return nullptr;
   }
+  opening.opened_from = reinterpret_cast<const void*>(call.return_address());
+  opening.fiber = call.fiber();
   // An error that is pending now is not this region's.
-  if (thread.context) collect_errors(thread);
+  if (thread.context && !collect_errors(thread) && call.plan != 0 && thread.depth == 0 &&
+      opening.region != nullptr)
+    announce(RunWanted{call, opening});
+  return call.rerun != nullptr ? nullptr : &open_run(thread, opening);
+}
+
+[[gnu::noinline]] Run& open_run(Thread& thread, const Opening& opening) {
   if (thread.depth == thread.runs.size()) thread.runs.push_back(std::make_unique<Run>(thread.calls));
   Run& run = *thread.runs[thread.depth++];
-  run.region = region;
-  run.opener = opener;
-  run.terms = terms;
+  run.region = opening.region;
+  run.opener = opening.opener;
+  run.terms = opening.terms;
+  run.guest = opening.guest;
+  run.draft = opening.draft;
   run.has_worked = false;
   run.serial = ++thread.next_serial;
-  run.opened_from = reinterpret_cast<const void*>(call.return_address());
-  run.fiber = call.fiber();
+  run.opened_from = opening.opened_from;
+  run.fiber = opening.fiber;
   run.began_on = thread.current;
   run.judges_context =
-      opener != Opener::loan && (opener != Opener::selected_code || thread.host_made_current);
-  run.sdk = sdk != nullptr || region == nullptr ? sdk : &region->name;
-  if (region != nullptr && thread.context && thread.context->readable()) {
+      run.opener != Opener::loan && (run.opener != Opener::selected_code || thread.host_made_current);
+  run.sdk = opening.sdk != nullptr || run.region == nullptr ? opening.sdk : &run.region->name;
+  if (run.region != nullptr && thread.context && thread.context->readable()) {
+    if (!opening.is_late) run.region->begun.add();
     start_watching(thread, run);
-    return &run;
+    return run;
   }
   thread.find_current_run();
   // Without a context it may yet be watched, so it is counted at its end.
-  if (region != nullptr && thread.context) skip(run, thread.context.get());
-  return &run;
+  if (run.region != nullptr && thread.context) skip(run, thread.context.get());
+  return run;
 }
 
 void begin_run_in_own_context(Call& call, RegionCounter* region) {
-  Run* run = region == nullptr ? nullptr : begin_run(call, nullptr, Opener::selected_code);
+  Run* run = region == nullptr ? nullptr : begin_run(call, {nullptr, Opener::selected_code});
   if (run == nullptr) return;
   run->region = region;
   run->in_own_context = true;
@@ -130,6 +144,7 @@ void begin_run_in_own_context(Call& call, RegionCounter* region) {
 void start_watching_late(Thread& thread, Run& run) {
   collect_errors(thread, Party::host);
   run.judges_context = false;
+  run.region->begun.add();
   start_watching(thread, run);
 }
 

@@ -25,9 +25,11 @@ void change_runs_routinely(Call& call, Change change) {
 // Null past a limit, where the region cannot be counted.
 RegionCounter* region_named(Thread& thread, std::string_view name);
 
-// Null if regions nest too deeply. Without `sdk`, the region's name stands for it.
-Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk = nullptr,
-               Terms terms = {});
+// Null if regions nest too deeply, or the call has begun a rerun.
+Run* begin_run(Call& call, Opening&& opening);
+
+// Its second half, which asks the driver nothing unless the run is audited or healed.
+Run& open_run(Thread& thread, const Opening& opening);
 
 // A run in a context that the host never uses. It counts, and no state is judged.
 void begin_run_in_own_context(Call& call, RegionCounter* region);

@@ -96,9 +96,10 @@ void begin(Call& call, OfStack& known) {
   } else if (!thread.context->used_by_host) {
     begin_run_in_own_context(call, known.region);
   } else if (known.found == nullptr) {
-    begin_run(call, known.region, Opener::selected_code, &module.path);
+    begin_run(call, {known.region, Opener::selected_code, &module.path, known.guest});
   } else {
-    begin_run(call, known.region, Opener::selected_code, &known.found->name, known.found->terms.load());
+    begin_run(call, {known.region, Opener::selected_code, &known.found->name, known.guest,
+                     known.found->terms.load()});
   }
   if (thread.depth != depth) thread.top->guest = known.guest;
 }
@@ -188,8 +189,8 @@ bool SelectedCode::on(const SettledCall& event) {
   const std::uint32_t revision = parties::revision.load(std::memory_order_relaxed);
   if (run == nullptr) {
     auto* own = call.thread.attachments.find<OfThread>();
-    return own != nullptr && own->revision == revision && learns_nothing_from_host(call.thread) &&
-           own->host_stacks.recognises(call.frame.return_slot());
+    return call.known_stack() == nullptr && own != nullptr && own->revision == revision &&
+           learns_nothing_from_host(call.thread) && own->host_stacks.recognises(call.frame.return_slot());
   }
   if (run->opener != Opener::selected_code) return false;
   const Stack* stack = call.familiar_stack();
@@ -211,7 +212,7 @@ bool SelectedCode::on(const SettledCall& event) {
     return false;
   const std::uint32_t changes = thread.changes;
   change_runs_routinely(call, [&] { on(CallArrives{call}); });
-  if (thread.changes != changes) return false;
+  if (thread.changes != changes || call.rerun != nullptr) return false;
   call.keys_changed = KeysChanged::none;
   return true;
 }
@@ -228,6 +229,27 @@ void SelectedCode::on(const CallArrives& event) {
   auto& known = data_of<OfStack>(call.stack());
   if (known.revision != revision) examine(call, known);
   known.guest != nullptr ? note_guests_call(call, known, own) : note_hosts_call(call, known, own);
+}
+
+bool SelectedCode::on(const ScriptedCall& event) {
+  const Run& run = *event.call.thread.run;
+  event.line.repetition.require_stack(event.call.stack());
+  event.line.entered_by = run.entered_by;
+  event.line.has_worked = run.has_worked;
+  return run.opener == Opener::selected_code;
+}
+
+void SelectedCode::on(const LineFollowed& event) {
+  event.run.entered_by = event.line.entered_by;
+  event.run.has_worked = event.line.has_worked;
+}
+
+bool SelectedCode::surely_ends_run(Thread& thread, const std::uintptr_t* return_slot,
+                                   const Link& entered_by) {
+  auto& own = *thread.attachments.find<OfThread>();
+  return own.revision == parties::revision.load(std::memory_order_relaxed) && thread.stacks.is_tidy() &&
+         Link{return_slot, *return_slot} != entered_by &&
+         own.host_stacks.recognises_last_or_other(return_slot);
 }
 
 void SelectedCode::on(const StacksForgotten& event) {

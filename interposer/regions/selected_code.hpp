@@ -19,9 +19,14 @@ struct SelectedCode {
     event.repetition.require_stack(*event.call.known_stack());
     return true;
   }
+  static bool on(const ScriptedCall& event);
   static void on(const CallArrives& event);
+  static void on(const LineFollowed& event);
   static void on(const StacksForgotten& event);
   static void on(const ReportClosing& event);
+
+  // Whether a GL call is the host's, after the guest that was entered in this way has returned.
+  static bool surely_ends_run(Thread& thread, const std::uintptr_t* return_slot, const Link& entered_by);
 
   static bool learns_nothing_from_host(const Thread& thread) {
     return thread.depth == 0 && thread.context && thread.context->used_by_host && thread.host_made_current;

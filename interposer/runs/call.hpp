@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "calls/invocation.hpp"
+#include "platform/arming.hpp"
 #include "runs/thread.hpp"
 
 namespace glstatewatch {
@@ -66,6 +67,8 @@ struct Call : Invocation {
   Party party;
   KeysChanged keys_changed = KeysChanged::none;
   Thread& thread;
+  std::uint64_t plan = 0;              // Its key, if the call is offered as routine.
+  const Arming* rerun = nullptr;       // What to arm, if the call has begun one.
   const Shortcut* shortcut = nullptr;  // The recorder's, once it has looked it up.
 
  private:

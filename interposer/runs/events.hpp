@@ -5,12 +5,12 @@
 #include "contexts/registry.hpp"
 #include "findings/subject.hpp"
 #include "runs/call.hpp"
-#include "runs/repetition.hpp"
+#include "runs/script.hpp"
 #include "support/announce.hpp"
 
 namespace glstatewatch {
 
-// A step gets these six only for the calls that it asked for.
+// A step gets these seven only for the calls that it asked for.
 
 // Most hooked calls need little, so each is first offered as these two, to the steps in turn. A step that
 // returns true has done all its work for the call. One that does not, and all after it, get the next event.
@@ -33,6 +33,13 @@ struct RepeatingCall {
   Repetition& repetition;
 };
 
+// After all steps have dealt with a call in a run whose script is being written. Each must fill in its part
+// of the line and return true, or there is no script.
+struct ScriptedCall {
+  Call& call;
+  Line& line;
+};
+
 // Runs begin and end here, so the party is not settled yet.
 struct CallArrives {
   Call& call;
@@ -50,7 +57,7 @@ struct AfterCall {
 
 // A call is about to change a setting in a run, or may be. Later touches in the same stretch may be left out.
 struct SettingTouched {
-  Call& call;
+  Call* call;  // Null for one that a rerun has made.
   Run& run;
   SettingNumber setting;
 };
@@ -99,6 +106,35 @@ struct CalledWithoutContext {
 struct ContextSwitched {
   Thread& thread;
 };
+
+// Between runs, for as long as the host's writes are followed.
+struct HostWrites {
+  Thread& thread;
+  const Effect& effect;
+};
+
+// What a program samples may change.
+struct ProgramEdited {
+  Thread& thread;
+};
+
+// A routine call is about to open a run outside all others. A step may begin a rerun in its place.
+struct RunWanted {
+  Call& call;
+  Opening& opening;
+};
+
+// A rerun has left its script, and is an ordinary run from now on. This comes for each line that it has
+// followed.
+struct LineFollowed {
+  Run& run;
+  const Line& line;
+  const Word* before;  // Of the setting that it writes.
+  std::span<const Draft::Inherited> inherited;
+};
+
+// Whoever is about to look at the thread's runs from outside a hook announces this first.
+struct RunsNeeded {};
 
 // These four come in this order for each run that is not skipped.
 

@@ -68,6 +68,8 @@ class Repeats {
     for (std::size_t at = 0; at < kFewArguments; ++at) brief.words[at] = frame.at(signature.places[at]);
   }
 
+  void add(const Brief& brief) { calls_[++count_ % kKept] = brief; }
+
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] const Brief& last() const { return calls_[count_ % kKept]; }
   [[nodiscard]] Calls calls(CallPool& pool) const;

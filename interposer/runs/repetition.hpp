@@ -26,10 +26,14 @@ struct alignas(64) Repetition {
     object_type = static_cast<std::uint32_t>(type);
   }
 
+  void require_first_argument(std::uint32_t value) {
+    lowest_argument = value;
+    arguments_above = 0;
+  }
+
   // For a write. False if the stubs do not keep all of its arguments.
-  bool add_to(Repeats& ring, const Repeats::Source& call) {
+  bool keep_arguments_of(const Repeats::Source& call) {
     require_stack(*call.stack);
-    repeats = &ring;
     source = call;
     has_floats = call.signature.places == Signature::kWithFloats;
     return has_floats || call.signature.places == Signature::kIntegers;
@@ -47,6 +51,7 @@ struct alignas(64) Repetition {
   bool began_before = false;
   bool began_after = false;
   bool has_floats = false;
+  bool is_line = false;  // See runs/script.hpp.
   const Link* links = nullptr;
   const Link* links_end = nullptr;
   RecentObjects* recent_objects = nullptr;
@@ -81,6 +86,7 @@ static_assert(sizeof(Repetition) == 1U << GLSTATEWATCH_REPETITION_SIZE_BITS &&
               offsetof(Repetition, began_before) == GLSTATEWATCH_BEGAN_BEFORE &&
               offsetof(Repetition, began_after) == GLSTATEWATCH_BEGAN_AFTER &&
               offsetof(Repetition, has_floats) == GLSTATEWATCH_HAS_FLOATS &&
+              offsetof(Repetition, is_line) == GLSTATEWATCH_IS_LINE &&
               offsetof(Repetition, links) == GLSTATEWATCH_LINKS &&
               offsetof(Repetition, links_end) == GLSTATEWATCH_LINKS_END &&
               offsetof(Repetition, recent_objects) == GLSTATEWATCH_RECENT_OBJECTS &&

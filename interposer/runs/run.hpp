@@ -34,6 +34,26 @@ struct Terms {
   bool serves_host = false;  // It made the host's context, and the host may ask it to set state.
 };
 
+struct Draft;
+
+// What a run begins with.
+struct Opening {
+  Opening() = default;
+  Opening(RegionCounter* its_region, Opener its_opener, const std::string* its_sdk = nullptr,
+          const void* its_guest = nullptr, Terms its_terms = {})
+      : region(its_region), sdk(its_sdk), guest(its_guest), opener(its_opener), terms(its_terms) {}
+
+  RegionCounter* region = nullptr;   // Null past a limit.
+  const std::string* sdk = nullptr;  // Without one, the region's name stands for it.
+  const void* guest = nullptr;
+  const void* opened_from = nullptr;
+  const void* fiber = nullptr;
+  Draft* draft = nullptr;
+  Opener opener = Opener::marker;
+  Terms terms;
+  bool is_late = false;  // It has begun as a rerun, and is counted.
+};
+
 // Runs are reused, so that their buffers are. So is attached data, which its step resets when a run begins.
 struct Run {
   explicit Run(CallPool& pool) : log(pool) {}
@@ -103,6 +123,7 @@ struct Run {
   const void* guest = nullptr;    // Tells the runs of selected code apart, and is null for all others.
   const void* fiber = nullptr;    // Null on the thread's own stack.
   std::shared_ptr<Context> home;  // Null for a run that is skipped.
+  Draft* draft = nullptr;         // Null unless its script is being written.
   Opener opener = Opener::marker;
 
   bool checks_each_call = false;  // For errors, to learn which call raised one.

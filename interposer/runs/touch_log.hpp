@@ -150,6 +150,13 @@ class TouchLog {
   // Reads the value before the first write. False if its object cannot be read.
   bool prime(const table::Driver& driver, table::Units& units, Record& record);
 
+  // The same, with a value that was read earlier and holds for every index.
+  void prime_as(Record& record, const Word* value) {
+    if (std::exchange(record.read, true)) return;
+    for (std::size_t at = 0; at < std::size_t{2} * record.count; ++at)
+      std::copy_n(value, record.words, before(record) + (at * record.words));
+  }
+
   // Reads the value again if a call may have changed it, and blames that call if it did.
   void settle(const table::Driver& driver, table::Units& units, Record& record);
   // `changes` may know the active unit, which saves asking for it.

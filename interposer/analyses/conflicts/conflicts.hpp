@@ -79,10 +79,13 @@ struct Conflicts {
     auto& own = data_of<OfContext>(*event.run.home);
     if (event.setting == table::setting_of(Id::current_program) && (own.wanted & kUniform) != 0) {
       own.wanted &= ~kUniform;
-      event.call.note_changed_needs();
+      if (event.call != nullptr) event.call->note_changed_needs();
     }
     if (!attention::is_paid()) own.values.note_unfollowed_write(event.setting);
   }
+
+  // A spell that has begun since has not seen the call.
+  static void on(const LineFollowed& event) { data_of<OfContext>(*event.run.home).run_began_in = 0; }
 
   static void on(const LeakLeft& event) {
     const SettingNumber setting = event.subject.row.setting;

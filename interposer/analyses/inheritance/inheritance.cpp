@@ -11,6 +11,8 @@
 namespace glstatewatch {
 namespace {
 
+constexpr unsigned kSettingInFindings = 17;  // Its lowest bit.
+
 // What one run has already looked at.
 struct Searched {
   std::uint64_t run = 0;  // Its serial number.
@@ -18,15 +20,25 @@ struct Searched {
   FlatIndex reported;
 };
 
+Searched& searched_in(Run& run) {
+  auto& searched = data_of<Searched>(run);
+  if (std::exchange(searched.run, run.serial) != run.serial) {
+    searched.settings = {};
+    searched.reported.clear();
+  }
+  return searched;
+}
+
 // The counters of the standing values that a region has inherited.
 class StandingCounters {
  public:
   // False if it has none for these findings.
-  bool count(std::uint32_t findings) {
+  bool count(std::uint32_t findings, Draft* draft) {
     bool any = false;
     for (const Entry& entry : std::span(entries_).first(size_)) {
       if (entry.findings != findings) continue;
       entry.counter->count.add();
+      if (draft != nullptr) draft->inherited.push_back({findings, entry.counter});
       any = true;
     }
     return any;
@@ -87,6 +99,11 @@ class Search {
     call_.note_changed_needs();
   }
 
+  // Another run would not surely come to the same.
+  void spoil_script() const {
+    if (run_.draft != nullptr) run_.draft->is_spoilt = true;
+  }
+
   bool rules_out(const Candidate& candidate) {
     return (is_read_by_sampling(candidate.condition) && gates_.samples_nothing()) ||
            gates_.reads_no_index(candidate.condition, candidate.setting);
@@ -122,6 +139,7 @@ class Search {
         conclusion = Conclusion::none;
       } else if (!is_default(number, place)) {
         const std::uint32_t findings = report(number, place);
+        if (findings == 0) spoil_script();
         if (is_whole) candidate.findings = findings;
         conclusion = is_whole && findings != 0 ? Conclusion::standing : Conclusion::none;
       } else if (conclusion == Conclusion::unread) {
@@ -143,7 +161,9 @@ class Search {
   [[nodiscard]] bool is_sdks_own(GLuint vertex_array) const {
     const std::optional<Origin> origin =
         context_.containers.find(ObjectType::vertex_array, vertex_array).origin;
-    return origin && origin->run != 0 && origin->sdk == run_.sdk;
+    if (!origin || origin->run == 0) return false;
+    spoil_script();
+    return origin->sdk == run_.sdk;
   }
 
   // One that the region chose, or that its SDK made, is its own business.
@@ -167,7 +187,9 @@ class Search {
 
   // An SDK that once left this value may still count on it.
   void note_unfollowed(const Values& values, SettingNumber number) const {
-    if (values.was_ever_left(number)) attention::suspect(call_.return_address() + number);
+    if (!values.was_ever_left(number)) return;
+    attention::suspect(call_.return_address() + number);
+    spoil_script();
   }
 
   // Returns what tells its findings from all others, or 0 if another run cannot just count them again.
@@ -191,7 +213,7 @@ class Search {
       alike = table::same_words(words.data(), gates_.value_of(number, index), setting.words);
     }
     searched_.reported.insert(key_of(number, alike ? kEveryIndex : place.index, place.object), 0);
-    std::uint32_t findings = (std::uint32_t{number} << 17U) | (alike ? 1U << 16U : 0U);
+    std::uint32_t findings = (std::uint32_t{number} << kSettingInFindings) | (alike ? 1U << 16U : 0U);
     std::array<FindingCounter*, 16> counters{};
     std::size_t counted = 0;
     for (const table::Row& row : setting.rows()) {
@@ -208,6 +230,8 @@ class Search {
       findings |= bit_of(row);
       counters.at(counted++) = &counter;
     }
+    for (std::size_t at = 0; at < counted && run_.draft != nullptr; ++at)
+      run_.draft->inherited.push_back({findings, counters.at(at)});
     call_.note_changed_needs();
     const bool is_whole = setting.owner == Owner::context && (alike || setting.spread == table::Spread::none);
     if (!is_whole || options().prove) return 0;
@@ -242,7 +266,7 @@ bool count_standing(Run& run, const Candidate& candidate, Searched& searched) {
   const Mark* mark = run.log.find_mark(candidate.setting, {});
   if (mark != nullptr && mark->written) return true;
   if (data_of<Conflicts::OfContext>(*run.home).values.was_ever_left(candidate.setting) ||
-      !data_of<StandingCounters>(*run.region).count(candidate.findings))
+      !data_of<StandingCounters>(*run.region).count(candidate.findings, run.draft))
     return false;
   searched.settings.add(candidate.setting);
   return true;
@@ -270,15 +294,31 @@ void Inheritance::ask(Thread& thread, Needs& needs) {
   if (thread.run != nullptr) needs.add(calls_that_can_inherit());
 }
 
+bool Inheritance::on(const ScriptedCall& event) {
+  const auto depends_on_first_argument_at_most = [](const Effect& effect) {
+    const auto is_plain = [](const Test& test) { return test.argument == kNoArgument || test.argument == 0; };
+    return std::ranges::all_of(effect.tests, is_plain) &&
+           table::kSettings[effect.setting].condition != table::Condition::pixels_given;
+  };
+  const std::span<const Effect> consumed = effects_in(event.call.behaviour.consumed);
+  if (std::ranges::any_of(consumed, [](const Effect& each) { return each.tests[0].argument == 0; }))
+    event.line.repetition.require_first_argument(event.call.number(0));
+  event.line.needs = Line::Needs::gates;
+  return std::ranges::all_of(consumed, depends_on_first_argument_at_most);
+}
+
+void Inheritance::on(const LineFollowed& event) {
+  for (const Draft::Inherited& each : event.inherited) {
+    each.counter->count.add();
+    searched_in(event.run).settings.add(each.findings >> kSettingInFindings);
+  }
+}
+
 [[gnu::noinline, gnu::flatten]] void Inheritance::on(const BeforeCall& event) {
   Call& call = event.call;
   Run& run = *call.thread.run;
   if (!run.can_inherit() || !run.home->readable()) return;
-  auto& searched = data_of<Searched>(run);
-  if (std::exchange(searched.run, run.serial) != run.serial) {
-    searched.settings = {};
-    searched.reported.clear();
-  }
+  Searched& searched = searched_in(run);
   auto& known = data_of<Candidates>(*run.home);
   const bool audited = run.baseline.valid();
   Inheritable& inheritable = known.of(call.behaviour_number, *run.home, audited);

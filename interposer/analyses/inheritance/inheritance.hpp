@@ -18,7 +18,9 @@ struct Inheritance {
     on(BeforeCall{event.call});
     return true;
   }
+  static bool on(const ScriptedCall& event);
   static void on(const BeforeCall& event);
+  static void on(const LineFollowed& event);
 };
 
 }  // namespace glstatewatch

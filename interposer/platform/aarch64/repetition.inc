@@ -61,7 +61,7 @@ repeat:
   ldrb w12, [x10, GLSTATEWATCH_BEGAN_AFTER]
   strb w12, [x17]
   ldr x12, [x10, GLSTATEWATCH_REPEATS]
-  cbz x12, forward
+  cbz x12, 6f
   ldr x13, [x12]
   add x13, x13, 1
   str x13, [x12], GLSTATEWATCH_RING
@@ -72,13 +72,27 @@ repeat:
   ldr x15, [x10, GLSTATEWATCH_SOURCE + 16]
   stp x13, x14, [x12]
   str x15, [x12, 16]
-  stp x0, x1, [x12, 24]
+  add x12, x12, 24
+4: /* As Signature::kIntegers or Signature::kWithFloats has them. */
+  stp x0, x1, [x12]
   ldrb w13, [x10, GLSTATEWATCH_HAS_FLOATS]
-  cbnz w13, 4f
-  stp x2, x3, [x12, 40]
-  stp x4, x5, [x12, 56]
+  cbnz w13, 5f
+  stp x2, x3, [x12, 16]
+  stp x4, x5, [x12, 32]
   b forward
-4:
-  stp d0, d1, [x12, 40]
-  stp d2, d3, [x12, 56]
+5:
+  stp d0, d1, [x12, 16]
+  stp d2, d3, [x12, 32]
   b forward
+6:
+  ldrb w12, [x10, GLSTATEWATCH_IS_LINE]
+  cbz w12, forward
+  ldr x12, [x10, GLSTATEWATCH_NEXT_ARMING]
+  add x13, x10, GLSTATEWATCH_LINE_SIZE
+  str x13, [x12, GLSTATEWATCH_REPETITIONS]
+  mrs x13, tpidr_el0
+  adrp x17, :gottprel:glstatewatch_arming
+  ldr x17, [x17, :gottprel_lo12:glstatewatch_arming]
+  str x12, [x13, x17]
+  add x12, x10, GLSTATEWATCH_LINE_WORDS
+  b 4b

@@ -1,3 +1,19 @@
+/* As Signature::kIntegers or Signature::kWithFloats has them. The fourth integer waits in xmm8. */
+.macro KEEP_ARGUMENTS kind, offset, base
+  movq %rdi, \offset(\base)
+  movq %rsi, \offset + 8(\base)
+.ifc \kind, floats
+.irp number, 0, 1, 2, 3
+  movq %xmm\number, \offset + 16 + 8 * \number(\base)
+.endr
+.else
+  movq %rdx, \offset + 16(\base)
+  movq %xmm8, \offset + 24(\base)
+  movq %r8, \offset + 32(\base)
+  movq %r9, \offset + 40(\base)
+.endif
+.endm
+
 /* Deals with a call as its Repetition says, and goes on to the real function. Falls through, with the arguments
  * and r11 as they were, if it has none that holds. See runs/repetition.hpp. */
 .macro UNLESS_REPEATED kind
@@ -87,19 +103,19 @@
   movq GLSTATEWATCH_SOURCE + 16(%r10), %rcx
   movups %xmm9, (%rax)
   movq %rcx, 16(%rax)
-  movq %rdi, 24(%rax)
-  movq %rsi, 32(%rax)
-.ifc \kind, floats
-.irp number, 0, 1, 2, 3
-  movq %xmm\number, 40 + 8 * \number(%rax)
-.endr
-.else
-  movq %rdx, 40(%rax)
-  movq %xmm8, 48(%rax)
-  movq %r8, 56(%rax)
-  movq %r9, 64(%rax)
-.endif
+  KEEP_ARGUMENTS \kind, 24, %rax
+  movq %xmm8, %rcx
+  FORWARD
 4:
+  cmpb $0, GLSTATEWATCH_IS_LINE(%r10)
+  je 5f
+  KEEP_ARGUMENTS \kind, GLSTATEWATCH_LINE_WORDS, %r10
+  movq GLSTATEWATCH_NEXT_ARMING(%r10), %rax
+  addq $GLSTATEWATCH_LINE_SIZE, %r10
+  movq %r10, GLSTATEWATCH_REPETITIONS(%rax)
+  movq glstatewatch_arming@gottpoff(%rip), %rcx
+  movq %rax, %fs:(%rcx)
+5:
   movq %xmm8, %rcx
   FORWARD
 8:

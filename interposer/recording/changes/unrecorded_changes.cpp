@@ -7,8 +7,6 @@ namespace {
 
 using Following = UnrecordedChanges::OfContext;
 
-// Hooking this many costs about as much as learning everything anew.
-constexpr unsigned kWritesFollowed = 48;
 constexpr unsigned kLongestRest = 255;
 
 // What a program samples is part of which program is current, for whoever watches that.
@@ -47,7 +45,10 @@ void stop_following(Following& own) {
 
 void note_changes(Call& call, Following& own) {
   StateChanges& changes = call.context().changes;
-  if (changes_program(call.behaviour.role)) changes.note(kProgram);
+  if (changes_program(call.behaviour.role)) {
+    changes.note(kProgram);
+    announce(ProgramEdited{call.thread});
+  }
   if (call.thread.run != nullptr || own.writes_left == 0) return;
   if (may_change_anything(call.behaviour.role) || own.writes_left == 1) {
     call.note_changed_needs();
@@ -55,7 +56,9 @@ void note_changes(Call& call, Following& own) {
   }
   --own.writes_left;
   data_of<EffectFinder>(call.thread).for_each_possible(call, [&](const Effect& effect) {
-    if (is_write(effect.action)) changes.note(effect.setting);
+    if (!is_write(effect.action)) return;
+    changes.note(effect.setting);
+    announce(HostWrites{call.thread, effect});
   });
 }
 

@@ -8,6 +8,9 @@
 namespace glstatewatch {
 
 struct UnrecordedChanges {
+  // Hooking this many costs about as much as learning everything anew.
+  static constexpr unsigned kWritesFollowed = 48;
+
   struct OfContext {
     unsigned writes_left = 0;  // That the host may make before they are no longer followed.
     unsigned runs_to_rest = 0;

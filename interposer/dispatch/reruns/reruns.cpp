@@ -1,0 +1,157 @@
+#include "dispatch/reruns/reruns.hpp"
+
+#include <algorithm>
+
+#include "analyses/conflicts/attention.hpp"
+#include "dispatch/reruns/scripts.hpp"
+#include "findings/upkeep.hpp"
+#include "parties/roster.hpp"
+#include "recording/changes/unrecorded_changes.hpp"
+#include "recording/errors.hpp"
+#include "regions/pending_runs.hpp"
+#include "regions/run_stack.hpp"
+#include "regions/selected_code.hpp"
+
+namespace glstatewatch {
+namespace {
+
+struct Rerun {
+  Script* script = nullptr;  // Null between reruns.
+  const RegionsScript* region = nullptr;
+  const Arming* hosts_arming = nullptr;
+  Opening opening;
+  alignas(8) std::array<Word, Script::kMostWords> before;
+};
+
+Rerun& rerun_of(Thread& thread) { return data_of<Rerun>(thread); }
+
+[[gnu::noinline]] void read_on_each_unit(const table::Driver& driver, const Script& script, Word* out) {
+  table::Units units(driver);
+  for (const Script::Read& each : script.reads) {
+    units.select(table::kSettings[each.setting], each.unit);
+    each.reader(driver, {each.unit}, out + each.offset);
+  }
+}
+
+[[gnu::always_inline]] inline void read_values(const table::Driver& driver, const Script& script, Word* out) {
+  if (script.selects_units) return read_on_each_unit(driver, script, out);
+  for (const Script::Read& each : script.reads) each.reader(driver, {each.unit}, out + each.offset);
+}
+
+bool is_all_back(const table::Driver& driver, const Rerun& rerun) {
+  alignas(8) std::array<Word, Script::kMostWords> now;
+  read_values(driver, *rerun.script, now.data());
+  return std::ranges::all_of(rerun.script->reads, [&](const Script::Read& each) {
+    const Word* before = &rerun.before[each.offset];
+    return each.words == 1 ? *before == now[each.offset]
+                           : table::same_words(before, &now[each.offset], each.words);
+  });
+}
+
+const Word* value_before(const Rerun& rerun, const Script& script, const Line& line) {
+  const auto read = std::ranges::find_if(script.reads, [&](const Script::Read& each) {
+    return each.setting == line.setting && each.unit == line.unit;
+  });
+  return read == script.reads.end() ? nullptr : &rerun.before[read->offset];
+}
+
+// `error` is one that has been taken from the driver.
+[[gnu::noinline]] void catch_up(GLenum error) {
+  const Line* const next = static_cast<const Line*>(glstatewatch_arming->repetitions);
+  with_room([&] {
+    unwatched([&] {
+      Thread& thread = *current_thread;
+      Rerun& rerun = rerun_of(thread);
+      // A signal may have caught up while a stub was passing to the next line.
+      const Script* script = std::exchange(rerun.script, nullptr);
+      if (script == nullptr) return;
+      rerun.opening.is_late = true;
+      Run& run = open_run(thread, rerun.opening);
+      std::size_t counted = 0;
+      for (const Line& line : std::span(script->lines.data(), next)) {
+        announce(LineFollowed{run, line, value_before(rerun, *script, line),
+                              rerun.region->inherited().first(line.inherited_so_far).subspan(counted)});
+        counted = line.inherited_so_far;
+      }
+      if (error != GL_NO_ERROR) keep_errors(thread, error, Party::sdk);
+    });
+  });
+}
+
+bool is_proper_end(Thread& thread, const Rerun& rerun, const CallFrame& frame, const Behaviour& behaviour) {
+  if (rerun.script == nullptr || glstatewatch_arming->repetitions != &rerun.script->lines.back() ||
+      !roomy_part.holds(&frame))
+    return false;
+  if (rerun.opening.opener == Opener::marker) return behaviour.role == Role::region_end;
+  // Selected code begins with a call, so there is a line before the last.
+  return behaviour.is_gl &&
+         SelectedCode::surely_ends_run(thread, frame.return_slot(), rerun.script->lines.end()[-2].entered_by);
+}
+
+void count(Thread& thread, Rerun& rerun) {
+  rerun.opening.region->closed.add();
+  rerun.opening.region->runs.add();
+  for (const Draft::Inherited& each : rerun.region->inherited()) each.counter->count.add();
+  ++std::exchange(rerun.script, nullptr)->reruns;
+  data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left = UnrecordedChanges::kWritesFollowed;
+  if (rerun.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
+}
+
+}  // namespace
+
+void Reruns::on(const RunWanted& event) {
+  Call& call = event.call;
+  RegionCounter& region = *event.opening.region;
+  const auto* own = region.attachments.find<RegionsScript>();
+  if (own == nullptr || region.runs.get() >= own->until) return;
+  Script& script = *own->script;
+  Context& context = call.context();
+  if (!script.holds || script.identity != own->identity || script.hosts_plan != call.plan ||
+      script.era != context.changes.era() ||
+      script.revision != parties::revision.load(std::memory_order_relaxed) || context.began ||
+      attention::is_paid() || context.share.use_count() != 1)
+    return;
+  Rerun& rerun = rerun_of(call.thread);
+  rerun.script = &script;
+  rerun.region = own;
+  const Opening& opening = event.opening;
+  // Field by field, since a wide load would wait for the narrow stores that have just made it.
+  rerun.opening = {&region, opening.opener, opening.sdk, opening.guest, opening.terms};
+  rerun.opening.opened_from = opening.opened_from;
+  read_values(context.gl(), script, rerun.before.data());
+  region.begun.add();
+  if (event.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);
+  call.rerun = script.first_arming;
+}
+
+void Reruns::arm(const Arming* rerun, const Arming* hosts) {
+  Rerun& own = rerun_of(*current_thread);
+  own.hosts_arming = hosts;
+  rerun->repetitions = own.script->lines.data();
+  glstatewatch_arming = rerun;
+}
+
+[[gnu::flatten]] bool Reruns::ends_with(const CallFrame& frame, const Behaviour& behaviour) {
+  Thread& thread = *current_thread;
+  Rerun& rerun = *thread.attachments.find<Rerun>();
+  GLenum error = GL_NO_ERROR;
+  if (is_proper_end(thread, rerun, frame, behaviour)) {
+    const Arming* const arming = std::exchange(glstatewatch_arming, &kNothingArmed);
+    const int program_errno = *thread.errno_at;
+    const table::Driver& driver = thread.context->gl();
+    error = driver.gl.GetError();
+    const bool is_clean = error == GL_NO_ERROR && is_all_back(driver, rerun);
+    if (is_clean) count(thread, rerun);
+    *thread.errno_at = program_errno;
+    glstatewatch_arming = is_clean ? rerun.hosts_arming : arming;
+    if (is_clean) return true;
+  }
+  catch_up(error);
+  return false;
+}
+
+void Reruns::on(const RunsNeeded& /*event*/) {
+  if (glstatewatch_arming->is_for_rerun) catch_up(GL_NO_ERROR);
+}
+
+}  // namespace glstatewatch

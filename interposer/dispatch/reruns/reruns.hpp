@@ -1,0 +1,21 @@
+// A rerun is a run that has so far followed its region's script. No step knows of it. The driver is asked for
+// what the script writes, before and after, and if anything is not as expected, the steps catch up.
+#pragma once
+
+#include "runs/events.hpp"
+
+namespace glstatewatch {
+
+struct Reruns {
+  static void on(const RunWanted& event);
+  static void on(const RunsNeeded& event);
+
+  // Once a call has begun one. `hosts` is armed again at its end.
+  static void arm(const Arming* rerun, const Arming* hosts);
+
+  // For a call that is not the next line. False if the rerun has become an ordinary run, which must see the
+  // call.
+  static bool ends_with(const CallFrame& frame, const Behaviour& behaviour);
+};
+
+}  // namespace glstatewatch

@@ -1,0 +1,55 @@
+// The hooked calls of a small run that left everything as it was. A later run that makes the same calls from
+// the same state has the same findings, so the stubs only check that it does. docs/architecture.md has the
+// rules.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "calls/setting_set.hpp"
+#include "findings/counters.hpp"
+#include "runs/repetition.hpp"
+
+namespace glstatewatch {
+
+// One call. Each step that asks for it fills in what it would need to catch up.
+struct Line {
+  enum class Deed : std::uint8_t { nothing, save_whole, save, write };
+  enum class Needs : std::uint8_t { nothing, active_unit, gates };
+
+  Repetition repetition;
+  std::array<std::uintptr_t, kFewArguments> words{};  // Of the last call that has followed it.
+  const Arming* next_arming = nullptr;
+
+  Link entered_by;  // These two are the run's, after the call.
+  bool has_worked = false;
+
+  Deed deed = Deed::nothing;
+  Needs needs = Needs::nothing;  // Of the state, for its outcome to be the same.
+  bool accumulates = false;
+  SettingNumber setting = 0;
+  std::uint16_t rows = 0;
+  std::uint16_t unit = 0;
+  std::uint16_t inherited_so_far = 0;
+};
+
+static_assert(sizeof(Line) == GLSTATEWATCH_LINE_SIZE && offsetof(Line, words) == GLSTATEWATCH_LINE_WORDS &&
+              offsetof(Line, next_arming) == GLSTATEWATCH_NEXT_ARMING);
+
+// A script while its run is under way.
+struct Draft {
+  static constexpr std::size_t kMostLines = 48;
+
+  struct Inherited {
+    std::uint32_t findings;  // As Candidate::findings.
+    FindingCounter* counter;
+  };
+
+  bool is_spoilt = false;
+  std::uint64_t hosts_plan = 0;  // Its key.
+  const Arming* first_arming = nullptr;
+  std::vector<Line> lines;
+  std::vector<Inherited> inherited;
+};
+
+}  // namespace glstatewatch
