@@ -1,5 +1,7 @@
 #include "dispatch/plan.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <vector>
 
@@ -30,6 +32,29 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
     plan.keys[key] |= needs.filter.keys[key] != 0 ? step : 0;
 }
 
+// Gives each step a bit, so that one's keys catch no call for another. Past five, they share the last.
+void separate_keys(Plan& plan) {
+  StepSet users = 0;
+  for (const Plan::Askers& each : plan.askers) users |= each.by_key;
+  const auto bits_of = [&](StepSet steps) {
+    unsigned bits = 0;
+    for (steps &= users; steps != 0; steps &= steps - 1) {
+      const int before = std::popcount(users & (steps ^ (steps - 1))) - 1;
+      bits |= CallFilter::kFirstKeyBit << std::min(before, 4);
+    }
+    return static_cast<std::uint8_t>(bits);
+  };
+  for (std::size_t key = 0; key < plan.keys.size(); ++key) plan.filter.keys[key] = bits_of(plan.keys[key]);
+  for (std::size_t number = 0; number < kBehaviourCount; ++number) {
+    std::uint8_t& flag = plan.filter.flags[number];
+    if (flag == CallFilter::kByKey) {
+      flag = bits_of(plan.askers[number].by_key);
+    } else if (flag != 0 && flag != CallFilter::kBySite) {
+      flag = CallFilter::kAlways;
+    }
+  }
+}
+
 [[gnu::cold, gnu::noinline]] const Plan& derive(Thread& thread, Plans& plans, std::uint64_t key) {
   if (plans.all.size() == kMostPlans) {
     plans = {};
@@ -51,6 +76,7 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
     enter(plan, step, needs);
     tests_for_host = tests_for_host || needs.all_but_known_host_calls;
   });
+  separate_keys(plan);
   if (Scripts::draft_of(thread) != nullptr) {
     plan.in_rerun = std::make_unique<Arming>();
     plan.in_rerun->inside_begin = plan.inside_begin;
@@ -60,7 +86,11 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
   if (tests_for_host) {
     plan.behind_host_test = plan;  // NOLINT(cppcoreguidelines-slicing)
     plan.for_host = &plan.behind_host_test;
-    plan.filter.flags.fill(CallFilter::kUnlessHost);
+    for (std::size_t number = 0; number < kBehaviourCount; ++number) {
+      const Role role = kBehaviours[number].role;
+      const bool passes = plan.filter.flags[number] == 0 && role != Role::begin && role != Role::end;
+      plan.filter.flags[number] = passes ? CallFilter::kHostPasses : CallFilter::kHostGoesOn;
+    }
   }
   return plan;
 }

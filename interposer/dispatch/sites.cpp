@@ -185,7 +185,8 @@ Offer offer_among(StepSet askers) {
 Offer offer_for(StepSet askers) {
   if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
   return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
-                     Steps::set_of<Recorder, ObjectLifetimes>(), kEveryStep>(askers);
+                     Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Legacy, Conflicts>(),
+                     kEveryStep>(askers);
 }
 
 // Null unless every step that asks for the call may find it routine.

@@ -297,7 +297,9 @@ bool Journal::finish(Ending ending, int status) {
 // Rewriting takes at most a tenth of the time, which keeps the total cost linear in the findings.
 bool Journal::may_rewrite_now() const {
   constexpr std::size_t kFewFindings = 64;
-  return findings_.size() <= kFewFindings || Clock::now() >= next_cheap_rewrite_;
+  // A large report gets a tenth of the time for news, and a hundredth for counts alone.
+  return findings_.size() <= kFewFindings ||
+         Clock::now() >= rewritten_at_ + ((changed_ ? 10 : 100) * rewriting_took_);
 }
 
 void Journal::rewrite(bool leave_room) {
@@ -309,7 +311,8 @@ void Journal::rewrite(bool leave_room) {
   const report::Report whole = to_report();
   std::error_code error = file_->rewrite(whole, leave_room);
   if (error && leave_room) error = file_->rewrite(whole, false);  // The disk may be nearly full.
-  next_cheap_rewrite_ = start + (10 * (Clock::now() - start));
+  rewritten_at_ = start;
+  rewriting_took_ = Clock::now() - start;
   const std::string lost = file_->path() + ".lost";
   if (error && !write_failed_) {
     log(Level::error, "cannot write the report " + report::printable(file_->path()) + ": " + error.message());

@@ -109,7 +109,8 @@ class Journal {
   bool write_failed_ = false;
   bool changed_ = false;
   std::uint64_t written_signature_ = 0;
-  Clock::time_point next_cheap_rewrite_;
+  Clock::time_point rewritten_at_;
+  Clock::duration rewriting_took_{};
 
   std::vector<std::string> region_order_;
   std::unordered_map<std::string, std::vector<const RegionCounter*>> regions_;

@@ -20,10 +20,9 @@ static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(Arming, for_host) == GLSTATEWATCH_FOR_HOST &&
               offsetof(Arming, repetitions) == GLSTATEWATCH_REPETITIONS &&
               offsetof(Arming, repetition_mask) == GLSTATEWATCH_REPETITION_MASK &&
-              offsetof(Arming, filter.keys) == GLSTATEWATCH_KEYS &&
-              offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
+              offsetof(Arming, filter.keys) == 0 && offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
               offsetof(HostStacks, unloadings_seen) == 0 &&
-              offsetof(HostStacks, stacks) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);
+              offsetof(HostStacks, sites) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);
 
 constinit const std::array<std::uintptr_t, 16> kNoRepetition{};
 constinit const Arming kNothingArmed = all_flags(0);

@@ -16,12 +16,18 @@ inline constexpr std::size_t kBehaviourCount = GLSTATEWATCH_BEHAVIOURS;
 
 // A set of calls. The flags are such that the union of two sets is their bitwise or.
 struct CallFilter {
-  static constexpr std::uint8_t kByKey = 1;       // Only if `keys` has the low byte of the first argument.
-  static constexpr std::uint8_t kUnlessHost = 2;  // See HostStacks.
-  static constexpr std::uint8_t kAlways = 3;
-  static constexpr std::uint8_t kBySite = 4;  // Unless the return address is a passed site.
+  static constexpr std::uint8_t kByKey = 1;  // Only if `keys` has the low byte of the first argument.
+  static constexpr std::uint8_t kAlways = GLSTATEWATCH_ALWAYS;
+  static constexpr std::uint8_t kBySite =
+      GLSTATEWATCH_BY_SITE;  // Unless the return address is a passed site.
 
-  // What the stub decides. `key` is the first argument.
+  // An Arming has these too. The first two catch all calls but those from HostStacks, which pass or go on to
+  // `for_host`. The bits from the third on stand in for kByKey, and must meet those in `keys`.
+  static constexpr std::uint8_t kHostPasses = GLSTATEWATCH_HOST_PASSES;
+  static constexpr std::uint8_t kHostGoesOn = GLSTATEWATCH_HOST_GOES_ON;
+  static constexpr std::uint8_t kFirstKeyBit = GLSTATEWATCH_FIRST_KEY_BIT;
+
+  // `key` is the first argument.
   [[nodiscard]] bool catches(std::uint16_t behaviour, std::uint32_t key) const {
     return flags[behaviour] == kByKey ? keys[key & 0xFFU] != 0 : flags[behaviour] != 0;
   }
@@ -38,12 +44,12 @@ struct CallFilter {
 // Stands for a table of one, which fits no call.
 extern constinit const std::array<std::uintptr_t, 16> kNoRepetition;
 
-struct Arming {
-  bool* inside_begin = nullptr;      // The stubs of glBegin and glEnd set it when they pass the call.
-  const Arming* for_host = nullptr;  // What decides after kUnlessHost has recognised the stack.
+struct alignas(256) Arming {
+  CallFilter filter;
+  bool* inside_begin = nullptr;  // The stubs of glBegin and glEnd set it when they pass the call.
+  const Arming* for_host = nullptr;
   mutable const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
   std::uint32_t repetition_mask = 0;
-  CallFilter filter;
   std::uint64_t key = 0;      // Tells it from all others that are derived.
   bool is_for_rerun = false;  // Then `repetitions` is the next line of the script.
 };
@@ -61,12 +67,15 @@ extern constinit const Arming kEverythingArmed;
 
 // The stacks that are known to be the host's, which the stubs recognise by themselves.
 struct HostStacks {
-  struct Links {
-    const Link* begin = &kNoLink;
-    const Link* end = nullptr;
+  // `callers` are checked until one differs, which must be kEnd.
+  struct alignas(1U << GLSTATEWATCH_HOST_SITE_SIZE_BITS) Site {
+    const std::uintptr_t* return_slot = nullptr;
+    std::uintptr_t return_address = 0;
+    const Link* callers = nullptr;
   };
 
-  static constexpr Link kNoLink{};
+  static constexpr std::uintptr_t kEndMark = GLSTATEWATCH_END_OF_LINKS;
+  static constexpr Link kEnd{&kEndMark, 0};
 
   static std::size_t position_of(const Link& first) {
     const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(first.slot) ^ first.value;
@@ -74,10 +83,10 @@ struct HostStacks {
   }
 
   std::uint32_t unloadings_seen = unloadings;  // After another, an address may be an SDK's.
-  alignas(16) std::array<Links, GLSTATEWATCH_HOST_STACKS> stacks;
+  std::array<Site, GLSTATEWATCH_HOST_STACKS> sites;
 };
 
-// Must be set before kUnlessHost is used.
+// Must be set before a flag refers to it.
 extern "C" constinit thread_local HostStacks* glstatewatch_host_stacks;
 
 // Lets calls that return to `site` pass kBySite. False if they already did.

@@ -3,100 +3,95 @@
 #include <algorithm>
 #include <memory>
 
+#include "platform/unwinding.hpp"
+
 namespace glstatewatch {
 namespace {
 
 constexpr std::size_t kMostPathSteps = std::size_t{1} << 18U;
 
+constexpr std::uintptr_t kNoAddress = 0;
+constexpr Link kNeverInPlace{&kNoAddress, 1};
+
 // The slot may lie in a frame that has ended.
-[[gnu::no_sanitize_address]] std::uint64_t key_of_step(std::uintptr_t inner_address,
-                                                       const std::uintptr_t* slot) {
-  return mix(mix(inner_address, reinterpret_cast<std::uintptr_t>(slot) << 16U), *slot);
+[[gnu::no_sanitize_address]] std::uint64_t key_of_step(std::uintptr_t callee, const std::uintptr_t* slot) {
+  return mix(mix(callee, reinterpret_cast<std::uintptr_t>(slot) << 16U), *slot);
 }
 
 }  // namespace
 
 void StackPaths::add(std::span<const Link> links) {
   if (steps_.size() > kMostPathSteps) clear();
-  const std::size_t site = HostStacks::position_of(links.front());
-  std::vector<Link>& path = paths_[site];
-  if (std::ranges::equal(path, links)) return;
-  for (std::size_t at = 0; at < links.size(); ++at) {
-    const std::uint64_t key = key_of_step(at == 0 ? 0 : links[at - 1].value, links[at].slot);
-    if (index_.find(key) != FlatIndex::kAbsent) continue;
-    index_.insert(key, static_cast<std::uint32_t>(steps_.size()));
-    steps_.push_back({links[at], at + 1 == links.size() ? nullptr : links[at + 1].slot});
+  if (has_just_recognised(links.front().slot)) return;
+  if (find(0, links.front().slot) == nullptr) add_step(0, links, path_for(links));
+  Path& path = paths_[find(0, links.front().slot)->path];
+  for (std::size_t at = 1; at < links.size(); ++at)
+    add_step(at == 1 ? path.function : links[at - 1].value, links.subspan(at), 0);
+  if (path.links.size() < links.size()) {
+    std::vector<Link> longer(std::max(links.size(), 2 * path.links.size()));
+    outgrown_.push_back(std::exchange(path.links, std::move(longer)));
   }
-  path.assign(links.begin(), links.end());
-  for_stubs.stacks[site] = {path.data(), path.data() + path.size()};
+  path.size = links.size() - 1;
+  *std::ranges::copy(links.subspan(1), path.links.begin()).out = HostStacks::kEnd;
+  for_stubs.sites[HostStacks::position_of(links.front())] = {links.front().slot, links.front().value,
+                                                             path.links.data()};
 }
 
-const StackPaths::Step* StackPaths::find(std::uintptr_t inner_address, const std::uintptr_t* slot) const {
-  const std::uint32_t position = index_.find(key_of_step(inner_address, slot));
+void StackPaths::add_step(std::uintptr_t callee, std::span<const Link> links, std::uint32_t path) {
+  const std::uint64_t key = key_of_step(callee, links[0].slot);
+  if (index_.find(key) != FlatIndex::kAbsent) return;
+  index_.insert(key, static_cast<std::uint32_t>(steps_.size()));
+  steps_.push_back({links[0], links.size() == 1 ? nullptr : links[1].slot, path});
+}
+
+std::uint32_t StackPaths::path_for(std::span<const Link> links) {
+  const std::uintptr_t function = links.size() == 1 ? 0 : function_before(links[0].value);
+  const std::uint64_t key =
+      links.size() == 1 ? 0 : mix(mix(0, function), reinterpret_cast<std::uintptr_t>(links[1].slot));
+  if (const std::uint32_t known = path_index_.find(key); known != FlatIndex::kAbsent) return known;
+  const auto position = static_cast<std::uint32_t>(paths_.size());
+  path_index_.insert(key, position);
+  paths_.push_back({function, 0, {}});
+  return position;
+}
+
+const StackPaths::Step* StackPaths::find(std::uintptr_t callee, const std::uintptr_t* slot) const {
+  const std::uint32_t position = index_.find(key_of_step(callee, slot));
   return position == FlatIndex::kAbsent ? nullptr : &steps_[position];
 }
 
 // Turns the path into the thread's stack. Where it is that already, nothing needs looking up.
-bool StackPaths::follow(std::vector<Link>& path, const std::uintptr_t* slot,
-                        std::size_t& first_changed) const {
+bool StackPaths::follow(Path& path, const std::uintptr_t* slot) const {
+  std::vector<Link>& links = path.links;
   std::size_t at = 0;
   bool rejoins = true;
-  first_changed = 0;
   while (slot != nullptr) {
-    if (rejoins && at != path.size() && path[at].slot == slot) {
-      while (at != path.size() && path[at].is_unchanged()) ++at;
-      if (at == path.size()) break;
-      slot = path[at].slot;
-      if (first_changed == 0) first_changed = at;
+    if (rejoins && at < path.size && links[at].slot == slot) {
+      while (links[at].is_unchanged()) ++at;
+      if (at == path.size) break;
+      slot = links[at].slot;
     }
-    const Step* step = find(at == 0 ? 0 : path[at - 1].value, slot);
-    if (step == nullptr || at == path.capacity()) return false;
-    if (at == path.size()) path.emplace_back();
-    rejoins = path[at] == step->link;
-    path[at++] = step->link;
+    const Step* step = find(at == 0 ? path.function : links[at - 1].value, slot);
+    if (step == nullptr || at + 1 == links.size()) return false;
+    rejoins = links[at] == step->link;
+    links[at++] = step->link;
     slot = step->next_slot;
   }
-  path.erase(path.begin() + static_cast<std::ptrdiff_t>(at), path.end());
+  path.size = at;
+  links[at] = HostStacks::kEnd;
   return true;
 }
 
-// So that the stubs recognise the calls that follow in the same leaf.
-void StackPaths::update_neighbours(std::size_t site, std::size_t first_changed) {
-  const std::vector<Link>& path = paths_[site];
-  Neighbours& neighbours = neighbours_[path.size() % neighbours_.size()];
-  const Link& changed = path[first_changed];
-  const std::uintptr_t* const next_slot =
-      first_changed + 1 == path.size() ? nullptr : path[first_changed + 1].slot;
-  bool is_listed = false;
-  for (const std::size_t other :
-       std::span(neighbours.sites).first(std::min(neighbours.added, neighbours.sites.size()))) {
-    std::vector<Link>& theirs = paths_[other];
-    is_listed = is_listed || other == site;
-    if (other == site || theirs.size() != path.size() || theirs[first_changed].slot != changed.slot) continue;
-    if (theirs[first_changed - 1] != path[first_changed - 1]) {
-      const Step* step = find(theirs[first_changed - 1].value, changed.slot);
-      if (step == nullptr || step->next_slot != next_slot) continue;
-    }
-    std::ranges::copy(std::span(path).subspan(first_changed), &theirs[first_changed]);
-  }
-  if (!is_listed)
-    neighbours.sites[neighbours.added++ % neighbours.sites.size()] = static_cast<std::uint16_t>(site);
-}
-
-[[gnu::noinline]] bool StackPaths::recognises(const std::uintptr_t* return_slot) {
-  const Link first{return_slot, *return_slot};
-  const std::size_t site = HostStacks::position_of(first);
-  std::vector<Link>& path = paths_[site];
-  if ((path.empty() || path.front() != first) && find(0, return_slot) == nullptr) return false;
-  std::size_t first_changed = 0;
-  const bool was_this_sites = !path.empty() && path.front() == first;
-  if (!follow(path, return_slot, first_changed)) {
-    path.clear();
-    for_stubs.stacks[site] = {};
+[[gnu::noinline, gnu::flatten]] bool StackPaths::recognises(const std::uintptr_t* return_slot) {
+  const Step* first = find(0, return_slot);
+  if (first == nullptr) return false;
+  Path& path = paths_[first->path];
+  if (!follow(path, first->next_slot)) {
+    path.size = 0;
+    path.links[0] = kNeverInPlace;
     return false;
   }
-  for_stubs.stacks[site] = {path.data(), path.data() + path.size()};
-  if (was_this_sites && first_changed != 0) update_neighbours(site, first_changed);
+  for_stubs.sites[HostStacks::position_of(first->link)] = {return_slot, first->link.value, path.links.data()};
   return true;
 }
 
@@ -104,7 +99,9 @@ void StackPaths::clear() {
   std::construct_at(&for_stubs);
   index_.clear();
   steps_.clear();
-  for (std::vector<Link>& path : paths_) path.clear();
+  path_index_.clear();
+  paths_.clear();
+  outgrown_.clear();
 }
 
 }  // namespace glstatewatch

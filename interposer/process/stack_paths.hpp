@@ -2,8 +2,6 @@
 // leaf, but only a few steps from caller to callee at each depth.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <span>
 #include <vector>
 
@@ -12,7 +10,7 @@
 
 namespace glstatewatch {
 
-// For one thread's own stack. What it recognised last at each call site, the stubs recognise by themselves.
+// For one thread's own stack. What it recognised last above each function, the stubs recognise by themselves.
 class StackPaths {
  public:
   // The links of the stack that the thread is on.
@@ -22,12 +20,13 @@ class StackPaths {
   // It allocates nothing.
   bool recognises(const std::uintptr_t* return_slot);
 
-  // The same, for a call that no stub has looked at.
-  bool recognises_last_or_other(const std::uintptr_t* return_slot) {
-    const auto [begin, end] = for_stubs.stacks[HostStacks::position_of({return_slot, *return_slot})];
-    return (begin->slot == return_slot &&
-            std::all_of(begin, end, [](const Link& each) { return each.is_unchanged(); })) ||
-           recognises(return_slot);
+  // Only what the stubs would.
+  [[nodiscard]] bool has_just_recognised(const std::uintptr_t* return_slot) const {
+    const HostStacks::Site& site = for_stubs.sites[HostStacks::position_of({return_slot, *return_slot})];
+    if (site.return_slot != return_slot || site.return_address != *return_slot) return false;
+    const Link* link = site.callers;
+    while (link->is_unchanged()) ++link;
+    return link->slot == HostStacks::kEnd.slot;
   }
 
   void clear();
@@ -38,22 +37,26 @@ class StackPaths {
   struct Step {
     Link link;
     const std::uintptr_t* next_slot;  // Null for the outermost.
+    std::uint32_t path;               // For the innermost.
   };
 
-  [[nodiscard]] const Step* find(std::uintptr_t inner_address, const std::uintptr_t* slot) const;
-  bool follow(std::vector<Link>& path, const std::uintptr_t* slot, std::size_t& first_changed) const;
-  void update_neighbours(std::size_t site, std::size_t first_changed);
-
-  // The sites at one depth whose paths have lately changed. They tend to change together, from leaf to leaf.
-  struct Neighbours {
-    std::array<std::uint16_t, 8> sites{};
-    std::size_t added = 0;
+  // The last callers of one function at one depth. Its call sites share them, since they change together.
+  struct Path {
+    std::uintptr_t function = 0;
+    std::size_t size = 0;
+    std::vector<Link> links;  // With room for the longest, and for the end.
   };
 
-  std::array<Neighbours, 64> neighbours_;
+  [[nodiscard]] const Step* find(std::uintptr_t callee, const std::uintptr_t* slot) const;
+  void add_step(std::uintptr_t callee, std::span<const Link> links, std::uint32_t path);
+  std::uint32_t path_for(std::span<const Link> links);
+  bool follow(Path& path, const std::uintptr_t* slot) const;
+
   FlatIndex index_;
   std::vector<Step> steps_;
-  std::array<std::vector<Link>, GLSTATEWATCH_HOST_STACKS> paths_;  // What `for_stubs` points into.
+  FlatIndex path_index_;
+  std::vector<Path> paths_;
+  std::vector<std::vector<Link>> outgrown_;  // The stubs may still point to them.
 };
 
 }  // namespace glstatewatch

@@ -87,7 +87,7 @@ void Groups::on(const AfterCall& event) {
   Call& call = event.call;
   if (!is_push(call)) return excuse_pop(call);
   const Opener opener = opener_of_group(call);
-  if (Run* run = begin_run(call, {region_named(call.thread, label_of_group(call)), opener}))
+  if (Run* run = begin_run(call, region_named(call.thread, label_of_group(call)), opener))
     data_of<Pushed>(*run) = {call.context().id, data_of<Depths>(call.context()).of(opener)};
 }
 

@@ -82,7 +82,7 @@ void borrow(Call& call) {
   const std::string region = offer.region;
   lock.unlock();
   if (lending_run == 0) return;
-  if (Run* loan = begin_run(call, {region_named(call.thread, region), Opener::loan}))
+  if (Run* loan = begin_run(call, region_named(call.thread, region), Opener::loan))
     data_of<OfRun>(*loan).lending_run = lending_run;
 }
 

@@ -19,7 +19,7 @@ void begin(Call& call) {
   if (name == nullptr) name = "(null)";
   RegionCounter*& region = call.thread.ledger->region_at(name);
   if (region == nullptr) region = region_named(call.thread, name);
-  if (begin_run(call, {region, Opener::marker}) == nullptr && call.rerun == nullptr)
+  if (begin_run(call, region, Opener::marker) == nullptr && call.rerun == nullptr)
     ++data_of<Unmatched>(call.thread).too_deep;
 }
 

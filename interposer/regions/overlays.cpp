@@ -81,7 +81,7 @@ void Overlays::ask(Thread& /*thread*/, Needs& needs) { needs.add({Role::swap}); 
     end_run(thread, *thread.top, &call);
   if (thread.top != nullptr && thread.top->guest == target.guest) return;
   if (target.region != nullptr && target.region->begun.get() == 0) expect_bypassing(*target.region, true);
-  Run* run = begin_run(call, {target.region, Opener::selected_code, target.sdk});
+  Run* run = begin_run(call, target.region, Opener::selected_code, target.sdk);
   if (run == nullptr) return;
   run->guest = target.guest;
   run->entered_by = call.stack().links.front();

@@ -90,18 +90,20 @@ RegionCounter* region_named(Thread& thread, std::string_view name) {
   return region;
 }
 
-[[gnu::hot]] Run* begin_run(Call& call, Opening&& opening) {
+Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk, const void* guest,
+               Terms terms) {
   Thread& thread = call.thread;
   if (thread.depth == report::kMaxNesting) {
     note_deep_nesting();
     return nullptr;
   }
-  opening.opened_from = reinterpret_cast<const void*>(call.return_address());
-  opening.fiber = call.fiber();
   // An error that is pending now is not this region's.
-  if (thread.context && !collect_errors(thread) && call.plan != 0 && thread.depth == 0 &&
-      opening.region != nullptr)
-    announce(RunWanted{call, opening});
+  const bool is_calm = thread.context && !collect_errors(thread);
+  const void* const fiber = call.fiber();
+  Opening& opening = thread.opening;
+  opening = {region, sdk,   guest, reinterpret_cast<const void*>(call.return_address()), fiber, nullptr,
+             opener, terms, false};
+  if (is_calm && call.plan != 0 && thread.depth == 0 && region != nullptr) announce(RunWanted{call, opening});
   return call.rerun != nullptr ? nullptr : &open_run(thread, opening);
 }
 
@@ -133,7 +135,7 @@ RegionCounter* region_named(Thread& thread, std::string_view name) {
 }
 
 void begin_run_in_own_context(Call& call, RegionCounter* region) {
-  Run* run = region == nullptr ? nullptr : begin_run(call, {nullptr, Opener::selected_code});
+  Run* run = region == nullptr ? nullptr : begin_run(call, nullptr, Opener::selected_code);
   if (run == nullptr) return;
   run->region = region;
   run->in_own_context = true;

@@ -26,7 +26,8 @@ void change_runs_routinely(Call& call, Change change) {
 RegionCounter* region_named(Thread& thread, std::string_view name);
 
 // Null if regions nest too deeply, or the call has begun a rerun.
-Run* begin_run(Call& call, Opening&& opening);
+Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::string* sdk = nullptr,
+               const void* guest = nullptr, Terms terms = {});
 
 // Its second half, which asks the driver nothing unless the run is audited or healed.
 Run& open_run(Thread& thread, const Opening& opening);

@@ -96,10 +96,10 @@ void begin(Call& call, OfStack& known) {
   } else if (!thread.context->used_by_host) {
     begin_run_in_own_context(call, known.region);
   } else if (known.found == nullptr) {
-    begin_run(call, {known.region, Opener::selected_code, &module.path, known.guest});
+    begin_run(call, known.region, Opener::selected_code, &module.path, known.guest);
   } else {
-    begin_run(call, {known.region, Opener::selected_code, &known.found->name, known.guest,
-                     known.found->terms.load()});
+    begin_run(call, known.region, Opener::selected_code, &known.found->name, known.guest,
+              known.found->terms.load());
   }
   if (thread.depth != depth) thread.top->guest = known.guest;
 }
@@ -249,7 +249,7 @@ bool SelectedCode::surely_ends_run(Thread& thread, const std::uintptr_t* return_
   auto& own = *thread.attachments.find<OfThread>();
   return own.revision == parties::revision.load(std::memory_order_relaxed) && thread.stacks.is_tidy() &&
          Link{return_slot, *return_slot} != entered_by &&
-         own.host_stacks.recognises_last_or_other(return_slot);
+         (own.host_stacks.has_just_recognised(return_slot) || own.host_stacks.recognises(return_slot));
 }
 
 void SelectedCode::on(const StacksForgotten& event) {

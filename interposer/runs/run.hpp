@@ -38,11 +38,6 @@ struct Draft;
 
 // What a run begins with.
 struct Opening {
-  Opening() = default;
-  Opening(RegionCounter* its_region, Opener its_opener, const std::string* its_sdk = nullptr,
-          const void* its_guest = nullptr, Terms its_terms = {})
-      : region(its_region), sdk(its_sdk), guest(its_guest), opener(its_opener), terms(its_terms) {}
-
   RegionCounter* region = nullptr;   // Null past a limit.
   const std::string* sdk = nullptr;  // Without one, the region's name stands for it.
   const void* guest = nullptr;

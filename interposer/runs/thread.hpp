@@ -57,6 +57,7 @@ struct Thread {
   bool host_made_current = true;
   bool unreported_context = false;           // Inherited by fork, and not used since.
   std::vector<CurrentContext> also_current;  // In other libraries than the one that is being called.
+  Opening opening;                           // Of the last run or rerun.
   Attachments<Thread, 24> attachments;
 
   Ledger* ledger = &Ledger::borrow();

@@ -210,7 +210,11 @@ void Conflicts::ask(Thread& thread, Needs& needs) {
 // Between glBegin and glEnd a spell has nothing to see. The glEnd counts for all.
 bool Conflicts::on(const SettledCall& event) {
   const Call& call = event.call;
-  return call.context().inside_begin() && !has(call.behaviour, kFlushes) && call.behaviour.role != Role::end;
+  const Context& context = call.context();
+  if (context.inside_begin()) return !has(call.behaviour, kFlushes) && call.behaviour.role != Role::end;
+  const OfContext::Upload& last = context.attachments.find<OfContext>()->harmless_upload;
+  return last.function == &call.function && last.target == call.number(0) &&
+         last.stretch == context.changes.stretch() && !attention::is_paid();
 }
 
 [[gnu::noinline]] bool Conflicts::on(const RoutineCall& event) {
@@ -221,8 +225,14 @@ bool Conflicts::on(const SettledCall& event) {
   const auto is_chosen = [&](const Use& use) { return is_surely_chosen(call, *run, use); };
   if (run != nullptr && !attention::is_paid() && !has(call.behaviour, kFlushes | kSetsUniforms) &&
       context.readable() && (own.wanted & kReads) == 0 && context.share.use_count() == 1 &&
-      std::ranges::all_of(contents_used_by(call), is_chosen))
+      std::ranges::all_of(contents_used_by(call), is_chosen)) {
+    const auto fills_bound_buffer = [](const Use& use) {
+      return use.store == Store::bytes && use.target == 0;
+    };
+    if (std::ranges::all_of(contents_used_by(call), fills_bound_buffer))
+      own.harmless_upload = {&call.function, call.number(0), context.changes.stretch()};
     return true;
+  }
   const std::uint64_t key = needs_key(call.thread);
   own.follows_call = on(BeforeCall{call}) == Follow::yes;
   // Another thread may have ended the spell that the plan is for.

@@ -26,9 +26,16 @@ struct Conflicts {
   static constexpr unsigned kReads = 16;  // The run may rely on a value that it left.
 
   struct OfContext {
+    struct Upload {
+      const Function* function = nullptr;
+      GLenum target = 0;
+      std::uint64_t stretch = 0;
+    };
+
     unsigned wanted = 0;
     unsigned reads_left = 0;
     std::uint32_t run_began_in = 0;  // As attention::spell gave it.
+    Upload harmless_upload;          // The run has bound that target itself.
     Values values;
 
     unsigned first_writes_left = 0;

@@ -19,7 +19,6 @@ struct Rerun {
   Script* script = nullptr;  // Null between reruns.
   const RegionsScript* region = nullptr;
   const Arming* hosts_arming = nullptr;
-  Opening opening;
   alignas(8) std::array<Word, Script::kMostWords> before;
 };
 
@@ -65,8 +64,8 @@ const Word* value_before(const Rerun& rerun, const Script& script, const Line& l
       // A signal may have caught up while a stub was passing to the next line.
       const Script* script = std::exchange(rerun.script, nullptr);
       if (script == nullptr) return;
-      rerun.opening.is_late = true;
-      Run& run = open_run(thread, rerun.opening);
+      thread.opening.is_late = true;
+      Run& run = open_run(thread, thread.opening);
       std::size_t counted = 0;
       for (const Line& line : std::span(script->lines.data(), next)) {
         announce(LineFollowed{run, line, value_before(rerun, *script, line),
@@ -82,19 +81,19 @@ bool is_proper_end(Thread& thread, const Rerun& rerun, const CallFrame& frame, c
   if (rerun.script == nullptr || glstatewatch_arming->repetitions != &rerun.script->lines.back() ||
       !roomy_part.holds(&frame))
     return false;
-  if (rerun.opening.opener == Opener::marker) return behaviour.role == Role::region_end;
+  if (thread.opening.opener == Opener::marker) return behaviour.role == Role::region_end;
   // Selected code begins with a call, so there is a line before the last.
   return behaviour.is_gl &&
          SelectedCode::surely_ends_run(thread, frame.return_slot(), rerun.script->lines.end()[-2].entered_by);
 }
 
 void count(Thread& thread, Rerun& rerun) {
-  rerun.opening.region->closed.add();
-  rerun.opening.region->runs.add();
+  thread.opening.region->closed.add();
+  thread.opening.region->runs.add();
   for (const Draft::Inherited& each : rerun.region->inherited()) each.counter->count.add();
   ++std::exchange(rerun.script, nullptr)->reruns;
   data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left = UnrecordedChanges::kWritesFollowed;
-  if (rerun.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
+  if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
 }
 
 }  // namespace
@@ -114,10 +113,6 @@ void Reruns::on(const RunWanted& event) {
   Rerun& rerun = rerun_of(call.thread);
   rerun.script = &script;
   rerun.region = own;
-  const Opening& opening = event.opening;
-  // Field by field, since a wide load would wait for the narrow stores that have just made it.
-  rerun.opening = {&region, opening.opener, opening.sdk, opening.guest, opening.terms};
-  rerun.opening.opened_from = opening.opened_from;
   read_values(context.gl(), script, rerun.before.data());
   region.begun.add();
   if (event.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);

@@ -6,10 +6,6 @@
 #include "call_counts.h"
 #include "platform/stub_layout.h"
 
-#define BY_KEY 1
-#define UNLESS_HOST 2
-#define ALWAYS 3
-#define BY_SITE 4
 #define LAST_PRIMITIVE_MODE 0xE
 
 .macro LOAD_THREAD_LOCAL to, name
@@ -112,9 +108,9 @@ glstatewatch_stubs:
 .endm
 begin:
   cbz w10, 1f
-  cmp w10, ALWAYS
+  cmp w10, GLSTATEWATCH_ALWAYS
   b.eq repeat
-  cmp w10, BY_SITE
+  cmp w10, GLSTATEWATCH_BY_SITE
   b.ne hook
   UNLESS_PASSED_SITE hook
 1:
@@ -124,25 +120,26 @@ begin:
   strb w13, [x12]
   b forward
 end:
-  cmp w10, ALWAYS
+  cmp w10, GLSTATEWATCH_ALWAYS
   b.eq repeat
   cbnz w10, hook
   ldr x12, [x9, GLSTATEWATCH_INSIDE_BEGIN]
   strb wzr, [x12]
   b forward
 plain:
-  cmp w10, ALWAYS
+  cmp w10, GLSTATEWATCH_ALWAYS
   b.eq repeat
-  cmp w10, BY_SITE
-  b.ne by_key
+  cmp w10, GLSTATEWATCH_FIRST_KEY_BIT
+  b.hs by_key
+  cmp w10, GLSTATEWATCH_BY_SITE
+  b.ne unless_host
   UNLESS_PASSED_SITE hook
   b forward
 by_key:
-  cmp w10, BY_KEY
-  b.ne armed
-  add x12, x9, w0, uxtb
-  ldrb w10, [x12, GLSTATEWATCH_KEYS]
-  cbnz w10, hook
+  and w12, w0, 0xFF
+  ldrb w12, [x9, x12]
+  tst w10, w12
+  b.ne hook
 forward:
   ADDRESS_OF x16, glstatewatch_routes
   add x16, x16, w11, uxth 3
@@ -151,36 +148,32 @@ forward:
 
 /* Under --library and --function, a call from a stack that is known to be the host's goes on with
  * the arming that it would have without them. */
-armed:
-  cmp w10, UNLESS_HOST
-  b.ne hook
+unless_host:
   LOAD_THREAD_LOCAL x12, glstatewatch_host_stacks
   adrp x13, glstatewatch_unloadings
   ldr w13, [x13, :lo12:glstatewatch_unloadings]
-  ldr w14, [x12]
+  ldr w14, [x12], GLSTATEWATCH_STACKS
   cmp w13, w14
   b.ne hook
   sub x15, sp, 8 /* Where the hook would copy the return address. */
   eor x13, x15, x30
   lsr x13, x13, GLSTATEWATCH_CODE_ALIGNMENT_BITS
   and x13, x13, GLSTATEWATCH_HOST_STACKS - 1
-  add x12, x12, x13, lsl 4
-  ldp x12, x13, [x12, GLSTATEWATCH_STACKS]
-  ldp x14, x16, [x12], GLSTATEWATCH_LINK_SIZE
+  add x12, x12, x13, lsl GLSTATEWATCH_HOST_SITE_SIZE_BITS
+  ldp x14, x16, [x12]
   cmp x14, x15
   ccmp x16, x30, 0, eq
   b.ne hook
+  ldr x12, [x12, 16]
   mov x15, x30 /* Only x30 can be stripped of a signature on every CPU. */
   .cfi_register x30, x15
 1:
-  cmp x12, x13
-  b.eq 2f
   ldp x14, x16, [x12], GLSTATEWATCH_LINK_SIZE
   ldr x30, [x14]
   xpaclri
   cmp x30, x16
   b.eq 1b
-2:
+  cmp x30, GLSTATEWATCH_END_OF_LINKS
   mov x30, x15
   .cfi_restore x30
   b.ne hook

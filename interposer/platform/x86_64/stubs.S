@@ -3,10 +3,6 @@
 #include "call_counts.h"
 #include "platform/stub_layout.h"
 
-#define BY_KEY 1
-#define UNLESS_HOST 2
-#define ALWAYS 3
-#define BY_SITE 4
 #define LAST_PRIMITIVE_MODE 0xE
 
 .macro BODY route, behaviour, kind, floats
@@ -71,18 +67,9 @@ glstatewatch_stubs:
   jne \elsewhere
 .endm
 
-.macro CHECK_LINK number
-  movq \number * GLSTATEWATCH_LINK_SIZE(%r10), %rcx
-  movq (%rcx), %rcx
-  cmpq %rcx, \number * GLSTATEWATCH_LINK_SIZE + 8(%r10)
-  jne unknown_stack
-.endm
-
-/* Under --library and --function, a call from a stack that is known to be the host's goes on with
- * the arming that it would have without them. */
+/* Under --library and --function: goes to the hook unless the stack is known to be the host's. */
 .macro UNLESS_HOSTS_STACK
   movq %rcx, %xmm8
-  movq %rdx, %xmm9
   movq glstatewatch_host_stacks@gottpoff(%rip), %r10
   movq %fs:(%r10), %r10
   movl glstatewatch_unloadings(%rip), %ecx
@@ -91,32 +78,31 @@ glstatewatch_stubs:
   movl %esp, %ecx
   xorl (%rsp), %ecx
   andl $(GLSTATEWATCH_HOST_STACKS - 1), %ecx
-  shll $4, %ecx
-  movq GLSTATEWATCH_STACKS + 8(%r10, %rcx), %rdx
-  movq GLSTATEWATCH_STACKS(%r10, %rcx), %r10
-  cmpq %rsp, (%r10)
+  shll $GLSTATEWATCH_HOST_SITE_SIZE_BITS, %ecx
+  addq %rcx, %r10
+  cmpq %rsp, GLSTATEWATCH_STACKS(%r10)
   jne unknown_stack
-  subq $(4 * GLSTATEWATCH_LINK_SIZE), %rdx
-  cmpq %rdx, %r10
-  ja 6f
+  movq (%rsp), %rcx
+  cmpq %rcx, GLSTATEWATCH_STACKS + 8(%r10)
+  jne unknown_stack
+  movq GLSTATEWATCH_STACKS + 16(%r10), %r10
 3:
-.irp number, 0, 1, 2, 3
-  CHECK_LINK \number
+.irp number, 0, 1, 2, 3, 4, 5, 6, 7
+  movq \number * GLSTATEWATCH_LINK_SIZE(%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, \number * GLSTATEWATCH_LINK_SIZE + 8(%r10)
+  jne 4f
 .endr
-  addq $(4 * GLSTATEWATCH_LINK_SIZE), %r10
-  cmpq %rdx, %r10
-  jbe 3b
-6:
-  addq $(4 * GLSTATEWATCH_LINK_SIZE), %rdx
-.rept 3
-  cmpq %rdx, %r10
-  je 4f
-  CHECK_LINK 0
-  addq $GLSTATEWATCH_LINK_SIZE, %r10
-.endr
+  subq $(-8 * GLSTATEWATCH_LINK_SIZE), %r10
+  jmp 3b
 4:
+  cmpq $GLSTATEWATCH_END_OF_LINKS, %rcx
+  jne unknown_stack
   movq %xmm8, %rcx
-  movq %xmm9, %rdx
+.endm
+
+.macro GO_ON_AS_HOST
+  UNLESS_HOSTS_STACK
   movq GLSTATEWATCH_FOR_HOST(%rax), %rax
   movl %r11d, %r10d
   shrl $16, %r10d
@@ -140,16 +126,16 @@ begin:
   setbe (%rax)
   FORWARD
 2:
-  cmpl $ALWAYS, %r10d
+  cmpl $GLSTATEWATCH_ALWAYS, %r10d
   je begin_or_end
-  cmpl $UNLESS_HOST, %r10d
+  cmpl $GLSTATEWATCH_HOST_GOES_ON, %r10d
   je 5f
-  cmpl $BY_SITE, %r10d
+  cmpl $GLSTATEWATCH_BY_SITE, %r10d
   jne hook
   UNLESS_PASSED_SITE hook
   jmp 1b
 5:
-  UNLESS_HOSTS_STACK
+  GO_ON_AS_HOST
   jmp begin
 
 end:
@@ -159,38 +145,43 @@ end:
   movb $0, (%rax)
   FORWARD
 1:
-  cmpl $ALWAYS, %r10d
+  cmpl $GLSTATEWATCH_ALWAYS, %r10d
   je begin_or_end
-  cmpl $UNLESS_HOST, %r10d
+  cmpl $GLSTATEWATCH_HOST_GOES_ON, %r10d
   jne hook
-  UNLESS_HOSTS_STACK
+  GO_ON_AS_HOST
   jmp end
 
 unknown_stack:
   movq %xmm8, %rcx
-  movq %xmm9, %rdx
   jmp hook
-
-not_by_key:
-  cmpl $BY_SITE, %r10d
-  je by_site
-  cmpl $UNLESS_HOST, %r10d
-  jne hook
-  UNLESS_HOSTS_STACK
-  testl %r10d, %r10d
-  jnz plain
-  FORWARD
 
 by_site:
   UNLESS_PASSED_SITE hook
   FORWARD
 
-not_always:
-  cmpl $BY_KEY, %r10d
-  jne not_by_key
-  movzbl %dil, %r10d
-  cmpb $0, GLSTATEWATCH_KEYS(%rax, %r10)
-  jne hook
+.balign 32
+host_passes:
+  UNLESS_HOSTS_STACK
+  FORWARD
+
+host_goes_on:
+  GO_ON_AS_HOST
+  cmpl $GLSTATEWATCH_FIRST_KEY_BIT, %r10d
+  jae by_key
+  testl %r10d, %r10d
+  jnz plain
+  FORWARD
+
+.balign 32
+above_always:
+  cmpl $GLSTATEWATCH_HOST_GOES_ON, %r10d
+  je host_goes_on
+  jb by_site
+by_key:
+  movb %dil, %al
+  testb %r10b, (%rax)
+  jnz hook
   FORWARD
 
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
@@ -235,16 +226,18 @@ not_always:
 
 .balign 64
 plain:
-  cmpl $ALWAYS, %r10d
-  jne not_always
+  cmpl $GLSTATEWATCH_ALWAYS, %r10d
+  jb host_passes
+  ja above_always
   UNLESS_REPEATED floats
 hook:
   HOOK 1
 
 .balign 64
 plain_without_floats:
-  cmpl $ALWAYS, %r10d
-  jne not_always
+  cmpl $GLSTATEWATCH_ALWAYS, %r10d
+  jb host_passes
+  ja above_always
   UNLESS_REPEATED integers
 hook_without_floats:
   HOOK 0

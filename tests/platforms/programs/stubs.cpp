@@ -55,7 +55,7 @@ int hooks = 0;
 unsigned last_behaviour_and_route = 0;
 bool (*in_hook)(CallFrame&) = nullptr;  // Returns whether it has answered the call.
 bool inside_begin = false;
-Arming arming{&inside_begin, nullptr, {}};
+Arming arming{{}, &inside_begin};
 
 void arm(std::uint8_t flag) {
   for (unsigned route = 0; route < GLSTATEWATCH_FUNCTIONS; ++route)
@@ -169,8 +169,9 @@ CASE(arguments_by_position) {
 }
 
 CASE(by_key) {
-  arm(CallFilter::kByKey);
-  arming.filter.keys[0xE2] = 1;
+  arm(CallFilter::kFirstKeyBit);
+  arming.filter.keys[0xE1] = 2 * CallFilter::kFirstKeyBit;
+  arming.filter.keys[0xE2] = 3 * CallFilter::kFirstKeyBit;
   CHECK(stub_plain(0xBE1) == 0xBE2 && hooks == 0);
   CHECK(stub_plain(0xBE2) == 0xBE3 && hooks == 1);
 }
@@ -193,17 +194,20 @@ CASE(begin_and_end) {
 
 CASE(host_stacks) {
   static HostStacks known;
-  static Arming for_host{&inside_begin, nullptr, {}};
+  static Arming for_host{{}, &inside_begin};
   glstatewatch_host_stacks = &known;
-  arm(CallFilter::kUnlessHost);
+  arm(CallFilter::kHostPasses);
   arming.for_host = &for_host;
   in_hook = [](CallFrame& frame) {
-    const std::vector<Link>& links = stack_of(frame);
-    known.stacks[HostStacks::position_of(links.front())] = {links.data(), links.data() + links.size()};
+    std::vector<Link>& links = stack_of(frame);
+    links.push_back(HostStacks::kEnd);
+    known.sites[HostStacks::position_of(links[0])] = {links[0].slot, links[0].value, &links[1]};
     return false;
   };
   CHECK(hooks_of(by_one_way, 3) == 1);
   CHECK(hooks_of([] { return by_one_way() + by_other_way(); }, 3) == 6);
+  arm(CallFilter::kHostGoesOn);
+  CHECK(hooks_of(by_one_way, 3) == 1);
   for_host.filter.flags.fill(CallFilter::kAlways);
   CHECK(hooks_of(by_one_way, 3) == 3);
   for_host.filter.flags.fill(0);

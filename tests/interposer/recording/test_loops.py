@@ -1,0 +1,96 @@
+"""Calls and runs that repeat take shortcuts. What goes wrong once among them is still found and blamed."""
+
+from collections import Counter
+
+import pytest
+
+from interposer.harness.expected import assert_findings, edit, enabled, finding, gl_error, state
+from interposer.harness.oracle import changes_printed, disagreements
+from interposer.harness.watcher import EARLIER_RUNS
+
+ONCE = {"count": 1, "first_frame": EARLIER_RUNS}
+
+
+def play(watcher, case, *arguments):
+    return watcher.preloaded(["scenarios", case, str(EARLIER_RUNS), *arguments])
+
+
+def test_the_last_of_many_writes_is_blamed_with_its_own_arguments_and_stack(watcher):
+    leaks = {one["state"]: one for one in watcher.run(f"scenarios last_of_many_writes {EARLIER_RUNS}").errors}
+    assert {name: (one["count"], one["set_by"]["call"]) for name, one in leaks.items()} == {
+        "GL_SCISSOR_BOX": (1, "glScissor(40, 2, 3, 4)"), "GL_BLEND_COLOR": (1, "glBlendColor(1, 0.25, 0.5, 0.75)")}
+    callers = [frame.get("function", "") for frame in leaks["GL_BLEND_COLOR"]["set_by"]["stack"]]
+    assert "tint_once_in_a_while" in callers[1]
+
+
+def test_the_last_of_many_colours_is_blamed(watcher):
+    [leak] = play(watcher, "last_of_many_colours").errors
+    assert (leak["count"], leak["after"]) == (1, [40, 0.25, 0.5, 0.75])
+    assert leak["set_by"]["call"] == "glColor4f(40, 0.25, 0.5, 0.75)"
+
+
+def test_a_bind_that_is_rejected_does_not_hide_an_edit_of_the_hosts_texture(watcher):
+    assert_findings(play(watcher, "edit_after_a_rejected_bind").errors, [
+        edit("texture", 1, "GL_TEXTURE_MAG_FILTER", "GL_LINEAR", "GL_NEAREST", **ONCE),
+        gl_error("GL_INVALID_OPERATION", **ONCE)])
+
+
+@pytest.mark.also_sanitized
+@pytest.mark.parametrize("texture, leaks", [(1, False), (2, True)])
+def test_a_run_that_ends_inside_a_primitive_is_judged_by_its_last_bind(watcher, texture, leaks):
+    bind = state("GL_TEXTURE_BINDING_2D", 1, 2, index=0, set_by="glBindTexture", **ONCE)
+    assert_findings(play(watcher, "ends_inside_a_primitive", str(texture)).errors,
+                    [enabled("GL_BEGIN_END", set_by="glBegin", **ONCE), *([bind] if leaks else [])])
+
+
+@pytest.mark.also_sanitized
+def test_the_deletion_of_a_streamed_buffer_is_blamed_for_the_binding_that_it_clears(watcher):
+    assert_findings(play(watcher, "streams_buffers").errors,
+                    [state("GL_ARRAY_BUFFER_BINDING", 1, 0, set_by="glDeleteBuffers", **ONCE)])
+
+
+def test_state_is_inherited_when_a_gate_that_goes_on_and_off_is_first_on_in_a_draw(watcher):
+    inherited = play(watcher, "inherits_behind_a_toggled_gate").of_kind("inherited")
+    assert_findings([one for one in inherited if one["state"] == "GL_BLEND_SRC_RGB"],
+                    [finding("inherited", "GL_BLEND_SRC_RGB", "GL_SRC_ALPHA", **ONCE)])
+
+
+def test_an_error_in_one_of_many_small_runs_is_found_and_reaches_the_program(watcher):
+    outcome = watcher.preloaded("scenarios small_runs 3000 error")
+    assert (outcome.stdout, outcome.runs) == ("error 0x500\n", {"sdk": 3001})
+    assert_findings(outcome.errors, [gl_error("GL_INVALID_ENUM", count=1),
+                                     state("GL_DEPTH_FUNC", "GL_LESS", "GL_GREATER", count=1)])
+    assert [one["set_by"]["call"] for one in outcome.of_kind("state")] == ["glDepthFunc(GL_GREATER)"]
+
+
+@pytest.mark.also_sanitized
+def test_an_exit_in_one_of_many_small_runs_is_reported_as_in_a_first(watcher):
+    first, late = (watcher.preloaded(f"scenarios small_runs {runs} exit") for runs in (0, 3000))
+    assert [one["kind"] for one in late.findings] == [one["kind"] for one in first.findings] == ["unbalanced"]
+    assert late.report.get("gaps") == first.report.get("gaps")
+
+
+@pytest.mark.also_sanitized
+@pytest.mark.parametrize("profile, seed, way, kinds", [
+    ("core", 1, "marked", 12), ("compat", 2, "marked", 12), ("es", 3, "marked", 3),
+    ("core", 4, "unmarked", 1), ("compat", 5, "unmarked", 2), ("es", 6, "unmarked", 1)])
+def test_small_runs_that_stray_are_what_the_programs_own_getters_see(watcher, profile, seed, way, kinds):
+    watcher.environment["GALLIUM_NOOP"] = "1"
+    command = f"oracle widgets {profile} {seed} {way} {kinds}"
+    truth = watcher.alone(f"{command} reading")
+    changes = changes_printed(truth.stdout)
+    runs = [line.split("\t")[1:] for line in truth.stderr.splitlines() if line.startswith("run\t")]
+    inherited = Counter((region, name) for region, *names in runs for name in names if name)
+    assert len(changes) > 50 and inherited
+
+    selection = {} if way == "marked" else {"function": "draw_widget"}
+    outcome = watcher.preloaded(command, capture="touched", **selection)
+    assert outcome.runs == Counter(region for region, *_ in runs)
+    assert not sorted(disagreements(outcome.of_kind("state"), changes))
+    for leak in outcome.of_kind("state"):
+        assert leak["set_by"]["call"].endswith(f"{leak['after']})")
+    counted = Counter()
+    for one in outcome.of_kind("inherited"):
+        if one["state"] in ("GL_CULL_FACE", "GL_BLEND_SRC_RGB"):
+            counted[one["region"], one["state"]] += one["count"]
+    assert counted == inherited

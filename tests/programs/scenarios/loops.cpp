@@ -1,0 +1,155 @@
+// Regions with long loops, which go wrong only in their last run, when no audit helps and every shortcut is
+// taken.
+#include "scene.hpp"
+
+using namespace scene;
+
+namespace {
+
+constexpr int kTurns = 40;
+
+// The case's first argument says how many runs go well.
+template <class Host, class Sdk>
+void play(Host host, Sdk sdk) {
+  for (int frame = 0; frame <= cases::number(0); ++frame) {
+    host();
+    GLSTATEWATCH_BEGIN("sdk");
+    sdk(frame == cases::number(0));
+    GLSTATEWATCH_END();
+    if (frame != cases::number(0)) swap();
+  }
+}
+
+GLuint made_by_sdk(GLenum target, GLenum binding) {
+  GLuint texture = 0;
+  GLSTATEWATCH_BEGIN("set-up");
+  const GLint saved = integer(binding);
+  glGenTextures(1, &texture);
+  glBindTexture(target, texture);
+  glBindTexture(target, saved);
+  GLSTATEWATCH_END();
+  return texture;
+}
+
+void tint(float red) { glBlendColor(red, 0.25F, 0.5F, 0.75F); }
+void tint_as_usual(float red) { tint(red); }
+
+}  // namespace
+
+void tint_once_in_a_while(float red) { tint(red); }
+
+GL_CASE(last_of_many_writes, core) {
+  play([] {},
+       [](bool late) {
+         GLint box[4];
+         GLfloat colour[4];
+         glGetIntegerv(GL_SCISSOR_BOX, box);
+         glGetFloatv(GL_BLEND_COLOR, colour);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           glScissor(turn, 2, 3, 4);
+           (late && turn == kTurns ? tint_once_in_a_while : tint_as_usual)(static_cast<float>(turn) / kTurns);
+         }
+         if (late) return;
+         glScissor(box[0], box[1], box[2], box[3]);
+         glBlendColor(colour[0], colour[1], colour[2], colour[3]);
+       });
+}
+
+GL_CASE(last_of_many_colours, compat) {
+  play([] {},
+       [](bool late) {
+         GLfloat colour[4];
+         glGetFloatv(GL_CURRENT_COLOR, colour);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           glBegin(GL_POINTS);
+           glColor4f(static_cast<float>(turn), 0.25F, 0.5F, 0.75F);
+           glVertex2f(0, 0);
+           glEnd();
+         }
+         if (!late) glColor4fv(colour);
+       });
+}
+
+// The bind of a cube map fails, so the host's texture stays and is edited.
+GL_CASE(edit_after_a_rejected_bind, core) {
+  const GLuint hosts = bind_new_texture();
+  const GLuint own = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
+  const GLuint cube = made_by_sdk(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP);
+  play([] {},
+       [&](bool late) {
+         integer(GL_TEXTURE_BINDING_2D);
+         glBindTexture(GL_TEXTURE_CUBE_MAP, cube);
+         glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+         glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
+         for (int turn = 0; turn < kTurns; ++turn) {
+           for (const GLuint texture : {hosts, late && turn == kTurns / 2 ? cube : own})
+             glBindTexture(GL_TEXTURE_2D, texture);
+           glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+         }
+         glBindTexture(GL_TEXTURE_2D, hosts);
+       });
+}
+
+// The second argument is the texture of the last primitive, whose glEnd never comes. The host has the first.
+GL_CASE(ends_inside_a_primitive, compat) {
+  const GLuint hosts = bind_new_texture();
+  const GLuint own = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
+  play([] {},
+       [&](bool late) {
+         integer(GL_TEXTURE_BINDING_2D);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           const bool is_last = late && turn == kTurns;
+           glBindTexture(GL_TEXTURE_2D, is_last ? cases::number(1) : turn % 2 == 0 ? own : 0);
+           glBegin(GL_POINTS);
+           if (is_last) return;
+           glEnd();
+         }
+         glBindTexture(GL_TEXTURE_2D, hosts);
+       });
+  glEnd();
+}
+
+GL_CASE(streams_buffers, compat) {
+  bind_new_buffer(GL_ARRAY_BUFFER);
+  play([] {},
+       [](bool late) {
+         const GLint hosts = integer(GL_ARRAY_BUFFER_BINDING);
+         for (int turn = 0; turn < kTurns; ++turn) {
+           const GLuint buffer = bind_new_buffer(GL_ARRAY_BUFFER);
+           glBufferData(GL_ARRAY_BUFFER, 4, nullptr, GL_STREAM_DRAW);
+           glDeleteBuffers(1, &buffer);
+         }
+         if (!late) glBindBuffer(GL_ARRAY_BUFFER, hosts);
+       });
+}
+
+// Blending goes on and off, and the host's factor is read only when it is first on, late in the last run.
+GL_CASE(inherits_behind_a_toggled_gate, core) {
+  bind_new_vertex_array();
+  glUseProgram(flat_program());
+  glViewport(0, 0, 1, 1);
+  play([] { glBlendFunc(GL_SRC_ALPHA, GL_ZERO); },
+       [](bool late) {
+         glIsEnabled(GL_BLEND);
+         for (int turn = 0; turn < kTurns; ++turn) {
+           glEnable(GL_BLEND);
+           if (!late || turn != kTurns - 2) glDisable(GL_BLEND);
+           glDrawArrays(GL_POINTS, 0, 1);
+         }
+       });
+}
+
+// The runs are small and alike. The last does what the second argument says after its first write.
+GL_CASE(small_runs, core) {
+  const int runs = cases::number(0);
+  for (int run = 0; run <= runs; ++run) {
+    if (run % 10 == 0 && run < runs - 20) swap();
+    GLSTATEWATCH_BEGIN("sdk");
+    const GLint saved = integer(GL_DEPTH_FUNC);
+    glDepthFunc(GL_GREATER);
+    if (run == runs && cases::argument_is(1, "exit")) std::exit(0);
+    glDepthFunc(run == runs && cases::argument_is(1, "error") ? 0xbad : saved);
+    GLSTATEWATCH_END();
+  }
+  std::printf("error %#x\n", glGetError());
+}
