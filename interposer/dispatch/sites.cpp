@@ -163,12 +163,18 @@ void* offer_for_script(CallSite& site, StepSet offered) {
   const std::uint32_t changes = thread.changes;
   void* const next = offer<kEveryStep>(site, offered);
   // The call that ends the run is no line.
-  if (thread.changes != changes) draft.is_spoilt = true;
-  if (draft.is_spoilt) return next;
-  const Arming* const after = arming_for_rerun();
   const Arming* const arming = glstatewatch_arming;
-  unwatched([&] { add_line(draft, site, before, after); });
-  if (arming != &kNothingArmed) glstatewatch_arming = arming;
+  if (thread.changes != changes || arming == &kNothingArmed) {
+    draft.is_spoilt = true;
+    return next;
+  }
+  const Arming* const after = arming_for_rerun();
+  unwatched([&] {
+    if (!draft.is_spoilt) add_line(draft, site, before, after);
+    // The rest of the run may take the shortcuts.
+    if (draft.is_spoilt) thread.run->draft = nullptr;
+  });
+  if (!draft.is_spoilt) glstatewatch_arming = arming;
   return next;
 }
 

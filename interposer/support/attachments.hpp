@@ -1,4 +1,4 @@
-// Lets an analysis keep its own data with a context, run, thread, object or stack, which knows nothing of it.
+// Lets an analysis keep its own data with a context, run, thread, region or stack, which knows nothing of it.
 #pragma once
 
 #include <array>

@@ -55,8 +55,8 @@ const Word* value_before(const Rerun& rerun, const Script& script, const Line& l
 }
 
 // `error` is one that has been taken from the driver.
-[[gnu::noinline]] void catch_up(GLenum error) {
-  const Line* const next = static_cast<const Line*>(glstatewatch_arming->repetitions);
+[[gnu::noinline]] void catch_up(const Arming& was_armed, GLenum error) {
+  const auto* const next = static_cast<const Line*>(was_armed.repetitions);
   with_room([&] {
     unwatched([&] {
       Thread& thread = *current_thread;
@@ -75,10 +75,12 @@ const Word* value_before(const Rerun& rerun, const Script& script, const Line& l
       if (error != GL_NO_ERROR) keep_errors(thread, error, Party::sdk);
     });
   });
+  glstatewatch_arming = &kEverythingArmed;
 }
 
-bool is_proper_end(Thread& thread, const Rerun& rerun, const CallFrame& frame, const Behaviour& behaviour) {
-  if (rerun.script == nullptr || glstatewatch_arming->repetitions != &rerun.script->lines.back() ||
+bool is_proper_end(Thread& thread, const Rerun& rerun, const Arming& was_armed, const CallFrame& frame,
+                   const Behaviour& behaviour) {
+  if (rerun.script == nullptr || was_armed.repetitions != &rerun.script->lines.back() ||
       !roomy_part.holds(&frame))
     return false;
   if (thread.opening.opener == Opener::marker) return behaviour.role == Role::region_end;
@@ -127,26 +129,29 @@ void Reruns::arm(const Arming* rerun, const Arming* hosts) {
 }
 
 [[gnu::flatten]] bool Reruns::ends_with(const CallFrame& frame, const Behaviour& behaviour) {
+  const Arming& was_armed = *std::exchange(glstatewatch_arming, &kNothingArmed);
   Thread& thread = *current_thread;
   Rerun& rerun = *thread.attachments.find<Rerun>();
   GLenum error = GL_NO_ERROR;
-  if (is_proper_end(thread, rerun, frame, behaviour)) {
-    const Arming* const arming = std::exchange(glstatewatch_arming, &kNothingArmed);
+  if (is_proper_end(thread, rerun, was_armed, frame, behaviour)) {
     const int program_errno = *thread.errno_at;
     const table::Driver& driver = thread.context->gl();
     error = driver.gl.GetError();
     const bool is_clean = error == GL_NO_ERROR && is_all_back(driver, rerun);
-    if (is_clean) count(thread, rerun);
     *thread.errno_at = program_errno;
-    glstatewatch_arming = is_clean ? rerun.hosts_arming : arming;
-    if (is_clean) return true;
+    if (is_clean) {
+      count(thread, rerun);
+      glstatewatch_arming = rerun.hosts_arming;
+      return true;
+    }
   }
-  catch_up(error);
+  catch_up(was_armed, error);
   return false;
 }
 
 void Reruns::on(const RunsNeeded& /*event*/) {
-  if (glstatewatch_arming->is_for_rerun) catch_up(GL_NO_ERROR);
+  if (glstatewatch_arming->is_for_rerun)
+    catch_up(*std::exchange(glstatewatch_arming, &kNothingArmed), GL_NO_ERROR);
 }
 
 }  // namespace glstatewatch
