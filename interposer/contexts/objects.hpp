@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
-#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "contexts/object_types.hpp"
 #include "contexts/recent_objects.hpp"
 #include "process/modules.hpp"
+#include "support/flat_index.hpp"
 
 namespace glstatewatch {
 
@@ -55,7 +56,7 @@ class ObjectTable {
   ObjectTable(const ObjectTable&) = delete;
   ObjectTable& operator=(const ObjectTable&) = delete;
   ~ObjectTable() {
-    for (const auto& [name, object] : objects_) lose(object);
+    for (const Object& object : objects_) lose(object);
   }
 
   // A new object, to be added once it has its census.
@@ -67,26 +68,29 @@ class ObjectTable {
     const std::scoped_lock lock(mutex_);
     note_alive(object);
     const std::uint64_t key = typed_name(object.key.type, object.key.name);
-    if (spare_.empty()) return lose(std::exchange(objects_[key], object));
-    spare_.key() = key;
-    spare_.mapped() = object;
-    const auto inserted = objects_.insert(std::move(spare_));
-    if (!inserted.inserted) lose(std::exchange(inserted.position->second, object));
-    spare_ = {};
+    if (const std::uint32_t known = index_.find(key); known != FlatIndex::kAbsent)
+      return lose(std::exchange(objects_[known], object));
+    if (vacant_.empty()) {
+      vacant_.push_back(static_cast<std::uint32_t>(objects_.size()));
+      objects_.emplace_back();
+    }
+    index_.insert(key, vacant_.back());
+    objects_[vacant_.back()] = object;
+    vacant_.pop_back();
   }
 
   ObjectFacts find(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    const auto found = objects_.find(typed_name(type, name));
-    if (found == objects_.end()) return unseen(type, name);
-    if (!recent.is_alive(type, static_cast<GLuint>(name))) note_alive(found->second);
-    return found->second;
+    const std::uint32_t position = index_.find(typed_name(type, name));
+    if (position == FlatIndex::kAbsent) return unseen(type, name);
+    if (!recent.is_alive(type, static_cast<GLuint>(name))) note_alive(objects_[position]);
+    return objects_[position];
   }
 
   // For an SDK that turns out to be part of the host.
   void give_to_host(const std::string* sdk) {
     const std::scoped_lock lock(mutex_);
-    for (auto& [name, object] : objects_) {
+    for (Object& object : objects_) {
       if (!object.origin || object.origin->sdk != sdk) continue;
       object.origin = {object.origin->creator};
       note_alive(object);
@@ -96,10 +100,13 @@ class ObjectTable {
   Object remove(ObjectType type, std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
     recent.forget(type, name);
-    auto node = objects_.extract(typed_name(type, name));
-    if (node.empty()) return Object{unseen(type, name), nullptr};
-    spare_ = std::move(node);
-    return spare_.mapped();
+    const std::uint32_t position = index_.take(typed_name(type, name));
+    if (position == FlatIndex::kAbsent) return Object{unseen(type, name), nullptr};
+    vacant_.push_back(position);
+    const Object object = objects_[position];
+    objects_[position].origin.reset();
+    objects_[position].census = nullptr;
+    return object;
   }
 
   // No object has a later one.
@@ -125,8 +132,9 @@ class ObjectTable {
   const std::uint32_t id_ = ++tables;
   std::atomic<std::uint64_t> generations_ = 0;
   std::mutex mutex_;
-  std::unordered_map<std::uint64_t, Object> objects_;
-  decltype(objects_)::node_type spare_;  // Programs that delete one object often make another.
+  FlatIndex index_;
+  std::vector<Object> objects_;
+  std::vector<std::uint32_t> vacant_;
 };
 
 }  // namespace glstatewatch

@@ -133,6 +133,12 @@ bool review(Context* context, bool shows_frame) {
   return roster().has_drawer();
 }
 
+[[gnu::noinline]] void note_maker(Call& call, const ObjectKey& program) {
+  const std::scoped_lock lock(parties::roster_mutex());
+  const std::vector<Stretch> stretches = roster().directory.stretches_of(call.stack());
+  if (!stretches.empty()) parties::note_program_made(program, stretches);
+}
+
 }  // namespace
 
 parties::Attribution PartyLearning::examine(Call& call) {
@@ -187,10 +193,7 @@ void PartyLearning::on(const ContextSwitched& event) {
 }
 
 void PartyLearning::on(const ObjectMade& event) {
-  if (event.object.key.type != ObjectType::program || !is_on()) return;
-  const std::scoped_lock lock(parties::roster_mutex());
-  const std::vector<Stretch> stretches = roster().directory.stretches_of(event.call.stack());
-  if (!stretches.empty()) parties::note_program_made(event.object.key, stretches);
+  if (event.object.key.type == ObjectType::program && is_on()) note_maker(event.call, event.object.key);
 }
 
 void PartyLearning::on(const FrameEnded& event) {

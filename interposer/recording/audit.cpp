@@ -108,7 +108,8 @@ void Audits::on(const RunBegan& event) {
   if (run.opener == Opener::loan) return;
   const Capture capture = options().capture;
   const bool audited = capture == Capture::full || is_audited(event.thread, *run.region);
-  if (audited) run.checks_each_call = true;
+  // Set-up is where errors happen only once.
+  if (capture == Capture::full || run.region->runs.get() < kFirstAudits) run.checks_each_call = true;
   const auto* bypassing = run.region->attachments.find<Bypassing>();
   const bool is_bypassed = bypassing != nullptr && (bypassing->seen || bypassing->expected);
   if (capture == Capture::touched || !(audited || is_bypassed)) return;

@@ -23,12 +23,12 @@ void created(Call& call, ObjectType type, std::uint64_t name) {
   context.objects(type).add(object);
 }
 
-bool is_known(Context& context, ObjectType type, std::uint64_t name) {
+[[gnu::noinline]] bool is_known(Context& context, ObjectType type, std::uint64_t name) {
   return context.objects(type).find(type, name).origin.has_value();
 }
 
 // A call that fails leaves the array as it was, with names that may be in use.
-void generated(Call& call, std::size_t count_position) {
+[[gnu::flatten, gnu::noinline]] void generated(Call& call, std::size_t count_position) {
   const ObjectType type = call.behaviour.object_type;
   const auto count = static_cast<GLsizei>(call.number(count_position));
   const GLuint* names = call.pointer<const GLuint>(count_position + 1);
@@ -52,7 +52,7 @@ bool is_undeleted(const table::Driver& driver, ObjectType type, std::uint64_t na
   return flagged == GL_FALSE;
 }
 
-void note_deletion(Call& call, const ObjectFacts& object) {
+[[gnu::noinline]] void note_deletion(Call& call, const ObjectFacts& object) {
   Run* run = call.thread.innermost;
   const Context& context = call.context();
   const ObjectKey& key = object.key;
@@ -73,7 +73,8 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
   if (name == 0 || (type == ObjectType::program && doomed && doomed->key.name == name)) return true;
   Object object = context.objects(type).remove(type, name);
   announce(ObjectDeleted{call, object});
-  note_deletion(call, object);
+  const bool is_from_run = object.origin && object.origin->run != 0;
+  if (!is_from_run && call.thread.innermost != nullptr) note_deletion(call, object);
   if (type == ObjectType::program) {
     ++context.share->links;
     // A region that deletes it has been told so already.
@@ -82,10 +83,17 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
     }
   }
   for (const auto& run : call.thread.open_runs()) run->log.mark_gone(object.key);
-  return object.origin && call.thread.run != nullptr && object.origin->run == call.thread.run->serial;
+  return is_from_run && call.thread.run != nullptr && object.origin->run == call.thread.run->serial;
 }
 
-void delete_many(Call& call) {
+[[gnu::noinline]] std::vector<GLuint> sorted_names(std::span<const GLuint> given) {
+  std::vector<GLuint> names(given.begin(), given.end());
+  std::erase(names, 0);
+  std::ranges::sort(names);
+  return names;
+}
+
+[[gnu::flatten, gnu::noinline]] void delete_many(Call& call) {
   const ObjectType type = call.behaviour.object_type;
   const auto count = static_cast<GLsizei>(call.number(0));
   const GLuint* given = call.pointer<const GLuint>(1);
@@ -94,10 +102,7 @@ void delete_many(Call& call) {
   for (const GLuint name : std::span(given, count)) all_from_this_run &= deleted(call, type, name);
   if (call.thread.run == nullptr) return;
   if (count == 1) return touch_bindings(call, type, {given, 1}, all_from_this_run);
-  std::vector<GLuint> names(given, given + count);
-  std::erase(names, 0);
-  std::ranges::sort(names);
-  touch_bindings(call, type, names, all_from_this_run);
+  touch_bindings(call, type, sorted_names({given, static_cast<std::size_t>(count)}), all_from_this_run);
 }
 
 // A program that is flagged for deletion dies when another is made current.
@@ -115,7 +120,7 @@ void used_program(Call& call) {
 }
 
 // Outside the core profile, binding an unused name creates an object.
-void bind(Call& call) {
+[[gnu::noinline]] void bind(Call& call) {
   Context& context = call.context();
   const ObjectType type = call.behaviour.object_type;
   const GLuint name = call.number(1);

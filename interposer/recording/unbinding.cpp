@@ -19,6 +19,10 @@ bool may_hold(const table::Setting& setting, ObjectType type) {
          });
 }
 
+bool is_among(std::span<const GLuint> sorted, GLuint name) {
+  return sorted.size() == 1 ? sorted[0] == name : std::ranges::binary_search(sorted, name);
+}
+
 template <class Visit>
 void for_each_name(const table::Setting& setting, const Word* words, Visit visit) {
   for (const table::Row& row : setting.rows()) {
@@ -54,8 +58,8 @@ struct AllHolders {
   std::array<HoldersOfType, kObjectTypes> of_type;
 };
 
-[[gnu::cold]] HoldersOfType list_holders(const table::Driver& driver, const UntouchedDefaults& untouched,
-                                         ObjectType type) {
+[[gnu::cold, gnu::noinline]] HoldersOfType list_holders(const table::Driver& driver,
+                                                        const UntouchedDefaults& untouched, ObjectType type) {
   HoldersOfType holders;
   holders.version = untouched.version();
   for (SettingNumber number = 0; number < table::kAllSettings; ++number) {
@@ -75,7 +79,7 @@ struct AllHolders {
   return holders;
 }
 
-void read_holders(const table::Driver& driver, table::Units& units, Holders& holders) {
+[[gnu::noinline]] void read_holders(const table::Driver& driver, table::Units& units, Holders& holders) {
   holders.held.clear();
   if (table::ObjectScope(driver, holders.owner, holders.object).problem() != glstate::Problem::none) return;
   for (const SettingNumber number : holders.settings) {
@@ -96,7 +100,7 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
   const Repeats::Brief* bind = last_bind(context, &record);
   if (bind == nullptr || record.read_at_once == nullptr || !context.readable()) return false;
   context.changes.note(record.setting);
-  if (!std::ranges::binary_search(names, static_cast<GLuint>(bind->words[1]))) return true;
+  if (!is_among(names, static_cast<GLuint>(bind->words[1]))) return true;
   call.stack();
   return merge(call, context, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
 }
@@ -120,9 +124,9 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
       continue;
     bool holds = !context.readable();
     if (!holds) {
-      run.log.settle(driver, units, record);
+      if (record.unsettled) run.log.settle(driver, units, record);
       for_each_name(record.about(), run.log.latest(record),
-                    [&](GLuint name) { holds = holds || std::ranges::binary_search(names, name); });
+                    [&](GLuint name) { holds = holds || is_among(names, name); });
     }
     if (holds) tracker.disturb(record);
   }
@@ -137,7 +141,7 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
     const bool is_news = std::exchange(each.read_in, context.changes.stretch()) != context.changes.stretch();
     if (std::exchange(each.object, object) != object || is_news) read_holders(driver, units, each);
     for (const Holders::Held& held : each.held) {
-      if (!std::ranges::binary_search(names, held.name)) continue;
+      if (!is_among(names, held.name)) continue;
       const Record* record = run.log.find(held.setting, {held.index, object, 0});
       if (record == nullptr || !record->read)
         tracker.touch(held.setting, {held.index, held.index + 1}, {0, object, 0}, Action::disturb);

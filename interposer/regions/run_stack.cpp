@@ -101,8 +101,16 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   const bool is_calm = thread.context && !collect_errors(thread);
   const void* const fiber = call.fiber();
   Opening& opening = thread.opening;
-  opening = {region, sdk,   guest, reinterpret_cast<const void*>(call.return_address()), fiber, nullptr,
-             opener, terms, false};
+  // One by one, since a copy of the whole would wait for the narrow stores that made it.
+  opening.region = region;
+  opening.sdk = sdk;
+  opening.guest = guest;
+  opening.opened_from = reinterpret_cast<const void*>(call.return_address());
+  opening.fiber = fiber;
+  opening.draft = nullptr;
+  opening.opener = opener;
+  opening.terms = terms;
+  opening.is_late = false;
   if (is_calm && call.plan != 0 && thread.depth == 0 && region != nullptr) announce(RunWanted{call, opening});
   return call.rerun != nullptr ? nullptr : &open_run(thread, opening);
 }

@@ -81,6 +81,7 @@ void TouchLog::identify(Record& record, const ObjectKey& object) {
 }
 
 void TouchLog::mark_gone(const ObjectKey& object) {
+  if (first_of_object_.empty()) return;
   std::uint32_t position = first_of_object_.find(typed_name(object.type, object.name));
   for (; position != FlatIndex::kAbsent; position = records_[position].next_of_object) {
     if (records_[position].object != object) continue;

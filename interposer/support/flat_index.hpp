@@ -21,10 +21,27 @@ class FlatIndex {
     return bucket.age == age_ ? bucket.value : kAbsent;
   }
 
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+
   // The key must be absent.
   void insert(std::uint64_t key, std::uint32_t value) {
     if (++size_ * 2 > buckets_.size()) grow();
     buckets_[position(key)] = {key, value, age_};
+  }
+
+  // Returns what the key stood for.
+  std::uint32_t take(std::uint64_t key) {
+    std::size_t hole = position(key);
+    if (buckets_[hole].age != age_) return kAbsent;
+    const std::uint32_t value = buckets_[hole].value;
+    // No key may lie beyond a hole, as seen from its home.
+    for (std::size_t at = (hole + 1) & mask(); buckets_[at].age == age_; at = (at + 1) & mask()) {
+      if (((at - home_of(buckets_[at].key)) & mask()) >= ((at - hole) & mask()))
+        buckets_[std::exchange(hole, at)] = buckets_[at];
+    }
+    buckets_[hole].age = 0;
+    --size_;
+    return value;
   }
 
   void clear() {
@@ -39,14 +56,16 @@ class FlatIndex {
     std::uint32_t age = 0;
   };
 
+  [[nodiscard]] std::size_t mask() const { return buckets_.size() - 1; }
+  [[nodiscard]] std::size_t home_of(std::uint64_t key) const { return mix(key >> 32U, key) & mask(); }
+
   [[nodiscard]] std::size_t position(std::uint64_t key) const {
-    const std::size_t mask = buckets_.size() - 1;
-    std::size_t at = mix(key >> 32U, key) & mask;
-    while (buckets_[at].age == age_ && buckets_[at].key != key) at = (at + 1) & mask;
+    std::size_t at = home_of(key);
+    while (buckets_[at].age == age_ && buckets_[at].key != key) at = (at + 1) & mask();
     return at;
   }
 
-  void grow() {
+  [[gnu::noinline]] void grow() {
     for (const Bucket& old : std::exchange(buckets_, std::vector<Bucket>(buckets_.size() * 2))) {
       if (old.age == age_) buckets_[position(old.key)] = old;
     }

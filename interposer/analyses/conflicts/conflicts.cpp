@@ -187,6 +187,35 @@ void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned cou
   own.first_writes_left = std::max(own.first_writes_left, count);
 }
 
+// A program that makes buffers in each frame fills them anew too.
+[[gnu::noinline]] bool is_among_first_buffers(const Call& call, OfContext& own) {
+  constexpr unsigned kBuffersFromOnePlace = 256;
+  if (++own.buffers_made_at[call.return_address()] <= kBuffersFromOnePlace) return true;
+  own.busy_maker = call.return_address();
+  return false;
+}
+
+[[gnu::noinline]] void note_made(Call& call, const ObjectKey& key, bool is_stream) {
+  Context& context = call.context();
+  Conflicts::OfGroup& group = group_of(context);
+  call.note_changed_needs();
+  const std::scoped_lock lock(group.mutex);
+  const bool had_grave = names_of(context, key.type).note_made(call, key);
+  if (key.type == ObjectType::buffer && (had_grave || !is_stream))
+    group.noted_generation = context.share->objects.generation();
+}
+
+[[gnu::noinline]] void note_deleted(Call& call, const Object& object) {
+  const ObjectKey& key = object.key;
+  Conflicts::OfGroup& group = group_of(call.context());
+  call.note_changed_needs();
+  const std::scoped_lock lock(group.mutex);
+  if (key.type == ObjectType::buffer && attention::is_paid() && key.name > group.noted_name)
+    group.noted_name = key.name;
+  group.contents.erase(typed_name(key.type, key.name));
+  if (object.origin) names_of(call.context(), key.type).note_deleted(call, object);
+}
+
 }  // namespace
 
 void Conflicts::ask(Thread& thread, Needs& needs) {
@@ -279,45 +308,28 @@ void Conflicts::on(const ObjectMade& event) {
   const ObjectKey& key = event.object.key;
   auto& own = data_of<OfContext>(context);
   // Contents that are written once, soon after their object is made, are those that an overwrite hurts most.
-  // A program that makes buffers in each frame fills them anew too.
-  constexpr unsigned kBuffersFromOnePlace = 256;
   constexpr unsigned kWritesAfterMaking = 16;
   constexpr unsigned kUniformsAfterMaking = 256;
-  const auto is_among_first_buffers = [&] {
-    if (own.busy_maker == call.return_address()) return false;
-    if (++own.buffers_made_at[call.return_address()] <= kBuffersFromOnePlace) return true;
-    own.busy_maker = call.return_address();
-    return false;
-  };
   if (call.party == Party::host && !attention::is_paid()) {
-    if (key.type == ObjectType::texture || (key.type == ObjectType::buffer && is_among_first_buffers()))
+    if (key.type == ObjectType::texture ||
+        (key.type == ObjectType::buffer && own.busy_maker != call.return_address() &&
+         is_among_first_buffers(call, own)))
       await_first_writes(call, own, kFirstImages, kWritesAfterMaking);
     if (key.type == ObjectType::program) await_first_writes(call, own, kFirstUniforms, kUniformsAfterMaking);
   }
-  OfGroup& group = group_of(context);
   const bool is_stream = key.type == ObjectType::buffer && !attention::is_paid() &&
                          (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
-  if (is_stream && key.name > group.noted_name.load(std::memory_order_relaxed)) return;
-  call.note_changed_needs();
-  const std::scoped_lock lock(group.mutex);
-  const bool had_grave = names_of(context, key.type).note_made(call, key);
-  if (key.type == ObjectType::buffer && (had_grave || !is_stream))
-    group.noted_generation = context.share->objects.generation();
+  if (is_stream && key.name > group_of(context).noted_name.load(std::memory_order_relaxed)) return;
+  note_made(call, key, is_stream);
 }
 
 void Conflicts::on(const ObjectDeleted& event) {
   Context& context = event.call.context();
   const ObjectKey& key = event.object.key;
-  OfGroup& group = group_of(context);
-  const bool is_buffer = key.type == ObjectType::buffer;
-  if (is_buffer && !attention::is_paid() &&
-      key.generation > group.noted_generation.load(std::memory_order_relaxed))
+  if (key.type == ObjectType::buffer && !attention::is_paid() &&
+      key.generation > group_of(context).noted_generation.load(std::memory_order_relaxed))
     return;
-  event.call.note_changed_needs();
-  const std::scoped_lock lock(group.mutex);
-  if (is_buffer && attention::is_paid() && key.name > group.noted_name) group.noted_name = key.name;
-  group.contents.erase(typed_name(key.type, key.name));
-  if (event.object.origin) names_of(context, key.type).note_deleted(event.call, event.object);
+  note_deleted(event.call, event.object);
 }
 
 void Conflicts::on(const FrameEnded& event) {

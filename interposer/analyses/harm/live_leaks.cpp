@@ -63,7 +63,7 @@ void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& su
   std::copy_n(words + row.offset, row.words(), &leak->words[row.offset]);
 }
 
-[[gnu::noinline]] void LiveLeaks::tidy() {
+[[gnu::noinline]] [[gnu::noinline]] void LiveLeaks::tidy() {
   std::erase_if(leaks_, [](const LiveLeak& leak) { return leak.rows == 0; });
   signature_ = 0;
   for (const LiveLeak& leak : leaks_) signature_ += mix(mix(1, leak.setting), leak.needs());

@@ -54,6 +54,10 @@ class Candidates {
     return known == nullptr || known->any_due || known->due_in != changes.stretch() || changes.any();
   }
 
+  [[nodiscard]] bool may_depend_on_arguments(std::uint16_t behaviour) const {
+    return !by_behaviour_[behaviour] || by_behaviour_[behaviour]->depends_on_arguments;
+  }
+
   // An audit relies on no hook, and so on no conclusion.
   Inheritable& of(std::uint16_t behaviour, Context& context, bool audited);
 

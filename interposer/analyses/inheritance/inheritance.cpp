@@ -295,16 +295,15 @@ void Inheritance::ask(Thread& thread, Needs& needs) {
 }
 
 bool Inheritance::on(const ScriptedCall& event) {
-  const auto depends_on_first_argument_at_most = [](const Effect& effect) {
+  Call& call = event.call;
+  event.line.needs = Line::Needs::gates;
+  if (!data_of<Candidates>(call.context()).may_depend_on_arguments(call.behaviour_number)) return true;
+  event.line.repetition.require_first_argument(call.number(0));
+  return std::ranges::all_of(effects_in(call.behaviour.consumed), [](const Effect& effect) {
     const auto is_plain = [](const Test& test) { return test.argument == kNoArgument || test.argument == 0; };
     return std::ranges::all_of(effect.tests, is_plain) &&
            table::kSettings[effect.setting].condition != table::Condition::pixels_given;
-  };
-  const std::span<const Effect> consumed = effects_in(event.call.behaviour.consumed);
-  if (std::ranges::any_of(consumed, [](const Effect& each) { return each.tests[0].argument == 0; }))
-    event.line.repetition.require_first_argument(event.call.number(0));
-  event.line.needs = Line::Needs::gates;
-  return std::ranges::all_of(consumed, depends_on_first_argument_at_most);
+  });
 }
 
 void Inheritance::on(const LineFollowed& event) {

@@ -115,6 +115,7 @@ void Reruns::on(const RunWanted& event) {
   Rerun& rerun = rerun_of(call.thread);
   rerun.script = &script;
   rerun.region = own;
+  for (const Draft::Inherited& each : own->inherited()) __builtin_prefetch(each.counter, 1);
   read_values(context.gl(), script, rerun.before.data());
   region.begun.add();
   if (event.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);

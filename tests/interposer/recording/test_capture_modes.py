@@ -34,7 +34,7 @@ def test_findings_are_what_plain_getters_see(watcher, seasoned, profile, seed):
 def findings(watcher, command, empty_runs, capture):
     outcome = watcher.preloaded(f"{command} {empty_runs}", capture=capture)
     if empty_runs:
-        # Outside audited runs, the call behind an error is learned only when it is raised again.
+        # After the first runs, the call behind an error is learned only when it is raised again.
         for one in outcome.of_kind("gl_error"):
             one.pop("set_by", None)
     return {json.dumps([flattened(one).get(key) for key in COMPARED]) for one in outcome.findings}

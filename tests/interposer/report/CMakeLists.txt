@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 
-add_executable(report_test files_test.cpp findings_test.cpp)
+add_executable(report_test files_test.cpp findings_test.cpp flat_index_test.cpp)
 target_link_libraries(report_test PRIVATE glstatewatch_report GTest::gmock GTest::gtest_main)
 target_compile_definitions(report_test PRIVATE FORMATS_DIR="${PROJECT_SOURCE_DIR}/tests/formats")
 target_compile_options(report_test PRIVATE -O0 -g1)
