@@ -14,6 +14,7 @@
 #include "contexts/objects.hpp"
 #include "contexts/party.hpp"
 #include "contexts/state_changes.hpp"
+#include "contexts/upsets.hpp"
 #include "driver.hpp"
 #include "report/model.hpp"
 
@@ -62,17 +63,6 @@ struct PendingError {
   GLenum code;
   Party raised_by;
   std::uint64_t run;  // The serial number of the run that raised it, or 0.
-};
-
-// Counts what may make the settled calls in a context need more than they did.
-struct Upsets {
-  void note_any() {
-    ++of_state;
-    ++of_runs;
-  }
-
-  std::uint64_t of_state = 1;  // Any call that was not settled, or that outdated something known.
-  std::uint64_t of_runs = 1;   // Those of them after which a stack may belong to another run.
 };
 
 struct Context {

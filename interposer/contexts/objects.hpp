@@ -12,6 +12,7 @@
 #include "contexts/recent_objects.hpp"
 #include "process/modules.hpp"
 #include "support/flat_index.hpp"
+#include "support/mutex.hpp"
 
 namespace glstatewatch {
 
@@ -131,7 +132,7 @@ class ObjectTable {
 
   const std::uint32_t id_ = ++tables;
   std::atomic<std::uint64_t> generations_ = 0;
-  std::mutex mutex_;
+  BriefMutex mutex_;
   FlatIndex index_;
   std::vector<Object> objects_;
   std::vector<std::uint32_t> vacant_;

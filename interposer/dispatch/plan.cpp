@@ -57,10 +57,12 @@ void separate_keys(Plan& plan) {
 
 [[gnu::cold, gnu::noinline]] const Plan& derive(Thread& thread, Plans& plans, std::uint64_t key) {
   if (plans.all.size() == kMostPlans) {
+    // Scripts, repetitions and upsets point to them.
+    if (thread.context) {
+      thread.context->changes.note_all();
+      thread.context->upsets.note_any();
+    }
     plans = {};
-    // Scripts and repetitions point to them.
-    if (thread.context) thread.context->changes.note_all();
-    if (thread.context) thread.context->upsets.note_any();
   }
   plans.index.insert(key, static_cast<std::uint32_t>(plans.all.size()));
   Plan& plan = *plans.all.emplace_back(std::make_unique<Plan>());

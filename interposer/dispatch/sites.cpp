@@ -66,16 +66,23 @@ template <StepSet among>
 [[gnu::noinline]] void* offer_as_routine(CallSite& site, StepSet left) {
   Call& call = *site.call;
   Thread& thread = call.thread;
-  if (thread.context) {
-    ++thread.context->upsets.of_state;
-    if ((left & among & kSelectedCode) != 0) ++thread.context->upsets.of_runs;
-  }
+  const StepSet offered = left & among;
   const Arming* arming = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
   const std::uint32_t changes = thread.changes;
   const Party party = call.party;
   try {
-    left = Steps::offer(RoutineCall{call}, left & among);
+    left = Steps::offer(RoutineCall{call}, offered);
+    if (thread.context) {
+      // The claim is one step's.
+      const bool is_calm =
+          call.upsets_nothing && (offered & (offered - 1)) == 0 && call.keys_changed == KeysChanged::none;
+      if ((offered & kSelectedCode) != 0) {
+        thread.context->upsets.note_any();
+      } else if (!is_calm) {
+        thread.context->upsets.note_of_state();
+      }
+    }
     if (call.keys_changed != KeysChanged::none && call.rerun == nullptr)
       arming = Planner::plan_after(static_cast<const Plan*>(arming), thread, call.keys_changed);
   } catch (const std::exception& problem) {
@@ -110,10 +117,22 @@ Repetition repetition_at(const CallSite& site) {
   return repetition;
 }
 
+bool let_pass(CallSite& site) {
+  Call& call = *site.call;
+  Upsets& upsets = call.context().upsets;
+  std::uint8_t& flag = glstatewatch_arming->filter.flags[call.behaviour_number];
+  if (site.key_mask != 0 || flag != CallFilter::kAlways || !upsets.has_room_to_pass() ||
+      Steps::offer(PassingCall{call}, site.askers) != 0)
+    return false;
+  upsets.let_pass(flag);
+  return true;
+}
+
 [[gnu::noinline]] void* prepare_repetition(CallSite& site) {
   Call& call = *site.call;
-  Repetition repetition = repetition_at(site);
   site.settled_at = 0;
+  if (let_pass(site)) return call.real;
+  Repetition repetition = repetition_at(site);
   site.may_repeat = Steps::offer(RepeatingCall{call, repetition}, site.askers) == 0;
   if (!site.may_repeat) return call.real;
   repetition.arming = glstatewatch_arming;

@@ -45,7 +45,7 @@ struct CallFilter {
 extern constinit const std::array<std::uintptr_t, 16> kNoRepetition;
 
 struct alignas(256) Arming {
-  CallFilter filter;
+  mutable CallFilter filter;
   bool* inside_begin = nullptr;  // The stubs of glBegin and glEnd set it when they pass the call.
   const Arming* for_host = nullptr;
   mutable const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.

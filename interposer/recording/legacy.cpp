@@ -9,15 +9,15 @@ namespace {
 constexpr GLenum kLastPrimitiveMode = GL_PATCHES;
 
 struct InRun {
-  std::uint64_t run = 0;                             // Its serial number.
-  std::array<std::vector<std::uint32_t>, 2> pushes;  // The masks of open attribute pushes: server, client.
+  std::uint64_t run = 0;                              // Its serial number.
+  std::array<std::vector<Repeats::Brief>, 2> pushes;  // Of attributes, and still open: server, client.
   bool primed_for_begin = false;
 };
 
 InRun& legacy_state_of(Run& run) {
   auto& state = data_of<InRun>(run);
   if (std::exchange(state.run, run.serial) == run.serial) return state;
-  for (auto& masks : state.pushes) masks.clear();
+  for (auto& open : state.pushes) open.clear();
   state.primed_for_begin = false;
   return state;
 }
@@ -152,7 +152,8 @@ std::uint32_t bits_of(const table::Setting& setting, bool client) {
 void push(Call& call, bool client) {
   Run* run = call.thread.run;
   if (run == nullptr || (!client && !executes(call.context()))) return;
-  legacy_state_of(*run).pushes[client ? 1 : 0].push_back(call.number(0));
+  legacy_state_of(*run).pushes[client ? 1 : 0].push_back(
+      {{&call.function, &call.stack(), {.behaviour = call.behaviour_number}}, {call.number(0)}});
   run->ever_pushed[client ? 1 : 0] |= call.number(0);
 }
 
@@ -162,12 +163,12 @@ void pop(Call& call, table::Units& units, bool client) {
   Run* run = call.thread.run;
   if (run == nullptr || (!client && !executes(context))) return;
   Tracker tracker(call, *run, units);
-  std::vector<std::uint32_t>& masks = legacy_state_of(*run).pushes[client ? 1 : 0];
+  std::vector<Repeats::Brief>& open = legacy_state_of(*run).pushes[client ? 1 : 0];
   Record* depth =
       run->log.find(table::setting_of(client ? Id::client_attrib_stack_depth : Id::attrib_stack_depth), {});
   // A push may have failed, or have come from a list.
-  const bool own = depth != nullptr && depth->read && !masks.empty() &&
-                   *run->log.latest(*depth) == *run->log.before(*depth) + masks.size();
+  const bool own = depth != nullptr && depth->read && !open.empty() &&
+                   *run->log.latest(*depth) == *run->log.before(*depth) + open.size();
   if (own) {
     // Drivers restore more than the specification lists.
     tracker.disturb_known();
@@ -175,7 +176,7 @@ void pop(Call& call, table::Units& units, bool client) {
     for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, client) != 0; },
                      [&](SettingNumber number) { tracker.disturb(number); });
   }
-  if (!masks.empty()) masks.pop_back();
+  if (!open.empty()) open.pop_back();
 }
 
 void begin_conditional(Call& call) {
@@ -230,6 +231,15 @@ void Legacy::ask(Thread& thread, Needs& needs) {
   if (thread.run == nullptr) return;
   needs.add({Role::begin, Role::push_attributes, Role::pop_attributes, Role::push_client_attributes,
              Role::pop_client_attributes});
+}
+
+const Repeats::Brief* Legacy::open_push_of(const Run& run, const table::Setting& setting) {
+  const auto* state = run.attachments.find<InRun>();
+  if (state == nullptr || state->run != run.serial) return nullptr;
+  for (const Repeats::Brief& each : state->pushes[0] | std::views::reverse) {
+    if ((each.words[0] & setting.attribute_bits) != 0) return &each;
+  }
+  return nullptr;
 }
 
 // A run's later primitives leave the current values unread: asking for one would flush the vertices so far.

@@ -19,6 +19,9 @@ struct Legacy {
   static bool on(const RoutineCall& event);
   static bool on(const RepeatingCall& event);
   static void on(const BeforeCall& event);
+
+  // The run's innermost glPushAttrib that has saved the setting and is not popped yet, or null.
+  static const Repeats::Brief* open_push_of(const Run& run, const table::Setting& setting);
 };
 
 }  // namespace glstatewatch

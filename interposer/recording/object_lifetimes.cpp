@@ -100,9 +100,11 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
   if (count <= 0 || given == nullptr) return;
   bool all_from_this_run = true;
   for (const GLuint name : std::span(given, count)) all_from_this_run &= deleted(call, type, name);
-  if (call.thread.run == nullptr) return;
-  if (count == 1) return touch_bindings(call, type, {given, 1}, all_from_this_run);
-  touch_bindings(call, type, sorted_names({given, static_cast<std::size_t>(count)}), all_from_this_run);
+  const std::span<const GLuint> names(given, count);
+  const bool is_calm = call.thread.run == nullptr ||
+                       (count == 1 ? touch_bindings(call, type, names, all_from_this_run)
+                                   : touch_bindings(call, type, sorted_names(names), all_from_this_run));
+  call.upsets_nothing = is_calm && is_shared(type);
 }
 
 // A program that is flagged for deletion dies when another is made current.
@@ -181,6 +183,7 @@ void ObjectLifetimes::ask(Thread& thread, Needs& needs) {
     // It cannot fail, so it calls nothing of the program's.
     call.answer(call.invoke());
     generated(call, 0);
+    call.upsets_nothing = true;
   } else if (role == Role::delete_many) {
     delete_many(call);
   } else if (!call.context().inside_begin()) {

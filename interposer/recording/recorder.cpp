@@ -4,6 +4,7 @@
 
 #include "recording/audit.hpp"
 #include "recording/errors.hpp"
+#include "recording/legacy.hpp"
 #include "recording/tracker.hpp"
 #include "recording/untracked.hpp"
 #include "token_names.hpp"
@@ -61,6 +62,19 @@ bool sets_by_new_token(Call& call) {
   return Follow::yes;
 }
 
+bool is_one_write(const Shortcut& shortcut) {
+  return shortcut.kind == Shortcut::Kind::one_write || shortcut.kind == Shortcut::Kind::colour;
+}
+
+// A current value that the run has pushed can leak only if the pop is missing, so its writes need not be
+// kept.
+bool leaves_blame_to_push(Run& run, const Shortcut::Part& part) {
+  const Repeats::Brief* push =
+      part.between_begin_end ? Legacy::open_push_of(run, table::kSettings[part.setting]) : nullptr;
+  if (push != nullptr) known_record(run, part)->repeats->let_stand_in(*push);
+  return push != nullptr;
+}
+
 }  // namespace
 
 void Recorder::ask(Thread& thread, Needs& needs) {
@@ -73,12 +87,19 @@ void Recorder::ask(Thread& thread, Needs& needs) {
   });
 }
 
+bool Recorder::on(const PassingCall& event) {
+  const Shortcut& shortcut = *event.call.shortcut;
+  return shortcut.kind == Shortcut::Kind::in_vertex_array || shortcut.kind == Shortcut::Kind::nothing ||
+         (is_one_write(shortcut) && leaves_blame_to_push(*event.call.thread.run, shortcut.first));
+}
+
 bool Recorder::on(const RepeatingCall& event) {
   Call& call = event.call;
+  Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
-  if (shortcut.kind != Shortcut::Kind::one_write && shortcut.kind != Shortcut::Kind::colour)
-    return shortcut.kind != Shortcut::Kind::in_object;
-  event.repetition.repeats = known_record(*call.thread.run, shortcut.first)->repeats;
+  if (!is_one_write(shortcut)) return shortcut.kind != Shortcut::Kind::in_object;
+  if (leaves_blame_to_push(run, shortcut.first)) return true;
+  event.repetition.repeats = known_record(run, shortcut.first)->repeats;
   return event.repetition.keep_arguments_of({&call.function, call.known_stack(), shortcut.signature});
 }
 

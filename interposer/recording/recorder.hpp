@@ -20,6 +20,7 @@ struct Recorder {
     Run* run = event.call.thread.run;
     return run != nullptr && take_shortcut(event.call, *run);
   }
+  static bool on(const PassingCall& event);
   static bool on(const RepeatingCall& event);
   static bool on(const ScriptedCall& event);
   static Follow on(const BeforeCall& event);

@@ -46,7 +46,7 @@ struct Shortcut {
   const Stack* stack = call.familiar_stack();
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
   record->merged_at = context.epoch;
-  if (context.changes.note(part.setting)) ++context.upsets.of_state;
+  if (context.changes.note(part.setting)) context.upsets.note_of_state();
   record->repeats->add(call.frame, call.function, signature, *stack);
   return true;
 }

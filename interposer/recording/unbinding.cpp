@@ -99,7 +99,7 @@ struct AllHolders {
 bool joins_binds(Call& call, Context& context, Record& record, std::span<const GLuint> names) {
   const Repeats::Brief* bind = last_bind(context, &record);
   if (bind == nullptr || record.read_at_once == nullptr || !context.readable()) return false;
-  context.changes.note(record.setting);
+  if (context.changes.note(record.setting)) context.upsets.note_of_state();
   if (!is_among(names, static_cast<GLuint>(bind->words[1]))) return true;
   call.stack();
   return merge(call, context, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
@@ -107,7 +107,7 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
 
 }  // namespace
 
-[[gnu::noinline]] void touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names,
+[[gnu::noinline]] bool touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names,
                                       bool all_from_this_run) {
   Context& context = call.context();
   Run& run = *call.thread.run;
@@ -117,6 +117,7 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
   if (holders.version != untouched.version()) holders = list_holders(driver, untouched, type);
   table::Units units(driver);
   Tracker tracker(call, run, units);
+  bool is_calm = holders.cleared_on_the_side.empty();
   for (const std::uint32_t position : run.log.holders_of_names()) {
     Record& record = run.log.records()[position];
     if (!holders.all.has(record.setting) || !record.read || record.gone ||
@@ -124,16 +125,22 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
       continue;
     bool holds = !context.readable();
     if (!holds) {
+      is_calm = is_calm && !record.unsettled;
       if (record.unsettled) run.log.settle(driver, units, record);
       for_each_name(record.about(), run.log.latest(record),
                     [&](GLuint name) { holds = holds || is_among(names, name); });
     }
     if (holds) tracker.disturb(record);
+    is_calm = is_calm && !holds;
   }
-  if (!context.readable()) return;
+  if (!context.readable()) return false;
   for (const SettingNumber generic : holders.cleared_on_the_side) tracker.disturb(generic);
-  if (all_from_this_run) return;
+  if (all_from_this_run) return is_calm;
+  // From now on a bind of another must note that it is outdated.
+  const bool knew_array =
+      context.changes.known_value_of(table::setting_of(Id::vertex_array_binding)) != nullptr;
   for (Holders& each : holders.by_owner) {
+    is_calm = is_calm && (knew_array || each.owner != Owner::vertex_array);
     const GLuint object = each.owner == Owner::context        ? 0
                           : each.owner == Owner::vertex_array ? bound_in_run(context, each.owner).value_or(0)
                                                               : bound_object(driver, each.owner);
@@ -142,11 +149,13 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
     if (std::exchange(each.object, object) != object || is_news) read_holders(driver, units, each);
     for (const Holders::Held& held : each.held) {
       if (!is_among(names, held.name)) continue;
+      is_calm = false;
       const Record* record = run.log.find(held.setting, {held.index, object, 0});
       if (record == nullptr || !record->read)
         tracker.touch(held.setting, {held.index, held.index + 1}, {0, object, 0}, Action::disturb);
     }
   }
+  return is_calm;
 }
 
 }  // namespace glstatewatch

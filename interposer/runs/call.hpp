@@ -44,7 +44,7 @@ struct Call : Invocation {
   void finish(Party as_before) {
     party = as_before;
     record_ = {};
-    answered = false;
+    answered = upsets_nothing = false;
     keys_changed = KeysChanged::none;
   }
 
@@ -66,6 +66,7 @@ struct Call : Invocation {
 
   Party party;
   KeysChanged keys_changed = KeysChanged::none;
+  bool upsets_nothing = false;  // A routine handler may say so.
   Thread& thread;
   std::uint64_t plan = 0;              // Its key, if the call is offered as routine.
   const Arming* rerun = nullptr;       // What to arm, if the call has begun one.

@@ -10,7 +10,7 @@
 
 namespace glstatewatch {
 
-// A step gets these seven only for the calls that it asked for.
+// A step gets these eight only for the calls that it asked for.
 
 // Most hooked calls need little, so each is first offered as these two, to the steps in turn. A step that
 // returns true has done all its work for the call. One that does not, and all after it, get the next event.
@@ -31,6 +31,12 @@ struct RoutineCall {
 struct RepeatingCall {
   Call& call;
   Repetition& repetition;
+};
+
+// Comes before that. If each step returns true, no call of this behaviour is hooked until an upset, whatever
+// its place and its arguments.
+struct PassingCall {
+  Call& call;
 };
 
 // After all steps have dealt with a call in a run whose script is being written. Each must fill in its part

@@ -74,6 +74,7 @@ CallRef Repeats::Brief::in_full(CallPool& pool) const {
 
 Repeats::Calls Repeats::calls(CallPool& pool) const {
   const auto brief = [&](std::size_t number) -> const Brief& { return calls_[number % kKept]; };
+  if (has_stand_in_) return {stand_in_.in_full(pool), {}, last().in_full(pool)};
   const std::size_t oldest = count_ + 1 - std::min(count_, kKept);
   std::size_t change = count_;
   while (!accumulate_ && change != oldest && brief(change).sets_the_same_as(brief(change - 1))) --change;

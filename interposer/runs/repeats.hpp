@@ -56,6 +56,13 @@ class Repeats {
   void start(bool accumulate) {
     count_ = 0;
     accumulate_ = accumulate;
+    has_stand_in_ = false;
+  }
+
+  // For writes that will not be added. It is blamed in place of all.
+  void let_stand_in(const Brief& call) {
+    stand_in_ = call;
+    has_stand_in_ = true;
   }
 
   [[gnu::always_inline]] void add(const CallFrame& frame, const Function& function,
@@ -79,7 +86,9 @@ class Repeats {
 
   std::size_t count_ = 0;  // Also the number of the last.
   bool accumulate_ = false;
+  bool has_stand_in_ = false;
   std::array<Brief, kKept> calls_{};
+  Brief stand_in_;
 };
 
 // After an error in the run: whether the value came from `rival`, since more of its arguments show in it.

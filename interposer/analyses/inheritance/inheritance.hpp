@@ -14,6 +14,7 @@ struct Inheritance {
     return known != nullptr && !known->has_any_due(event.call.behaviour_number, context.changes);
   }
   static bool on(const RepeatingCall& /*event*/) { return true; }
+  static bool on(const PassingCall& /*event*/) { return true; }
   static bool on(const RoutineCall& event) {
     on(BeforeCall{event.call});
     return true;

@@ -29,6 +29,21 @@ def test_the_last_of_many_colours_is_blamed(watcher):
     assert leak["set_by"]["call"] == "glColor4f(40, 0.25, 0.5, 0.75)"
 
 
+@pytest.mark.parametrize("way, culprit", [("open", "glPushAttrib(GL_CURRENT_BIT)"),
+                                          ("after", "glColor4f(41, 0.25, 0.5, 0.75)")])
+def test_a_colour_that_is_pushed_leaks_by_a_missing_pop_or_by_a_later_write(watcher, way, culprit):
+    leaks = {one["state"]: one for one in play(watcher, "colours_under_a_push", way).errors}
+    assert leaks.keys() == {"GL_CURRENT_COLOR", *(["GL_ATTRIB_STACK_DEPTH"] if way == "open" else [])}
+    leak = leaks["GL_CURRENT_COLOR"]
+    assert (leak["count"], leak["after"], leak["set_by"]["call"]) == (1, [41, 0.25, 0.5, 0.75], culprit)
+
+
+def test_an_edit_of_the_hosts_vertex_array_is_found_after_many_of_the_sdks_own(watcher):
+    assert_findings(play(watcher, "edits_of_an_own_vertex_array").errors, [
+        edit("vertex_array", 1, "GL_VERTEX_ATTRIB_ARRAY_ENABLED", False, True, index=1,
+             set_by="glEnableVertexAttribArray", **ONCE)])
+
+
 def test_a_bind_that_is_rejected_does_not_hide_an_edit_of_the_hosts_texture(watcher):
     assert_findings(play(watcher, "edit_after_a_rejected_bind").errors, [
         edit("texture", 1, "GL_TEXTURE_MAG_FILTER", "GL_LINEAR", "GL_NEAREST", **ONCE),

@@ -70,6 +70,39 @@ GL_CASE(last_of_many_colours, compat) {
        });
 }
 
+// The last run lacks its pop, or with "after" sets the colour once more after it.
+GL_CASE(colours_under_a_push, compat) {
+  play([] {},
+       [](bool late) {
+         glPushAttrib(GL_CURRENT_BIT);
+         for (int turn = 0; turn <= kTurns + 1; ++turn) {
+           if (turn > kTurns && (!late || cases::argument_is(1, "after"))) glPopAttrib();
+           if (turn > kTurns && !late) return;
+           glBegin(GL_POINTS);
+           glColor4f(static_cast<float>(turn), 0.25F, 0.5F, 0.75F);
+           glVertex2f(0, 0);
+           glEnd();
+         }
+       });
+}
+
+// The last run goes on editing after it has bound the host's array again.
+GL_CASE(edits_of_an_own_vertex_array, core) {
+  const GLuint hosts = bind_new_vertex_array();
+  GLuint own = 0;
+  play([] {},
+       [&](bool late) {
+         integer(GL_VERTEX_ARRAY_BINDING);
+         if (own == 0) glGenVertexArrays(1, &own);
+         glBindVertexArray(own);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           if (late && turn == kTurns) glBindVertexArray(hosts);
+           glEnableVertexAttribArray(turn % 3);
+         }
+         glBindVertexArray(hosts);
+       });
+}
+
 // The bind of a cube map fails, so the host's texture stays and is edited.
 GL_CASE(edit_after_a_rejected_bind, core) {
   const GLuint hosts = bind_new_texture();
