@@ -34,6 +34,7 @@ class SanitizedWatcher(Watcher):
     def run(self, command, *switches, status=1, env=None):
         """`glstatewatch run` would preload the ordinary shim, so this preloads and then checks."""
         outcome = self.preloaded(command, env=env, **{switch.removeprefix("--"): 1 for switch in switches})
-        outcome.status = self.verdict(outcome)
+        checked = self.alone([self.cli, "check", *outcome.folder.glob("glstatewatch*.json")], status=None)
+        outcome.status, outcome.stderr = checked.status, checked.stdout + checked.stderr
         assert status in (None, outcome.status), outcome.stderr
         return outcome
