@@ -105,7 +105,7 @@ void add_judging_options(CLI::App& app, Options& options) {
   const auto set_fail_on = [&options](const std::string& name) {
     const std::optional<report::FailOn> fail_on = report::fail_on_named(name);
     if (!fail_on) throw CLI::ValidationError("--fail-on", name + " not in {error,warning,used,visible}");
-    options.fail_on = *fail_on;
+    options.fail_on = fail_on;
   };
   app.add_option_function<std::string>("--fail-on", set_fail_on,
                                        "What fails the check (default error, or visible with --auto); used "

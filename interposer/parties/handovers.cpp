@@ -23,9 +23,9 @@ struct DisplacedValues {
 
 bool is_no_leak_of_guest(Run& run, const Subject& subject, const Word* before, const Word* after) {
   if (run.terms.serves_host && !run.has_worked) return true;
-  constexpr std::size_t kMostValues = 4096;
+  constexpr std::size_t kMostDisplaced = 4096;
   auto& all = data_of<DisplacedValues>(*run.region).by_subject;
-  if (all.size() == kMostValues) all.clear();
+  if (all.size() == kMostDisplaced) all.clear();
   Displaced& last =
       all[mix(mix(mix(run.home->id, number_of(subject.row)), subject.place.index), subject.place.object)];
   const std::uint64_t frame = journal().frames;

@@ -19,7 +19,8 @@ struct Bypassing {
   bool expected = false;
 };
 
-// An audit costs as much as a thousand small runs, so a thread makes only so many after a region's first.
+// An audit costs as much as a thousand small runs, so a thread earns ten a second, and may save some up.
+template <int saved_up>
 class Allowance {
  public:
   bool spend() {
@@ -27,7 +28,7 @@ class Allowance {
     clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
     const std::chrono::nanoseconds now =
         std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-    spent_until_ = std::max(spent_until_, now - (kSavedUp * kEarnedIn));
+    spent_until_ = std::max(spent_until_, now - (saved_up * kEarnedIn));
     if (spent_until_ + kEarnedIn > now) return false;
     spent_until_ += kEarnedIn;
     return true;
@@ -35,16 +36,21 @@ class Allowance {
 
  private:
   static constexpr std::chrono::milliseconds kEarnedIn{100};
-  static constexpr int kSavedUp = 16;
 
   std::chrono::nanoseconds spent_until_ = std::chrono::nanoseconds::min();
+};
+
+struct Allowances {
+  Allowance<1024> early;
+  Allowance<16> periodic;
 };
 
 constexpr std::uint64_t kFirstAudits = 8;
 
 bool is_audited(Thread& thread, const RegionCounter& region) {
   const std::uint64_t runs = region.runs.get();
-  return runs < kFirstAudits || (next_audit(runs) == runs && data_of<Allowance>(thread).spend());
+  if (runs < kFirstAudits) return runs == 0 || data_of<Allowances>(thread).early.spend();
+  return next_audit(runs) == runs && data_of<Allowances>(thread).periodic.spend();
 }
 
 // Empty if it may be the SDK's. With no hook there is no editor, so that goes for all that a library made.

@@ -34,7 +34,7 @@ test_packages=(
 # For the CPUs on which the bundle is run. They are unpacked into the build folder.
 mesa_packages=(libegl1 libegl-mesa0 libgl1-mesa-dri libopengl0 libstdc++6)
 
-lint_packages=("${test_build_packages[@]}" clang-format-19 clang-tidy-22 flake8 g++-aarch64-linux-gnu git mypy
+lint_packages=("${test_build_packages[@]}" clang-format-19 clang-tidy-19 flake8 g++-aarch64-linux-gnu git mypy
   shellcheck)
 
 bench_packages=("${test_build_packages[@]}" apitrace)
