@@ -293,10 +293,12 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
 [[gnu::noinline]] void* enter_from_rerun(CallFrame& frame, std::uint32_t behaviour_and_route) {
   const Behaviour& behaviour = kBehaviours[behaviour_and_route >> 16U];
   if (!Reruns::ends_with(frame, behaviour)) return enter_new_site(frame, behaviour_and_route, kEveryStep);
-  if (behaviour.role != Role::region_end)
-    return stub_of(behaviour_and_route);  // The host's call starts over.
   void* const real = glstatewatch_routes[behaviour_and_route & 0xFFFFU].load(std::memory_order_relaxed);
-  return is_in_shim(real) ? nullptr : real;
+  if (behaviour.role == Role::region_end) return is_in_shim(real) ? nullptr : real;
+  // The call is known to be the host's, and starts over unless it would pass as that.
+  const bool passes =
+      glstatewatch_arming->filter.flags[behaviour_and_route >> 16U] == CallFilter::kHostPasses;
+  return passes ? real : stub_of(behaviour_and_route);
 }
 
 }  // namespace

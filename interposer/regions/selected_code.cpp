@@ -231,12 +231,21 @@ void SelectedCode::on(const CallArrives& event) {
   known.guest != nullptr ? note_guests_call(call, known, own) : note_hosts_call(call, known, own);
 }
 
+// Whoever has called the guest, the call is the guest's.
+bool SelectedCode::on(const RepeatingCall& event) {
+  const std::vector<Link>& links = event.call.stack().links;
+  const auto entry = std::ranges::find(links, event.call.thread.run->entered_by);
+  event.repetition.require_links({links.begin(), entry == links.end() ? entry : entry + 1});
+  return true;
+}
+
 bool SelectedCode::on(const ScriptedCall& event) {
   const Run& run = *event.call.thread.run;
-  event.line.repetition.require_stack(event.call.stack());
+  if (run.opener != Opener::selected_code) return false;
+  on(RepeatingCall{event.call, event.line.repetition});
   event.line.entered_by = run.entered_by;
   event.line.has_worked = run.has_worked;
-  return run.opener == Opener::selected_code;
+  return true;
 }
 
 void SelectedCode::on(const LineFollowed& event) {

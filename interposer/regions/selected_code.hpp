@@ -15,10 +15,7 @@ struct SelectedCode {
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
-  static bool on(const RepeatingCall& event) {
-    event.repetition.require_stack(*event.call.known_stack());
-    return true;
-  }
+  static bool on(const RepeatingCall& event);
   static bool on(const ScriptedCall& event);
   static void on(const CallArrives& event);
   static void on(const LineFollowed& event);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "contexts/recent_objects.hpp"
 #include "platform/arming.hpp"
@@ -12,11 +13,11 @@ namespace glstatewatch {
 
 // Each step fills in its part.
 struct alignas(64) Repetition {
-  // The stubs check links in pairs, and the first one before all.
-  void require_stack(const Stack& stack) {
-    if (stack.links.size() == 1) return;
-    links = &stack.links[stack.links.size() % 2];
-    links_end = stack.links.data() + stack.links.size();
+  // The stubs check links in pairs, and the first one before all. A later step may ask for more.
+  void require_links(std::span<const Link> inner) {
+    if (inner.size() == 1) return;
+    links = &inner[inner.size() % 2];
+    links_end = inner.data() + inner.size();
   }
 
   // For a bind, which creates the object in its second argument unless that is 0 or alive.
@@ -33,7 +34,7 @@ struct alignas(64) Repetition {
 
   // For a write. False if the stubs do not keep all of its arguments.
   bool keep_arguments_of(const Repeats::Source& call) {
-    require_stack(*call.stack);
+    require_links(call.stack->links);
     source = call;
     has_floats = call.signature.places == Signature::kWithFloats;
     return has_floats || call.signature.places == Signature::kIntegers;

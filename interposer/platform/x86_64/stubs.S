@@ -3,29 +3,48 @@
 #include "call_counts.h"
 #include "platform/stub_layout.h"
 
+#define TO_THE_HOOK 0xFF /* In place of a flag. */
 #define LAST_PRIMITIVE_MODE 0xE
 
 .macro BODY route, behaviour, kind, floats
 2:
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
-.ifc \kind, plain
-  cmpb $0, GLSTATEWATCH_FLAGS + \behaviour(%rax)
-  jne 1f
-  jmp *glstatewatch_routes + 8 * \route(%rip)
-.endif
-1:
-  movl $(\behaviour << 16 | \route), %r11d
   movzbl GLSTATEWATCH_FLAGS + \behaviour(%rax), %r10d
+  testl %r10d, %r10d
+  jnz 1f
+.ifnc \kind, plain
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
+.endif
+.ifc \kind, begin
+  cmpl $LAST_PRIMITIVE_MODE, %edi
+  setbe (%rax)
+.endif
+.ifc \kind, end
+  movb $0, (%rax)
+.endif
+3:
+  jmp *glstatewatch_routes + 8 * \route(%rip)
+1:
+.ifc \kind, plain
+  cmpl $GLSTATEWATCH_FIRST_KEY_BIT, %r10d
+  jb 4f
+  movb %dil, %al
+  testb %r10b, (%rax)
+  jz 3b
+.else
+  jmp 4f
+.endif
+.org 2b + GLSTATEWATCH_UNRESOLVED, 0x90
+/* An exported stub's route leads here until the real function is known. */
+  movb $TO_THE_HOOK, %r10b
+4:
+  movl $(\behaviour << 16 | \route), %r11d
 .ifc \kind\floats, plain0
   jmp plain_without_floats
 .else
   jmp \kind
 .endif
-.org 2b + GLSTATEWATCH_UNRESOLVED, 0xCC
-/* An exported stub's route leads here until the real function is known. */
-  movl $(\behaviour << 16 | \route), %r11d
-  jmp hook
 .endm
 
 .text
@@ -168,9 +187,14 @@ host_passes:
 host_goes_on:
   GO_ON_AS_HOST
   cmpl $GLSTATEWATCH_FIRST_KEY_BIT, %r10d
-  jae by_key
+  jae 1f
   testl %r10d, %r10d
   jnz plain
+  FORWARD
+1:
+  movb %dil, %al
+  testb %r10b, (%rax)
+  jnz hook
   FORWARD
 
 .balign 32
@@ -178,11 +202,7 @@ above_always:
   cmpl $GLSTATEWATCH_HOST_GOES_ON, %r10d
   je host_goes_on
   jb by_site
-by_key:
-  movb %dil, %al
-  testb %r10b, (%rax)
-  jnz hook
-  FORWARD
+  jmp hook
 
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
 .macro HOOK floats
