@@ -47,6 +47,12 @@ class StateChanges {
     return entries_[setting].read_in == era_ && entries_[setting].value == value;
   }
 
+  // After `note`, for a write that cannot fail.
+  void know_as(Setting setting, std::uint32_t value) {
+    entries_[setting].read_in = era_;
+    entries_[setting].value = value;
+  }
+
   // For one watcher. It learns of the next change to each setting that it watches, and takes all of those
   // before it watches any again.
   void watch(Setting setting) { entries_[setting].watched = true; }

@@ -207,7 +207,13 @@ Offer offer_among(StepSet askers) {
   return offer<kAmong>;
 }
 
-Offer offer_for(StepSet askers) {
+void* offer_begin_marker(CallSite& site, StepSet offered) {
+  return Reruns::begins_at_marker(*site.call) ? site.call->real
+                                              : offer<Steps::set_of<Markers, SelectedCode>()>(site, offered);
+}
+
+Offer offer_for(StepSet askers, Role role) {
+  if (askers == Steps::set_of<Markers>() && role == Role::region_begin) return offer_begin_marker;
   if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
   return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
                      Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Legacy, Conflicts>(),
@@ -235,7 +241,7 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   site.key_mask = asked_by_key || behaviour.key_argument != kNoArgument ? UINT32_MAX : 0;
   site.key_place = CallFrame::place_of(position, behaviour.floats);
   site.askers = askers;
-  site.offer = offer_for(askers);
+  site.offer = offer_for(askers, behaviour.role);
   // The stubs look at the first argument alone.
   site.may_repeat =
       plan.repetition_mask != 0 && site.plan == plan.key && (site.key_mask == 0 || site.key_place == 0);

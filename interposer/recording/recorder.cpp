@@ -98,6 +98,7 @@ bool Recorder::on(const RepeatingCall& event) {
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
   if (!is_one_write(shortcut)) return shortcut.kind != Shortcut::Kind::in_object;
+  if (selects_unit(shortcut.first)) return false;
   if (leaves_blame_to_push(run, shortcut.first)) return true;
   event.repetition.repeats = known_record(run, shortcut.first)->repeats;
   return event.repetition.keep_arguments_of({&call.function, call.known_stack(), shortcut.signature});

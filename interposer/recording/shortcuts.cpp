@@ -283,6 +283,7 @@ bool take_shortcut(Call& call, Run& run) {
        (readable ? context.changes.value_of(context.gl(), kColourMaterial) == 0
                  : context.changes.is_known_as(kColourMaterial, 0)))) {
     write_one(call, run, shortcut.first, shortcut.signature);
+    if (readable) note_selected_unit(call, context, shortcut.first);
     return true;
   }
   if (shortcut.kind == Kind::one_save) {

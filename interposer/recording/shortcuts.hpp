@@ -51,6 +51,18 @@ struct Shortcut {
   return true;
 }
 
+inline bool selects_unit(const Shortcut::Part& part) {
+  return part.setting == table::setting_of(Id::active_texture);
+}
+
+// After a write has been recorded. GL takes any unit that it has, which saves asking for it before each bind.
+[[gnu::always_inline]] inline void note_selected_unit(const Call& call, Context& context,
+                                                      const Shortcut::Part& part) {
+  if (!selects_unit(part)) return;
+  const std::uint32_t units = context.gl().placements[table::setting_of(Id::texture_binding_2d)].end;
+  if (call.number(0) - GL_TEXTURE0 < units) context.changes.know_as(part.setting, call.number(0));
+}
+
 // Null if the log has none, or it takes a getter to tell the unit.
 [[gnu::always_inline]] inline Record* known_record(Run& run, const Shortcut::Part& part) {
   if (!part.per_unit) return run.log.find(part.setting, {});
@@ -81,7 +93,11 @@ bool edits_object_from_run(const Call& call, Run& run, const Effect& effect);
   if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0))
     return false;
   Record* record = known_record(run, part);
-  if (shortcut.kind != Kind::one_save) return merge(call, context, record, part, shortcut.signature);
+  if (shortcut.kind != Kind::one_save) {
+    if (!merge(call, context, record, part, shortcut.signature)) return false;
+    note_selected_unit(call, context, part);
+    return true;
+  }
   if (record == nullptr || !part.per_unit || context.began) return false;
   run.log.marks(*record)[0].saved |= part.effect->rows;
   return true;

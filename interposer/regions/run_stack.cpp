@@ -99,18 +99,8 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   }
   // An error that is pending now is not this region's.
   const bool is_calm = thread.context && !collect_errors(thread);
-  const void* const fiber = call.fiber();
   Opening& opening = thread.opening;
-  // One by one, since a copy of the whole would wait for the narrow stores that made it.
-  opening.region = region;
-  opening.sdk = sdk;
-  opening.guest = guest;
-  opening.opened_from = reinterpret_cast<const void*>(call.return_address());
-  opening.fiber = fiber;
-  opening.draft = nullptr;
-  opening.opener = opener;
-  opening.terms = terms;
-  opening.is_late = false;
+  opening.set(region, opener, sdk, guest, terms, call.return_address(), call.fiber());
   if (is_calm && call.plan != 0 && thread.depth == 0 && region != nullptr) announce(RunWanted{call, opening});
   return call.rerun != nullptr ? nullptr : &open_run(thread, opening);
 }

@@ -38,6 +38,20 @@ struct Draft;
 
 // What a run begins with.
 struct Opening {
+  // One by one, since a copy of the whole would wait for the narrow stores that made it.
+  void set(RegionCounter* its_region, Opener its_opener, const std::string* its_sdk, const void* its_guest,
+           Terms its_terms, std::uintptr_t return_address, const void* its_fiber) {
+    region = its_region;
+    sdk = its_sdk;
+    guest = its_guest;
+    opened_from = reinterpret_cast<const void*>(return_address);
+    fiber = its_fiber;
+    draft = nullptr;
+    opener = its_opener;
+    terms = its_terms;
+    is_late = false;
+  }
+
   RegionCounter* region = nullptr;   // Null past a limit.
   const std::string* sdk = nullptr;  // Without one, the region's name stands for it.
   const void* guest = nullptr;

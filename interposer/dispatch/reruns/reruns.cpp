@@ -22,7 +22,7 @@ struct Rerun {
   alignas(8) std::array<Word, Script::kMostWords> before;
 };
 
-Rerun& rerun_of(Thread& thread) { return data_of<Rerun>(thread); }
+Rerun& rerun_of(Thread& thread) { return *thread.attachments.find<Rerun>(); }
 
 [[gnu::noinline]] void read_on_each_unit(const table::Driver& driver, const Script& script, Word* out) {
   table::Units units(driver);
@@ -98,28 +98,59 @@ void count(Thread& thread, Rerun& rerun) {
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
 }
 
+const RegionsScript* script_to_follow(const Call& call, const RegionCounter& region) {
+  const auto* own = region.attachments.find<RegionsScript>();
+  if (own == nullptr || region.runs.get() >= own->until) return nullptr;
+  const Script& script = *own->script;
+  if (!script.holds || script.identity != own->identity || script.hosts_plan != call.plan) return nullptr;
+  const Context& context = call.context();
+  const bool is_as_it_was = script.era == context.changes.era() &&
+                            script.revision == parties::revision.load(std::memory_order_relaxed) &&
+                            !context.began && context.errors.empty() && !attention::is_paid() &&
+                            context.share.use_count() == 1;
+  return is_as_it_was ? own : nullptr;
+}
+
+// Returns what to arm.
+const Arming* begin_rerun(Thread& thread, const RegionsScript& own) {
+  Rerun& rerun = rerun_of(thread);
+  rerun.script = own.script;
+  rerun.region = &own;
+  for (const Draft::Inherited& each : own.inherited()) __builtin_prefetch(each.counter, 1);
+  read_values(thread.context->gl(), *own.script, rerun.before.data());
+  thread.opening.region->begun.add();
+  if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);
+  return own.script->first_arming;
+}
+
 }  // namespace
 
 void Reruns::on(const RunWanted& event) {
   Call& call = event.call;
-  RegionCounter& region = *event.opening.region;
-  const auto* own = region.attachments.find<RegionsScript>();
-  if (own == nullptr || region.runs.get() >= own->until) return;
-  Script& script = *own->script;
-  Context& context = call.context();
-  if (!script.holds || script.identity != own->identity || script.hosts_plan != call.plan ||
-      script.era != context.changes.era() ||
-      script.revision != parties::revision.load(std::memory_order_relaxed) || context.began ||
-      attention::is_paid() || context.share.use_count() != 1)
-    return;
-  Rerun& rerun = rerun_of(call.thread);
-  rerun.script = &script;
-  rerun.region = own;
-  for (const Draft::Inherited& each : own->inherited()) __builtin_prefetch(each.counter, 1);
-  read_values(context.gl(), script, rerun.before.data());
-  region.begun.add();
-  if (event.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);
-  call.rerun = script.first_arming;
+  data_of<Rerun>(call.thread);
+  if (const RegionsScript* own = script_to_follow(call, *event.opening.region))
+    call.rerun = begin_rerun(call.thread, *own);
+}
+
+// All that Markers and begin_run would do, for the one case in which that is little.
+[[gnu::flatten]] bool Reruns::begins_at_marker(Call& call) {
+  Thread& thread = call.thread;
+  const char* name = call.pointer<const char>(0);
+  RegionCounter* region = name == nullptr ? nullptr : thread.ledger->region_at(name);
+  const RegionsScript* own = region == nullptr ? nullptr : script_to_follow(call, *region);
+  if (own == nullptr || thread.depth != 0 || thread.stacks.should_free()) return false;
+  const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
+  const int program_errno = *thread.errno_at;
+  const GLenum error = call.context().gl().gl.GetError();
+  if (error == GL_NO_ERROR) {
+    thread.opening.set(region, Opener::marker, nullptr, nullptr, {}, call.return_address(), nullptr);
+    arm(begin_rerun(thread, *own), hosts);
+  } else {
+    unwatched([&] { keep_errors(thread, error, Party::host); });
+    glstatewatch_arming = hosts;
+  }
+  *thread.errno_at = program_errno;
+  return error == GL_NO_ERROR;
 }
 
 void Reruns::arm(const Arming* rerun, const Arming* hosts) {
@@ -132,7 +163,7 @@ void Reruns::arm(const Arming* rerun, const Arming* hosts) {
 [[gnu::flatten]] bool Reruns::ends_with(const CallFrame& frame, const Behaviour& behaviour) {
   const Arming& was_armed = *std::exchange(glstatewatch_arming, &kNothingArmed);
   Thread& thread = *current_thread;
-  Rerun& rerun = *thread.attachments.find<Rerun>();
+  Rerun& rerun = rerun_of(thread);
   GLenum error = GL_NO_ERROR;
   if (is_proper_end(thread, rerun, was_armed, frame, behaviour)) {
     const int program_errno = *thread.errno_at;

@@ -10,6 +10,9 @@ struct Reruns {
   static void on(const RunWanted& event);
   static void on(const RunsNeeded& event);
 
+  // For a begin marker that no other step asks for. If true, the rerun is armed.
+  static bool begins_at_marker(Call& call);
+
   // Once a call has begun one. `hosts` is armed again at its end.
   static void arm(const Arming* rerun, const Arming* hosts);
 

@@ -44,6 +44,12 @@ def test_an_edit_of_the_hosts_vertex_array_is_found_after_many_of_the_sdks_own(w
              set_by="glEnableVertexAttribArray", **ONCE)])
 
 
+def test_a_unit_that_is_rejected_leaves_the_last_one_active(watcher):
+    assert_findings(play(watcher, "binds_on_two_units").errors, [
+        state("GL_TEXTURE_BINDING_2D", 0, 1, index=1, set_by="glBindTexture", **ONCE),
+        gl_error("GL_INVALID_ENUM", **ONCE)])
+
+
 def test_a_bind_that_is_rejected_does_not_hide_an_edit_of_the_hosts_texture(watcher):
     assert_findings(play(watcher, "edit_after_a_rejected_bind").errors, [
         edit("texture", 1, "GL_TEXTURE_MAG_FILTER", "GL_LINEAR", "GL_NEAREST", **ONCE),
@@ -76,6 +82,11 @@ def test_an_error_in_one_of_many_small_runs_is_found_and_reaches_the_program(wat
     assert_findings(outcome.errors, [gl_error("GL_INVALID_ENUM", count=1),
                                      state("GL_DEPTH_FUNC", "GL_LESS", "GL_GREATER", count=1)])
     assert [one["set_by"]["call"] for one in outcome.of_kind("state")] == ["glDepthFunc(GL_GREATER)"]
+
+
+def test_an_error_of_the_hosts_between_small_runs_stays_the_hosts(watcher):
+    outcome = watcher.preloaded("scenarios small_runs 3000 earlier")
+    assert (outcome.stdout, outcome.runs, outcome.findings) == ("error 0x502\n", {"sdk": 3001}, [])
 
 
 @pytest.mark.also_sanitized

@@ -103,6 +103,22 @@ GL_CASE(edits_of_an_own_vertex_array, core) {
        });
 }
 
+// The last run leaves a texture on the second unit, after a selection that GL rejects.
+GL_CASE(binds_on_two_units, core) {
+  const GLuint own = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
+  play([] {},
+       [&](bool late) {
+         integer(GL_ACTIVE_TEXTURE);
+         for (int turn = 0; turn < kTurns; ++turn) {
+           glActiveTexture(GL_TEXTURE0 + (turn % 2));
+           for (const GLuint texture : {own, 0U}) glBindTexture(GL_TEXTURE_2D, texture);
+         }
+         if (late) glActiveTexture(GL_TEXTURE0 + 100'000);
+         if (late) glBindTexture(GL_TEXTURE_2D, own);
+         glActiveTexture(GL_TEXTURE0);
+       });
+}
+
 // The bind of a cube map fails, so the host's texture stays and is edited.
 GL_CASE(edit_after_a_rejected_bind, core) {
   const GLuint hosts = bind_new_texture();
@@ -172,11 +188,13 @@ GL_CASE(inherits_behind_a_toggled_gate, core) {
        });
 }
 
-// The runs are small and alike. The last does what the second argument says after its first write.
+// The runs are small and alike. The last does what the second argument says after its first write,
+// or with "earlier" comes after an error of the host's.
 GL_CASE(small_runs, core) {
   const int runs = cases::number(0);
   for (int run = 0; run <= runs; ++run) {
     if (run % 10 == 0 && run < runs - 20) swap();
+    if (run == runs && cases::argument_is(1, "earlier")) glUniform1f(0, 0);
     GLSTATEWATCH_BEGIN("sdk");
     const GLint saved = integer(GL_DEPTH_FUNC);
     glDepthFunc(GL_GREATER);
