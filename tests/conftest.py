@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("interposer.harness")
+
 
 @pytest.fixture(scope="session")
 def build():

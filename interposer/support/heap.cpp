@@ -21,7 +21,13 @@ Mutex& heap_mutex() {
 
 }  // namespace glstatewatch
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define GLSTATEWATCH_SANITIZED 1
+#elif defined(__has_feature)
+#define GLSTATEWATCH_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#endif
+
+#if !GLSTATEWATCH_SANITIZED
 
 namespace {
 

@@ -28,7 +28,7 @@ test_packages=(
   python3-jsonschema python3-pytest python3-pytest-xdist python3-selenium
   apitrace bash-completion chromium chromium-driver dpkg-dev file gdb git groff-base libdebuginfod1
   mangohud mesa-utils mesa-vulkan-drivers qml-module-qtquick2 xvfb
-  clang-19 g++-aarch64-linux-gnu g++-i686-linux-gnu g++-mingw-w64-i686-win32 qemu-user
+  clang-19 libclang-rt-19-dev g++-aarch64-linux-gnu g++-i686-linux-gnu g++-mingw-w64-i686-win32 qemu-user
 )
 
 # For the CPUs on which the bundle is run. They are unpacked into the build folder.

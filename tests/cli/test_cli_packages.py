@@ -49,6 +49,7 @@ def test_find_package(prefix):
 
 
 def test_fetch_content_from_a_git_url(tmp_path):
+    """It builds all of the product again, and so does that with the other compiler."""
     for part in ["cli", "cmake", "glstate", "interposer", "scripts"]:
         shutil.copytree(ROOT / part, Path("origin", part))
     shutil.copy(ROOT / "CMakeLists.txt", "origin")
@@ -56,7 +57,8 @@ def test_fetch_content_from_a_git_url(tmp_path):
            "-c", "commit.gpgSign=false"]
     for command in [["init", "-b", "main"], ["add", "."], ["commit", "-m", "Import"]]:
         output_of(*git, *command)
-    assert_consumer_works(f"-DREPOSITORY={(tmp_path / 'origin').as_uri()}")
+    assert_consumer_works(f"-DREPOSITORY={(tmp_path / 'origin').as_uri()}",
+                          "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19")
 
 
 def test_pkg_config_and_the_deb(prefix, packages):

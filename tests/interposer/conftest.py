@@ -4,11 +4,9 @@ import subprocess
 
 import pytest
 
-pytest.register_assert_rewrite("interposer.harness")
-
-from interposer.harness.emulated import EmulatedWatcher  # noqa: E402
-from interposer.harness.sanitized import SanitizedWatcher  # noqa: E402
-from interposer.harness.watcher import EARLIER_RUNS, Watcher  # noqa: E402
+from interposer.harness.emulated import EmulatedWatcher
+from interposer.harness.sanitized import SanitizedWatcher
+from interposer.harness.watcher import EARLIER_RUNS, Watcher
 
 
 @pytest.fixture(scope="session")

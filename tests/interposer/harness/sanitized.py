@@ -11,7 +11,7 @@ class SanitizedWatcher(Watcher):
         super().__init__(build, scratch, environment)
         self.shim = shim
         libraries = subprocess.run(["ldd", shim], check=True, capture_output=True, text=True).stdout
-        [self.runtime] = re.findall(r"libasan\S* => (\S+)", libraries)
+        [self.runtime] = re.findall(r"asan\S* => (\S+)", libraries)
 
     def preload_variables(self, env=None, **options):
         variables = super().preload_variables(env, **options)
@@ -19,8 +19,8 @@ class SanitizedWatcher(Watcher):
             **variables,
             # As a mere dependency, ASan would come after the C library, and so not replace malloc.
             "LD_PRELOAD": f"{variables['LD_PRELOAD']} {self.runtime}",
-            # Mesa itself leaks memory at exit.
-            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0",
+            # Mesa itself leaks memory at exit, and allocates so often that keeping each stack is slow.
+            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0:malloc_context_size=0",
             "UBSAN_OPTIONS": "print_stacktrace=1",
             # ASan calls dlopen in the program's place, which loses the program's run path.
             "LD_LIBRARY_PATH": self.programs,
