@@ -46,10 +46,23 @@ void draw_tinted(int number) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+void attach(GLenum stage, const char* source) {
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &source, nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+}
+
 }  // namespace
 
-void layer_prepare(GLuint its_program) {
-  program = its_program;
+// With a program of the host's, `--auto` would take this library for a part of the host.
+void layer_prepare() {
+  program = glCreateProgram();
+  attach(GL_VERTEX_SHADER,
+         "#version 330\nvoid main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID / 2, 0, 1); }");
+  attach(GL_FRAGMENT_SHADER,
+         "#version 330\nuniform vec4 tint; out vec4 colour; void main() { colour = tint; }");
+  glLinkProgram(program);
   tint = glGetUniformLocation(program, "tint");
   glGenVertexArrays(1, &layout);
   glGenTextures(kImages, images);

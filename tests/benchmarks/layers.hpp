@@ -7,7 +7,7 @@
 
 extern "C" {
 
-void layer_prepare(GLuint program);
+void layer_prepare();
 
 // Each of these puts back what it sets.
 void layer_sprites(int count);

@@ -56,7 +56,7 @@ void draw_icons(const World& world, int names) {
 void draw_after_video_planes(const World& world, bool switch_programs) {
   static const GLuint kOther = scene::flat_program();
   glBindTextures(kFirstPlaneUnit, kPlanes, nullptr);
-  in_sdk(layer_video_planes);
+  in_sdk([] { layer_video_planes(); });
   world.draw(0);
   for (int object = 0; object < kMany; ++object) {
     if (switch_programs && object % 5 == 0) glUseProgram(object % 2 == 0 ? kOther : world.program);
@@ -64,7 +64,8 @@ void draw_after_video_planes(const World& world, bool switch_programs) {
   }
 }
 
-void draw_glyphs(bool bind_each) {
+void draw_glyphs(const World& world, bool bind_each) {
+  world.draw(1);
   glUseProgram(0);
   in_sdk([&] { layer_glyphs(kMany, bind_each); });
 }
@@ -115,7 +116,7 @@ const Load kLoads[] = {
     {"Live leak of a pack setting",
      [](const World& world) {
        glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-       in_sdk(layer_screenshot_settings);
+       in_sdk([] { layer_screenshot_settings(); });
        world.draw(kMany);
      }},
     {"Live leaks on texture units", [](const World& world) { draw_after_video_planes(world, false); }},
@@ -123,8 +124,8 @@ const Load kLoads[] = {
     {"Busy SDK", [](const World& world) { world.draw(kFew), in_sdk([] { layer_sprites(kMany); }); }},
     {"SDK sets much for each draw",
      [](const World& world) { world.draw(kFew), in_sdk([] { layer_clipped_shapes(kMany / 2); }); }},
-    {"SDK in immediate mode", [](const World&) { draw_glyphs(false); }},
-    {"The same, with textures", [](const World&) { draw_glyphs(true); }},
+    {"SDK in immediate mode", [](const World& world) { draw_glyphs(world, false); }},
+    {"The same, with textures", [](const World& world) { draw_glyphs(world, true); }},
     {"SDK streams buffers", [](const World& world) { stream_in_sdk(world, false); }},
     {"The same, deleted a frame later", [](const World& world) { stream_in_sdk(world, true); }},
     {"2,000 regions of four calls", [](const World& world) { draw_icons(world, 1); }},
@@ -148,7 +149,7 @@ double microseconds_per_frame(const Load& load) {
   constexpr double kMeasured = 200'000;
   const World world;
   glViewport(0, 0, 1, 1);
-  in_sdk([program = scene::flat_program()] { layer_prepare(program); });
+  in_sdk(layer_prepare);
   const auto play = [&](int frames) {
     for (int frame = 0; frame < frames; ++frame) {
       load.frame(world);
