@@ -29,7 +29,7 @@ RASTERISING = {"GALLIUM_NOOP": "0"}
 GL_THREAD = {"mesa_glthread": "true"}
 NO_DRIVER_THREAD = {"GALLIUM_THREAD": "0"}
 TRACER = ["apitrace", "trace", "--api", "egl", "--output", "calls.trace"]
-LOAD_COLUMNS = ["Markers", "`--library`", "`--auto`", "`apitrace trace`"]
+LOAD_COLUMNS = ["Markers", "`--library`", "`--auto`, no proof", "`--auto`", "`apitrace trace`"]
 FRAMES = 300
 PROCESS_STARTS = 100
 
@@ -192,6 +192,7 @@ def load_ratios(runner: Runner, name: str, library: str, rounds: int) -> tuple[f
         return float(done.stdout)
 
     times = [(time_of(marked), watched(marked), watched([*marked, "unmarked"], GLSTATEWATCH_LIBRARY=library),
+              watched([*marked, "unmarked"], GLSTATEWATCH_AUTO="1", GLSTATEWATCH_FAIL_ON="error"),
               watched([*marked, "unmarked"], GLSTATEWATCH_AUTO="1"), time_of([*TRACER, *marked]))
              for _ in range(rounds)]
     return (statistics.median(alone for alone, *_ in times),

@@ -12,4 +12,4 @@ def test_a_load_is_measured_in_each_way(build):
     done = subprocess.run([sys.executable, SCRIPT, "--build", build, "--rounds", "1", "--only", "Load: Busy host"],
                           capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert re.search(r"(?m)^\| Busy host \| [\d,]+ µs( \| [\d.]+x){4} \|$", done.stdout)
+    assert re.search(r"(?m)^\| Busy host \| [\d,]+ µs( \| [\d.]+x){5} \|$", done.stdout)
