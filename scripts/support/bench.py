@@ -28,7 +28,7 @@ MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_NOOP": "1"}
 RASTERISING = {"GALLIUM_NOOP": "0"}
 GL_THREAD = {"mesa_glthread": "true"}
 NO_DRIVER_THREAD = {"GALLIUM_THREAD": "0"}
-TRACER = ["apitrace", "trace", "--api", "egl", "--output", "calls.trace"]
+TRACER = ["apitrace", "trace", "--output", "calls.trace"]
 LOAD_COLUMNS = ["Markers", "`--library`", "`--auto`, no proof", "`--auto`", "`apitrace trace`"]
 FRAMES = 300
 PROCESS_STARTS = 100
@@ -63,7 +63,7 @@ class Runner:
         return float(self.execute([self.workloads, *case.split()], variables).stdout)
 
     def traced(self, case: str, variables: Variables) -> float:
-        return float(self.execute([*TRACER, self.workloads, *case.split()], variables).stdout)
+        return float(self.execute([*TRACER, "--api", "egl", self.workloads, *case.split()], variables).stdout)
 
     def watched(self, case: str, variables: Variables, proof: str = "GL_BLEND") -> float:
         """A run counts only if the shim's output shows that it did its job."""
@@ -176,6 +176,8 @@ def compare_library(runner: Runner, rounds: int) -> None:
 def load_ratios(runner: Runner, name: str, library: str, rounds: int) -> tuple[float, list[float]]:
     """The microseconds of an unwatched frame, and what each of LOAD_COLUMNS multiplies them by."""
     marked = [runner.loads, "frame", name]
+    # Dear ImGui's loader goes through GLX, and crashes under the tracer for EGL.
+    tracer = [*TRACER, "--api", "gl" if "ImGui" in name else "egl"]
 
     def time_of(command: list[str]) -> float:
         return float(runner.execute(command, NO_DRIVER_THREAD).stdout)
@@ -193,7 +195,7 @@ def load_ratios(runner: Runner, name: str, library: str, rounds: int) -> tuple[f
 
     times = [(time_of(marked), watched(marked), watched([*marked, "unmarked"], GLSTATEWATCH_LIBRARY=library),
               watched([*marked, "unmarked"], GLSTATEWATCH_AUTO="1", GLSTATEWATCH_FAIL_ON="error"),
-              watched([*marked, "unmarked"], GLSTATEWATCH_AUTO="1"), time_of([*TRACER, *marked]))
+              watched([*marked, "unmarked"], GLSTATEWATCH_AUTO="1"), time_of([*tracer, *marked]))
              for _ in range(rounds)]
     return (statistics.median(alone for alone, *_ in times),
             [statistics.median(one[column] / one[0] for one in times) for column in range(1, len(times[0]))])
