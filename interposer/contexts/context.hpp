@@ -103,6 +103,8 @@ struct Context {
   // Writes are stamped with it. Whoever must tell later writes from earlier ones advances it.
   std::uint64_t epoch = 0;
 
+  std::uint64_t suspect_draws = 0;  // Made while a value awaited its proof. Trials are timed by them.
+
   Upsets upsets;
   std::uint32_t errors_in_runs = 0;
   Attachments<Context, 32> attachments;

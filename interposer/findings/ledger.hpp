@@ -44,15 +44,21 @@ class Ledger {
     return known;
   }
 
-  // Counts a finding. `describe` fills it in, and is called for the first only.
+  // `describe` fills the finding in, and is called the first time only.
   template <class Describe>
   FindingCounter& count(const FindingKey& key, Describe describe, bool followed = false) {
+    FindingCounter& counter = counter_of(key, describe, followed);
+    counter.count.add();
+    return counter;
+  }
+
+  template <class Describe>
+  FindingCounter& counter_of(const FindingKey& key, Describe describe, bool followed = false) {
     auto& [recent_key, counter] = recent_findings_[Hash()(key) % recent_findings_.size()];
     if (counter == nullptr || recent_key != key) [[unlikely]] {
       counter = &find_or_add(key, describe, followed);
       recent_key = key;
     }
-    counter->count.add();
     return *counter;
   }
 

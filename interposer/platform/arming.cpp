@@ -36,11 +36,19 @@ constinit thread_local HostStacks* glstatewatch_host_stacks = nullptr;
     glstatewatch_passed_sites{};
 }
 
+namespace {
+
+std::atomic<std::uintptr_t>& place_of_site(std::uintptr_t site) {
+  return glstatewatch_passed_sites[(site >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_SITES];
+}
+
+}  // namespace
+
+bool is_passed_site(std::uintptr_t site) { return place_of_site(site).load(std::memory_order_relaxed) == site; }
+
 bool pass_site(std::uintptr_t site) {
-  std::atomic<std::uintptr_t>& known =
-      glstatewatch_passed_sites[(site >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_SITES];
-  if (known.load(std::memory_order_relaxed) == site) return false;
-  known.store(site, std::memory_order_relaxed);
+  if (is_passed_site(site)) return false;
+  place_of_site(site).store(site, std::memory_order_relaxed);
   return true;
 }
 

@@ -91,6 +91,7 @@ extern "C" constinit thread_local HostStacks* glstatewatch_host_stacks;
 
 // Lets calls that return to `site` pass kBySite. False if they already did.
 bool pass_site(std::uintptr_t site);
+bool is_passed_site(std::uintptr_t site);
 void forget_passed_sites();
 
 }  // namespace glstatewatch

@@ -19,6 +19,7 @@ struct Engines {
     if (matters) needs.add_where([](const Behaviour& each) { return each.renders; }, CallFilter::kBySite);
   }
 
+  static bool on(const SettledCall& event) { return is_passed_site(event.call.return_address()); }
   static bool on(const RoutineCall& event) {
     on(BeforeCall{event.call});
     return true;

@@ -174,6 +174,14 @@ void note_hosts_call(Call& call, const OfStack& known, OfThread& own) {
   LoneSelection::note_hosts_call(call);
 }
 
+// A stack that is known already is quicker to examine than to search for.
+bool is_known_as_hosts(Call& call, OfThread& own) {
+  const std::uintptr_t* slot = call.frame.return_slot();
+  return SelectedCode::learns_nothing_from_host(call.thread) &&
+         (call.known_stack() == nullptr ? own.host_stacks.recognises(slot)
+                                        : own.host_stacks.has_just_recognised(slot));
+}
+
 }  // namespace
 
 void SelectedCode::ask(Thread& thread, Needs& needs) {
@@ -189,8 +197,7 @@ bool SelectedCode::on(const SettledCall& event) {
   const std::uint32_t revision = parties::revision.load(std::memory_order_relaxed);
   if (run == nullptr) {
     auto* own = call.thread.attachments.find<OfThread>();
-    return call.known_stack() == nullptr && own != nullptr && own->revision == revision &&
-           learns_nothing_from_host(call.thread) && own->host_stacks.recognises(call.frame.return_slot());
+    return own != nullptr && own->revision == revision && is_known_as_hosts(call, *own);
   }
   if (run->opener != Opener::selected_code) return false;
   const Stack* stack = call.familiar_stack();
@@ -223,9 +230,7 @@ void SelectedCode::on(const CallArrives& event) {
   auto& own = data_of<OfThread>(thread);
   const std::uint32_t revision = parties::revision.load(std::memory_order_relaxed);
   if (std::exchange(own.revision, revision) != revision) own.host_stacks.clear();
-  if (learns_nothing_from_host(thread) && call.known_stack() == nullptr &&
-      own.host_stacks.recognises(call.frame.return_slot()))
-    return;
+  if (is_known_as_hosts(call, own)) return;
   auto& known = data_of<OfStack>(call.stack());
   if (known.revision != revision) examine(call, known);
   known.guest != nullptr ? note_guests_call(call, known, own) : note_hosts_call(call, known, own);

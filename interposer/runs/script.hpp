@@ -48,6 +48,8 @@ struct Draft {
   bool is_spoilt = false;
   std::uint64_t hosts_plan = 0;  // Its key.
   const Arming* first_arming = nullptr;
+  std::uint8_t suspect_draws = 0;  // These two are as Context counts them.
+  std::uint64_t next_due = UINT64_MAX;
   std::vector<Line> lines;
   std::vector<Inherited> inherited;
 };

@@ -17,13 +17,14 @@ constexpr unsigned kSettingInFindings = 17;  // Its lowest bit.
 struct Searched {
   std::uint64_t run = 0;  // Its serial number.
   SettingSet settings;
+  SettingSet counted;  // While it was a rerun. A proof needs them to be found again.
   FlatIndex reported;
 };
 
 Searched& searched_in(Run& run) {
   auto& searched = data_of<Searched>(run);
   if (std::exchange(searched.run, run.serial) != run.serial) {
-    searched.settings = {};
+    searched.settings = searched.counted = {};
     searched.reported.clear();
   }
   return searched;
@@ -219,13 +220,14 @@ class Search {
     for (const table::Row& row : setting.rows()) {
       if (!driver_.has_row(number_of(row)) || is_initial(context_, {row, place}, words.data())) continue;
       const Subject subject{row, {alike ? kEveryIndex : place.index, place.object, 0}};
-      FindingCounter& counter = call_.thread.ledger->count(
+      FindingCounter& counter = call_.thread.ledger->counter_of(
           subject.key(run_.region, report::Kind::inherited, nullptr), [&](report::Finding& finding) {
             describe(finding, context_, true, subject, words.data(), nullptr);
             if (const KeptCall* setter = common ? values.hosts_call(number, place.index) : nullptr)
               finding.set_by = setter->describe();
             finding.used_by = call_.record()->describe();
           });
+      if (!searched_.counted.has(number)) counter.count.add();
       announce(StateInherited{call_, run_, counter, subject, words.data()});
       findings |= bit_of(row);
       counters.at(counted++) = &counter;
@@ -234,8 +236,8 @@ class Search {
       run_.draft->inherited.push_back({findings, counters.at(at)});
     call_.note_changed_needs();
     const bool is_whole = setting.owner == Owner::context && (alike || setting.spread == table::Spread::none);
-    if (!is_whole || options().prove) return 0;
-    data_of<StandingCounters>(*run_.region).add(findings, std::span(counters).first(counted));
+    if (!is_whole) return 0;
+    if (!options().prove) data_of<StandingCounters>(*run_.region).add(findings, std::span(counters).first(counted));
     return findings;
   }
 
@@ -309,7 +311,8 @@ bool Inheritance::on(const ScriptedCall& event) {
 void Inheritance::on(const LineFollowed& event) {
   for (const Draft::Inherited& each : event.inherited) {
     each.counter->count.add();
-    searched_in(event.run).settings.add(each.findings >> kSettingInFindings);
+    Searched& searched = searched_in(event.run);
+    (options().prove ? searched.counted : searched.settings).add(each.findings >> kSettingInFindings);
   }
 }
 

@@ -1,6 +1,5 @@
 #include "analyses/proof/proof.hpp"
 
-#include <bit>
 #include <memory>
 
 #include "analyses/proof/host_draws.hpp"
@@ -20,7 +19,6 @@ struct Prover {
   Suspects suspects;
   HostDraws host;
   LastClear last_clear;
-  std::uint64_t draws = 0;
   std::unique_ptr<Trial> open_trial;  // From a glBegin to its glEnd.
   KeptCall begin;
 };
@@ -71,7 +69,7 @@ void conclude(Prover& prover, Trial& trial, Call& call, const SavedCall& reader)
       if (each.inherited && each.proof.meant) prover.host.await(*each.counter, each);
     }
     Standing& standing = prover.suspects.standing_of(*each.counter);
-    standing.tried(prover.draws, trial.pixels(), journal().frames, each.counter->count.get());
+    standing.tried(call.context().suspect_draws, trial.pixels(), journal().frames, each.counter->count.get());
     if (is_beyond_proof(*each.row)) standing.give_up();
     if (each.proof.pixels > 0U && standing.may_be_harmless())
       prover.last_clear.note(call, each, *each.counter, standing);
@@ -98,6 +96,7 @@ void look_at_other_call(Prover& prover, Call& call) {
 // Empty if no suspect is to be tried at this call.
 std::vector<Case> cases_for(Prover& prover, Call& call, std::uint64_t reader) {
   std::vector<Suspect>& suspects = prover.suspects.all();
+  const std::uint64_t now = call.context().suspect_draws;
   std::vector<Case> cases;
   std::vector<const Suspect*> not_due;
   const auto add = [&](const Suspect& each, bool wanted) {
@@ -107,7 +106,7 @@ std::vector<Case> cases_for(Prover& prover, Call& call, std::uint64_t reader) {
     Standing& standing = *each.standing;
     // One finding may be about several objects.
     const bool is_new = standing.is_open() && standing.is_new_reader(mix(reader, each.place.object));
-    if (!standing.is_open() || (!is_new && prover.draws < standing.due() && !each.awaits_proof())) {
+    if (!standing.is_open() || (!is_new && now < standing.due() && !each.awaits_proof())) {
       not_due.push_back(&each);
     } else if (prover.suspects.read_by(call, each) != Read::no) {
       add(each, true);
@@ -115,7 +114,7 @@ std::vector<Case> cases_for(Prover& prover, Call& call, std::uint64_t reader) {
   }
   for (const Suspect& each : suspects) {
     if (std::ranges::count(cases, each.counter, &Case::counter) == 0)
-      each.standing->passed_over(prover.draws);
+      each.standing->passed_over(now);
   }
   if (cases.empty()) return cases;
   for (const Suspect* each : not_due) {
@@ -124,11 +123,18 @@ std::vector<Case> cases_for(Prover& prover, Call& call, std::uint64_t reader) {
   return cases;
 }
 
+// Counts the draw, if that is all that it needs.
+bool passes(const Prover& prover, Context& context, std::uint64_t reader) {
+  if (!prover.suspects.can_pass(context.suspect_draws + 1, reader)) return false;
+  ++context.suspect_draws;
+  return true;
+}
+
 void look_at_draw(Prover& prover, Call& call) {
-  const auto stack = reinterpret_cast<std::uintptr_t>(&call.stack());
-  const std::uint64_t program = call.context().gl().integer(GL_CURRENT_PROGRAM);
-  const std::uint64_t reader = mix(stack + prover.suspects.enables(call), (program << 32U) | call.number(0));
-  if (!prover.suspects.may_be_due(++prover.draws, reader)) return;
+  const std::uint64_t reader = prover.suspects.reader_of(call);
+  if (passes(prover, call.context(), reader)) return;
+  ++call.context().suspect_draws;
+  prover.suspects.note_reader(reader);
   std::vector<Case> cases = cases_for(prover, call, reader);
   if (cases.empty()) return prover.suspects.tidy();
   auto trial = std::make_unique<Trial>(call, std::move(cases));
@@ -139,10 +145,20 @@ void look_at_draw(Prover& prover, Call& call) {
   prover.begin = KeptCall(*call.record());
 }
 
+// `ask` has made it.
+Prover& prover_of(const Call& call) { return *call.context().attachments.find<Prover>(); }
+
+bool needs_general_path(const Prover& prover, const Call& call) {
+  return prover.open_trial || prover.last_clear.is_open() ||
+         (call.party == Party::host && prover.host.wants_draws() && paints(call.behaviour));
+}
+
 const Needs& rendering_calls() {
   static const Needs kNeeds = [] {
     Needs needs;
     needs.add_where(paints);
+    for (std::size_t number = 0; number < kBehaviourCount; ++number)
+      needs.if_hooked[number] = paints(kBehaviours[number]);
     return needs;
   }();
   return kNeeds;
@@ -160,16 +176,61 @@ void Proof::ask(Thread& thread, Needs& needs) {
   if (!is_on()) return;
   const auto& prover = data_of<Prover>(*thread.context);
   // The draw at which a value is found to be inherited must be among those asked for already.
-  if (thread.run != nullptr || prover.host.wants_draws()) needs.add(rendering_calls());
+  if (thread.run != nullptr) needs.if_hooked |= rendering_calls().if_hooked;
+  if (thread.party() == Party::host && prover.host.wants_draws()) needs.add(rendering_calls());
   if (prover.open_trial) needs.add_every_gl_call();
   prover.last_clear.add_needs(needs);
-  prover.suspects.add_needs(needs);
+  prover.suspects.add_needs(needs, thread.run != nullptr);
 }
 
-bool Proof::on(const SettledCall& event) {
-  const Prover& prover = *event.call.context().attachments.find<Prover>();  // `ask` has made it.
-  return !prover.open_trial && prover.suspects.signature() == 0 &&
-         (event.call.party == Party::sdk || !prover.host.wants_draws());
+bool Proof::is_alert(const Call& call) { return prover_of(call).suspects.is_alert(); }
+
+// Harm comes first, and finds no call settled that reads or ends an unread suspect.
+[[gnu::noinline, gnu::flatten]] bool Proof::on(const SettledCall& event) {
+  Call& call = event.call;
+  Prover& prover = prover_of(call);
+  Suspects& suspects = prover.suspects;
+  if (needs_general_path(prover, call)) return false;
+  if (suspects.signature() == 0) return true;
+  if (!paints(call.behaviour)) {
+    suspects.forget_steering();
+    return !suspects.are_concerned_with(call);
+  }
+  if (!suspects.is_alert()) return true;
+  const auto reader = call.context().readable() ? suspects.known_reader_of(call) : std::nullopt;
+  return reader && passes(prover, call.context(), *reader);
+}
+
+// A trial is not routine.
+[[gnu::noinline]] bool Proof::on(const RoutineCall& event) {
+  Call& call = event.call;
+  Prover& prover = prover_of(call);
+  Suspects& suspects = prover.suspects;
+  if (needs_general_path(prover, call) || suspects.has_new_use()) return false;
+  const std::uint64_t signature = suspects.signature();
+  if (signature == 0) return true;
+  if (paints(call.behaviour) && call.context().readable()) {
+    call.upsets_nothing = true;
+    return passes(prover, call.context(), suspects.reader_of(call));
+  }
+  look_at_other_call(prover, call);
+  if (suspects.signature() != signature) call.note_changed_needs();
+  return true;
+}
+
+// A rerun's draw is the same reader again, so only time can make it due.
+bool Proof::on(const ScriptedCall& event) {
+  Call& call = event.call;
+  const Suspects& suspects = prover_of(call).suspects;
+  if (!suspects.is_alert()) return true;
+  if (!paints(call.behaviour)) return !suspects.are_concerned_with(call);
+  event.line.needs = Line::Needs::gates;
+  event.line.repetition.require_first_argument(call.number(0));
+  event.line.repetition.require_links(call.stack().links);
+  Draft& draft = *call.thread.run->draft;
+  ++draft.suspect_draws;
+  draft.next_due = std::min(draft.next_due, suspects.next_due());
+  return true;
 }
 
 [[gnu::noinline]] Follow Proof::on(const BeforeCall& event) {
@@ -177,6 +238,7 @@ bool Proof::on(const SettledCall& event) {
   const Context& context = call.context();
   auto& prover = data_of<Prover>(call.context());
   if (prover.open_trial) prover.open_trial->record(call);
+  if (prover.suspects.has_new_use()) prover.suspects.tidy();
   if (prover.last_clear.is_open() && prover.last_clear.follow(call)) prover.suspects.tidy();
   // No glEnd need follow a glBegin that GL rejects.
   const bool is_begin = call.behaviour.role == Role::begin;
@@ -239,7 +301,7 @@ void Proof::suspect(const StateInherited& event) {
   if (standing.is_visible() && standing.is_meant()) {
     if (prover.host.has_drawn_with(value, value.as_is)) {
       count_as_drawn_with(prover, event.counter);
-    } else if (std::has_single_bit(event.counter.count.get())) {
+    } else if (standing.has_doubled(event.counter.count.get())) {
       prover.host.await(event.counter, value);
     }
   }

@@ -11,7 +11,10 @@ struct Proof {
   static std::uint64_t needs_key(Thread& thread) { return is_on() ? key_when_on(thread) : 0; }
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
-  static bool on(const RoutineCall& event) { return on(SettledCall{event.call}); }
+  static bool on(const RoutineCall& event);
+  static bool on(const PassingCall& event) { return !is_alert(event.call); }
+  static bool on(const RepeatingCall& event) { return !is_alert(event.call); }
+  static bool on(const ScriptedCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const ContextSwitched& event);
@@ -35,6 +38,7 @@ struct Proof {
 
  private:
   static bool is_on() { return __builtin_expect(proving.load(std::memory_order_relaxed), false); }
+  static bool is_alert(const Call& call);
   [[gnu::noinline]] static std::uint64_t key_when_on(Thread& thread);
   [[gnu::noinline]] static void suspect(const LeakLeft& event);
   [[gnu::noinline]] static void suspect(const StateInherited& event);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "report/model.hpp"
@@ -38,6 +39,12 @@ class Standing {
   void give_up() { hopeless_ = true; }
   void not_meant() { meant_ = false; }
 
+  // True once for each doubling of the finding's count.
+  bool has_doubled(std::uint64_t occurrences) {
+    const auto bits = static_cast<int>(std::bit_width(occurrences));
+    return std::exchange(count_bits_, bits) != bits;
+  }
+
   // Remembers the reader too.
   bool is_new_reader(std::uint64_t reader) {
     if (readers_seen_ == kMostReaders || readers_.find(reader) != FlatIndex::kAbsent) return false;
@@ -69,6 +76,7 @@ class Standing {
   static constexpr std::uint32_t kMostReaders = 4096;
 
   int weight_ = -1;
+  int count_bits_ = 0;
   bool visible_ = false;
   bool meant_ = false;
   bool hopeless_ = false;

@@ -4,6 +4,7 @@
 
 #include "analyses/proof/trial/repeat.hpp"
 #include "analyses/reading/attribute_stacks.hpp"
+#include "calls/setting_set.hpp"
 
 namespace glstatewatch::proof {
 namespace {
@@ -91,6 +92,17 @@ void add_writes(SettingNumber setting, Needs& needs) {
   }
 }
 
+// Another suspect may be what keeps draws from reading it, which Harm does not consider.
+bool is_left_to_harm(const Suspect& suspect, const SettingSet& suspected) {
+  return suspect.heir == nullptr && !suspect.counter->used && !suspect.counter->unfollowed &&
+         std::ranges::none_of(gates_of(suspect.row->setting),
+                              [&](SettingNumber gate) { return suspected.has(gate); });
+}
+
+std::uint64_t reader_key(const Stack& stack, std::uint64_t steering, const Call& call) {
+  return mix(reinterpret_cast<std::uintptr_t>(&stack) + steering, call.number(0));
+}
+
 }  // namespace
 
 void Suspects::add(const Suspect& suspect) {
@@ -112,7 +124,7 @@ void Suspects::forget_inherited_by(const Run& run) {
 
 // A region's writes are not followed, since it may undo them. They show in the value.
 bool Suspects::follow_writes(Call& call) {
-  enables_.reset();
+  forget_steering();
   if (call.thread.run != nullptr) return false;
   bool changed = false;
   for (Suspect& each : all_) {
@@ -135,38 +147,64 @@ bool Suspects::follow_writes(Call& call) {
 void Suspects::tidy() {
   signature_ = open_findings_ = 0;
   next_due_ = UINT64_MAX;
-  any_unproved_ = false;
-  enables_.reset();
-  for (const Suspect& each : all_) {
+  any_unproved_ = is_alert_ = false;
+  forget_steering();
+  SettingSet suspected;
+  for (const Suspect& each : all_) suspected.add(each.row->setting);
+  for (Suspect& each : all_) {
     const Standing& standing = *each.standing;
+    each.unread = is_left_to_harm(each, suspected);
     const unsigned needs = (standing.is_open() ? 1U : 0U) | (standing.may_be_harmless() ? 2U : 0U) |
                            (each.saved ? 4U : 0U) | (each.heir != nullptr ? 8U : 0U) |
-                           (each.pushed ? 16U : 0U);
+                           (each.pushed ? 16U : 0U) | (each.unread ? 32U : 0U);
     signature_ += mix(mix(1, each.row->setting), needs);
     if (!standing.is_open()) continue;
     open_findings_ += mix(1, reinterpret_cast<std::uintptr_t>(each.counter));
     next_due_ = std::min(next_due_, standing.due());
     any_unproved_ = any_unproved_ || !standing.has_proof();
+    is_alert_ = is_alert_ || !each.unread;
   }
   if (next_due_ == UINT64_MAX) signature_ = 0;
 }
 
-void Suspects::add_needs(Needs& needs) const {
+bool Suspects::has_new_use() const {
+  return std::ranges::any_of(all_, [](const Suspect& each) { return each.unread && each.counter->used; });
+}
+
+void Suspects::add_needs(Needs& needs, bool in_run) const {
   if (signature_ == 0) return;
   for (const Suspect& each : all_) {
     const bool open = each.standing->is_open();
-    const bool followed = each.heir == nullptr && (!each.saved || each.pushed);
+    const bool followed = !in_run && each.heir == nullptr && (!each.saved || each.pushed);
     for (const Effect& effect : effects_in(kEffectsOfSetting[each.row->setting])) {
       const bool tells = paints(kBehaviours[effect.behaviour]) || each.standing->may_be_harmless();
-      if (is_read(effect.action) ? open && tells
-                                 : followed && (effect.action == Action::write || is_save(effect.action)))
+      const bool ends = effect.action == Action::write || is_save(effect.action);
+      if (each.unread) {
+        if (is_read(effect.action) || (followed && ends)) needs.if_hooked.set(effect.behaviour);
+      } else if (is_read(effect.action) ? open && tells : followed && ends) {
         needs.add(effect);
+      }
     }
-    if (each.heir == nullptr) needs.add({Role::push_attributes, Role::push_client_attributes});
-    if (each.pushed) needs.add({Role::pop_attributes, Role::pop_client_attributes});
-    if (!open) continue;
+    if (!in_run && each.heir == nullptr) needs.add({Role::push_attributes, Role::push_client_attributes});
+    if (!in_run && each.pushed) needs.add({Role::pop_attributes, Role::pop_client_attributes});
+    if (!open || !is_alert_) continue;
     for (const SettingNumber enable : each.setting().enabled_by.view()) add_writes(enable, needs);
+    if (each.setting().enabled_by.count != 0) needs.add({Role::pop_attributes});
   }
+  if (is_alert_) add_writes(table::setting_of(Id::current_program), needs);
+}
+
+bool Suspects::are_concerned_with(const Call& call) const {
+  const bool in_run = call.thread.run != nullptr;
+  return std::ranges::any_of(all_, [&](const Suspect& each) {
+    const bool is_followed = !in_run && each.heir == nullptr;
+    if (is_followed && (pushes(call, each.setting()) || may_pop(call, each.setting()))) return true;
+    const bool awaits_reader = each.standing->is_open() && each.standing->may_be_harmless();
+    if (each.unread || !(is_followed || awaits_reader)) return false;
+    return std::ranges::any_of(each.effects_of(call), [&](const Effect& effect) {
+      return is_read(effect.action) ? awaits_reader : is_followed;
+    });
+  });
 }
 
 Read Suspects::read_by(Call& call, const Suspect& suspect) {
@@ -194,28 +232,39 @@ Read Suspects::read_by(Call& call, const Suspect& suspect) {
   return read != Read::no && still_holds_its_value(suspect, context) ? read : Read::no;
 }
 
-bool Suspects::may_be_due(std::uint64_t now, std::uint64_t reader) {
-  const std::uint64_t key = mix(open_findings_, reader);
-  if (readers_.find(key) != FlatIndex::kAbsent)
-    return now >= next_due_ || (any_unproved_ && std::ranges::any_of(all_, &Suspect::awaits_proof));
-  if (++readers_seen_ % kMostReaders == 0) readers_.clear();
-  readers_.insert(key, 0);
-  return true;
+std::uint64_t Suspects::reader_of(Call& call) {
+  if (!steering_ || !is_alert_) {
+    table::Units units(call.context().gl());
+    Gates gates(call, units);
+    steering_ = mix(1, std::uint64_t{call.context().gl().integer(GL_CURRENT_PROGRAM)} << 32U);
+    for (const Suspect& each : all_) {
+      if (!each.standing->is_open() || each.setting().enabled_by.count == 0 ||
+          each.setting().owner != Owner::context)
+        continue;
+      if (gates.is_enabled(each.row->setting, each.place.index == kEveryIndex ? 0 : each.place.index))
+        *steering_ += mix(1, each.row->setting);
+    }
+  }
+  const std::uint64_t reader = reader_key(call.stack(), *steering_, call);
+  if (calls_lists(call.behaviour.role)) forget_steering();
+  return reader;
 }
 
-std::uint64_t Suspects::enables(Call& call) {
-  if (enables_) return *enables_;
-  table::Units units(call.context().gl());
-  Gates gates(call, units);
-  std::uint64_t hash = 0;
-  for (const Suspect& each : all_) {
-    if (!each.standing->is_open() || each.setting().enabled_by.count == 0 ||
-        each.setting().owner != Owner::context)
-      continue;
-    if (gates.is_enabled(each.row->setting, each.place.index == kEveryIndex ? 0 : each.place.index))
-      hash += mix(1, each.row->setting);
-  }
-  return enables_.emplace(hash);
+std::optional<std::uint64_t> Suspects::known_reader_of(Call& call) const {
+  const Stack* stack = steering_ && !calls_lists(call.behaviour.role) ? call.familiar_stack() : nullptr;
+  return stack == nullptr ? std::nullopt : std::optional(reader_key(*stack, *steering_, call));
+}
+
+bool Suspects::can_pass(std::uint64_t now, std::uint64_t reader) const {
+  return now < next_due_ && readers_.find(mix(open_findings_, reader)) != FlatIndex::kAbsent &&
+         !(any_unproved_ && std::ranges::any_of(all_, &Suspect::awaits_proof));
+}
+
+void Suspects::note_reader(std::uint64_t reader) {
+  const std::uint64_t key = mix(open_findings_, reader);
+  if (readers_.find(key) != FlatIndex::kAbsent) return;
+  if (++readers_seen_ % kMostReaders == 0) readers_.clear();
+  readers_.insert(key, 0);
 }
 
 }  // namespace glstatewatch::proof

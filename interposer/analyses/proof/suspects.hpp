@@ -26,6 +26,7 @@ struct Suspect : Dispute {
   bool saved = false;         // The host may write it back.
   bool pushed = false;        // The host's pop will bring it back.
   bool set_aside = false;     // Since that push, the host has set a value of its own.
+  bool unread = false;        // Harm still follows it, and hooks each call that may read or end it.
 };
 
 enum class Read : std::uint8_t {
@@ -45,17 +46,31 @@ class Suspects {
   bool follow_writes(Call& call);  // Returns whether anything changed.
   void tidy();
 
+  // Returns whether Harm has found a reader for an unread one.
+  [[nodiscard]] bool has_new_use() const;
+
   Read read_by(Call& call, const Suspect& suspect);
 
   // Equal whenever the same calls are needed. 0 if no suspect is open.
   [[nodiscard]] std::uint64_t signature() const { return signature_; }
-  void add_needs(Needs& needs) const;
+  void add_needs(Needs& needs, bool in_run) const;
 
-  // Whether any suspect may be due at a draw, or find this reader new.
-  bool may_be_due(std::uint64_t now, std::uint64_t reader);
+  // Whether any that is open needs to see each draw. If not, calls come only where other steps hook them.
+  [[nodiscard]] bool is_alert() const { return is_alert_; }
 
-  // Tells readers apart by the enables that decide whether they read a suspect.
-  std::uint64_t enables(Call& call);
+  // For a call that is no draw. Whether it may read or end any but the unread ones.
+  [[nodiscard]] bool are_concerned_with(const Call& call) const;
+
+  // Tells draws apart by their stack, primitive type and program, and by the enables that decide whether they
+  // read a suspect. The second is empty where that would take a getter or a search.
+  std::uint64_t reader_of(Call& call);
+  std::optional<std::uint64_t> known_reader_of(Call& call) const;
+  void forget_steering() { steering_.reset(); }
+
+  // Whether no suspect is due at a draw, or finds this reader new.
+  [[nodiscard]] bool can_pass(std::uint64_t now, std::uint64_t reader) const;
+  void note_reader(std::uint64_t reader);
+  [[nodiscard]] std::uint64_t next_due() const { return next_due_; }
 
  private:
   std::vector<Suspect> all_;
@@ -63,8 +78,9 @@ class Suspects {
   std::uint64_t signature_ = 0;
   std::uint64_t open_findings_ = 0;  // A hash of them.
   std::uint64_t next_due_ = 0;
-  std::optional<std::uint64_t> enables_;
+  std::optional<std::uint64_t> steering_;  // A hash of the program and those enables.
   bool any_unproved_ = false;
+  bool is_alert_ = false;
   FlatIndex readers_;
   std::uint32_t readers_seen_ = 0;
 };

@@ -93,6 +93,7 @@ void count(Thread& thread, Rerun& rerun) {
   thread.opening.region->closed.add();
   thread.opening.region->runs.add();
   for (const Draft::Inherited& each : rerun.region->inherited()) each.counter->count.add();
+  thread.context->suspect_draws += rerun.region->suspect_draws;
   ++std::exchange(rerun.script, nullptr)->reruns;
   data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left = UnrecordedChanges::kWritesFollowed;
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
@@ -108,7 +109,7 @@ const RegionsScript* script_to_follow(const Call& call, const RegionCounter& reg
                             script.revision == parties::revision.load(std::memory_order_relaxed) &&
                             !context.began && context.errors.empty() && !attention::is_paid() &&
                             context.share.use_count() == 1;
-  return is_as_it_was ? own : nullptr;
+  return is_as_it_was && context.suspect_draws + own->suspect_draws < own->next_due ? own : nullptr;
 }
 
 // Returns what to arm.

@@ -95,7 +95,7 @@ std::uint64_t identity_of(const Draft& draft) {
     const Repetition& call = line.repetition;
     identity = mix(mix(identity, call.return_address), reinterpret_cast<std::uintptr_t>(call.return_slot));
     identity = mix(mix(identity, call.lowest_argument), reinterpret_cast<std::uintptr_t>(call.links));
-    identity = mix(mix(identity, call.behaviour_and_route), line.inherited_so_far);
+    identity = mix(mix(mix(identity, call.arguments_above), call.behaviour_and_route), line.inherited_so_far);
   }
   for (const Draft::Inherited& each : draft.inherited) identity = mix(identity, each.findings);
   return identity;
@@ -126,6 +126,8 @@ std::uint64_t identity_of(const Draft& draft) {
   region.script = &script;
   region.identity = identity;
   region.until = next_audit(run.region->runs.get());
+  region.next_due = draft.next_due;
+  region.suspect_draws = draft.suspect_draws;
   region.reruns_when_written = static_cast<std::uint32_t>(script.reruns);
   region.counter_count = static_cast<std::uint8_t>(draft.inherited.size());
   std::ranges::copy(draft.inherited, region.counters.begin());
@@ -149,6 +151,8 @@ std::uint64_t identity_of(const Draft& draft) {
   own.draft.is_spoilt = false;
   own.draft.hosts_plan = call.plan;
   own.draft.first_arming = nullptr;
+  own.draft.suspect_draws = 0;
+  own.draft.next_due = UINT64_MAX;
   own.draft.lines.clear();
   own.draft.inherited.clear();
   opening.draft = &own.draft;
@@ -170,7 +174,7 @@ void Scripts::on(const RunWanted& event) {
   Context& context = event.call.context();
   if (event.call.rerun == nullptr && data_of<UnrecordedChanges::OfContext>(context).writes_left != 0 &&
       !attention::is_paid() && event.opening.fiber == nullptr && context.readable() &&
-      context.errors.empty() && context.share.use_count() == 1 && !options().prove && !options().restore)
+      context.errors.empty() && context.share.use_count() == 1 && !options().restore)
     consider_script(event.call, event.opening);
 }
 

@@ -41,6 +41,8 @@ struct RegionsScript {
   Script* script = nullptr;
   std::uint64_t identity = 0;  // Another script may have taken its place.
   std::uint64_t until = 0;     // By the region's count of runs.
+  std::uint64_t next_due = 0;  // These two are its draft's.
+  std::uint8_t suspect_draws = 0;
   std::uint8_t counter_count = 0;
 
   // Scripts that nobody follows are written ever more rarely.
