@@ -133,3 +133,6 @@ FLUSHES = ("glFlush glFinish glFenceSync glClientWaitSync glSetFenceNV glSignalS
 
 # Probing and tear-down.
 HARMLESS_WITHOUT_CONTEXT = r"glGet\w+ glIs\w+ glAre\w+ glCheck\w+Status\w* glDelete\w+"
+
+# These change no state, raise no error, and draw nothing by themselves.
+INERT = r"glVertex[234][sifd]v?"

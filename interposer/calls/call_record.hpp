@@ -26,6 +26,12 @@ struct KeptCall : SavedCall {
   KeptCall() = default;
   explicit KeptCall(const SavedCall& call) : SavedCall(call), keeper(call.stack->shared_from_this()) {}
 
+  // Cheap if the stack is the same.
+  void replace_with(const SavedCall& call) {
+    if (keeper.get() != call.stack) keeper = call.stack->shared_from_this();
+    static_cast<SavedCall&>(*this) = call;
+  }
+
   explicit operator bool() const { return function != nullptr; }
 
   std::shared_ptr<const Stack> keeper;

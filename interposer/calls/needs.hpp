@@ -42,7 +42,7 @@ struct Needs {
   CallFilter filter;
   std::bitset<kBehaviourCount> if_hooked;
 
-  // Every call, except from a stack that is in the thread's HostStacks.
+  // Every call that is not inert, except from a stack that is in the thread's HostStacks.
   bool all_but_known_host_calls = false;
 };
 

@@ -13,6 +13,7 @@ inline constexpr std::uint8_t kReplacesContents = 4;  // Other than uniforms, an
 inline constexpr std::uint8_t kSetsUniforms = 8;
 inline constexpr std::uint8_t kFlushes = 16;
 inline constexpr std::uint8_t kHarmlessWithoutContext = 32;
+inline constexpr std::uint8_t kInert = 64;
 
 enum class Verb : std::uint8_t {
   read,
@@ -78,6 +79,9 @@ inline std::span<const NameUse> names_used_by(const Invocation& call) {
   const Slice slice = kUsesOfFunction[&call.function - kFunctions.data()].names;
   return kNameUses.subspan(slice.first, slice.count);
 }
+
+// It does not matter whose call it is.
+inline bool is_inert(const Behaviour& behaviour) { return (behaviour.traits & kInert) != 0; }
 
 inline bool needs_context(const Behaviour& behaviour) {
   return behaviour.is_gl && (behaviour.traits & kHarmlessWithoutContext) == 0;

@@ -5,6 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "calls/uses.hpp"
+
 namespace glstatewatch {
 namespace {
 
@@ -24,8 +26,7 @@ void enter(Plan& plan, StepSet step, const Needs& needs) {
   for (std::size_t number = 0; number < kBehaviourCount; ++number) {
     const std::uint8_t flag = needs.filter.flags[number];
     if (flag == CallFilter::kByKey) plan.askers[number].by_key |= step;
-    if ((flag != 0 && flag != CallFilter::kByKey) || needs.if_hooked[number] ||
-        needs.all_but_known_host_calls)
+    if ((flag != 0 && flag != CallFilter::kByKey) || needs.if_hooked[number])
       plan.askers[number].always |= step;
   }
   for (std::size_t key = 0; key < plan.keys.size(); ++key)
@@ -83,6 +84,7 @@ void separate_keys(Plan& plan) {
     plan.in_rerun = std::make_unique<Arming>();
     plan.in_rerun->inside_begin = plan.inside_begin;
     plan.in_rerun->filter = plan.filter;
+    std::ranges::replace(plan.in_rerun->filter.flags, CallFilter::kAlways, CallFilter::kLine);
     plan.in_rerun->is_for_rerun = true;
   }
   if (tests_for_host) {
@@ -91,6 +93,7 @@ void separate_keys(Plan& plan) {
     for (std::size_t number = 0; number < kBehaviourCount; ++number) {
       const Role role = kBehaviours[number].role;
       const bool passes = plan.filter.flags[number] == 0 && role != Role::begin && role != Role::end;
+      if (passes && is_inert(kBehaviours[number])) continue;
       plan.filter.flags[number] = passes ? CallFilter::kHostPasses : CallFilter::kHostGoesOn;
     }
   }

@@ -113,7 +113,7 @@ Repetition repetition_at(const CallSite& site) {
   repetition.behaviour_and_route = site.behaviour_and_route;
   repetition.unloadings = site.unloadings;
   repetition.began_before = repetition.began_after = call.context().began;
-  if (site.key_mask != 0) repetition.require_first_argument(site.key);
+  if (site.key_mask != 0 && site.key_place == 0) repetition.require_first_argument(site.key);
   return repetition;
 }
 
@@ -216,8 +216,9 @@ Offer offer_for(StepSet askers, Role role) {
   if (askers == Steps::set_of<Markers>() && role == Role::region_begin) return offer_begin_marker;
   if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
   return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
-                     Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Legacy, Conflicts>(),
-                     kEveryStep>(askers);
+                     Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Conflicts>(),
+                     Steps::set_of<UnrecordedChanges>(), Steps::set_of<Inheritance, Proof, Engines>(),
+                     Steps::set_of<Inheritance, Proof, Recorder, Legacy>(), kEveryStep>(askers);
 }
 
 // Null unless every step that asks for the call may find it routine.
@@ -242,9 +243,7 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   site.key_place = CallFrame::place_of(position, behaviour.floats);
   site.askers = askers;
   site.offer = offer_for(askers, behaviour.role);
-  // The stubs look at the first argument alone.
-  site.may_repeat =
-      plan.repetition_mask != 0 && site.plan == plan.key && (site.key_mask == 0 || site.key_place == 0);
+  site.may_repeat = plan.repetition_mask != 0 && site.plan == plan.key;
   if (site.may_repeat) {
     const Upsets& upsets = current_thread->context->upsets;
     site.upsets = askers == kSelectedCode ? &upsets.of_runs : &upsets.of_state;

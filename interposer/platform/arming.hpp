@@ -25,6 +25,7 @@ struct CallFilter {
   // `for_host`. The bits from the third on stand in for kByKey, and must meet those in `keys`.
   static constexpr std::uint8_t kHostPasses = GLSTATEWATCH_HOST_PASSES;
   static constexpr std::uint8_t kHostGoesOn = GLSTATEWATCH_HOST_GOES_ON;
+  static constexpr std::uint8_t kLine = GLSTATEWATCH_LINE;  // In a rerun, this stands in for kAlways.
   static constexpr std::uint8_t kFirstKeyBit = GLSTATEWATCH_FIRST_KEY_BIT;
 
   // `key` is the first argument.

@@ -11,6 +11,7 @@
 #define GLSTATEWATCH_HOST_PASSES 2
 #define GLSTATEWATCH_ALWAYS 3
 #define GLSTATEWATCH_BY_SITE 4
+#define GLSTATEWATCH_LINE 5
 #define GLSTATEWATCH_HOST_GOES_ON 6
 #define GLSTATEWATCH_FIRST_KEY_BIT 8
 
@@ -36,6 +37,7 @@
 #define GLSTATEWATCH_BEGAN_AFTER 57
 #define GLSTATEWATCH_HAS_FLOATS 58
 #define GLSTATEWATCH_IS_LINE 59
+#define GLSTATEWATCH_FROM_RUN_ONLY 60
 #define GLSTATEWATCH_LINKS 64
 #define GLSTATEWATCH_LINKS_END 72
 #define GLSTATEWATCH_RECENT_OBJECTS 80
@@ -53,7 +55,7 @@
 #define GLSTATEWATCH_RING 16
 #define GLSTATEWATCH_RING_CALLS 8
 
-/* Of RecentObjects. An entry has a name, above a type, above some notes. */
+/* Of RecentObjects. An entry has a name, above a type, above some notes. Bit 0 says that a run made it. */
 #define GLSTATEWATCH_RECENT_ENTRIES 4096
 #define GLSTATEWATCH_TYPE_BITS 5
 #define GLSTATEWATCH_NOTE_BITS 16

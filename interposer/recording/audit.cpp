@@ -132,6 +132,8 @@ void audit(Run& run) {
   const glstate::Snapshot& baseline = run.baseline;
   const glstate::Snapshot now = table::capture(run.home->driver, baseline.selection);
   if (!now.valid()) return;
+  SettingSet logged;
+  for (const Record& record : run.log.records()) logged.add(record.setting);
   bool bypassed = false;
   for_each_span(
       run.home->gl(), baseline.selection, [&](const table::Span& span, const table::Placement& placement) {
@@ -142,6 +144,9 @@ void audit(Run& run) {
             !table::same_words(first, first + placement.words, (span.end - 1U) * placement.words)) {
           run.home->share->indices_may_differ = true;
         }
+        const auto words = static_cast<std::size_t>(span.end - span.first) * placement.words;
+        if (!logged.has(span.setting) && table::same_words(&baseline.words[span.offset], first, words))
+          return;
         for (std::uint32_t index = span.first; index < span.end; ++index) {
           const std::size_t offset = span.offset + (std::size_t{index - span.first} * placement.words);
           bypassed |= enter(run, span.setting, {index, now.objects[owner], 0}, &baseline.words[offset],

@@ -10,7 +10,7 @@
 namespace glstatewatch {
 
 inline std::uint32_t active_unit(Context& context) {
-  return context.changes.value_of(context.gl(), table::setting_of(Id::active_texture)) - GL_TEXTURE0;
+  return context.changes.value_of(context.gl(), kActiveUnit) - GL_TEXTURE0;
 }
 
 // The setting that says what is bound to each target.
@@ -62,31 +62,40 @@ inline const Repeats::Brief* last_bind(const Context& context, const Record* rec
   return last.role() == Role::bind ? &last : nullptr;
 }
 
+struct BindingPoint {
+  SettingNumber setting;
+  std::uint16_t unit;
+};
+
+// Of shared objects. Empty where it would take a getter.
+inline std::optional<BindingPoint> known_binding_point(Context& context, Owner owner, GLenum target) {
+  auto* bindings = context.attachments.find<TargetBindings>();
+  const std::optional<SettingNumber> binding =
+      bindings == nullptr || !is_shared(owner) ? std::nullopt : bindings->of(context.gl(), owner, target);
+  if (!binding || *binding == table::setting_of(Id::element_array_buffer_binding)) return std::nullopt;
+  if (owner != Owner::texture) return BindingPoint{*binding, 0};
+  const GLuint* active = context.changes.known_value_of(kActiveUnit);
+  if (active == nullptr) return std::nullopt;
+  return BindingPoint{*binding, static_cast<std::uint16_t>(*active - GL_TEXTURE0)};
+}
+
 // With no getter. A bind cannot fail if its object is alive and the driver has taken it at that target
 // before.
 inline bool surely_binds_object_from_run(Run& run, Owner owner, GLenum target) {
   Context& context = *run.home;
   const table::Driver& driver = context.gl();
-  auto* bindings = context.attachments.find<TargetBindings>();
-  const std::optional<SettingNumber> binding =
-      bindings == nullptr || !is_shared(owner) ? std::nullopt : bindings->of(driver, owner, target);
-  if (!binding || *binding == table::setting_of(Id::element_array_buffer_binding)) return false;
-  std::uint32_t unit = 0;
-  if (owner == Owner::texture) {
-    const GLuint* active = context.changes.known_value_of(table::setting_of(Id::active_texture));
-    if (active == nullptr) return false;
-    unit = *active - GL_TEXTURE0;
-  }
+  const std::optional<BindingPoint> point = known_binding_point(context, owner, target);
+  if (!point) return false;
   const ObjectType type = type_of(owner);
   RecentObjects& recent = context.share->objects.recent;
-  if (const GLuint* known = context.changes.known_value_of(*binding, static_cast<std::uint16_t>(unit)))
+  if (const GLuint* known = context.changes.known_value_of(point->setting, point->unit))
     return recent.is_from_run(type, *known);
-  const Repeats::Brief* bind = last_bind(context, run.log.find(*binding, {unit}));
+  const Repeats::Brief* bind = last_bind(context, run.log.find(point->setting, {point->unit}));
   if (bind == nullptr) return false;
   const auto name = static_cast<GLuint>(bind->words[1]);
   const bool takes_any_name = owner == Owner::buffer && (driver.es || driver.compatibility) && !driver.angle;
   return takes_any_name ? recent.is_from_run(type, name)
-                        : recent.is_from_run_and_was_bound(type, name, *binding);
+                        : recent.is_from_run_and_was_bound(type, name, point->setting);
 }
 
 }  // namespace glstatewatch

@@ -104,7 +104,7 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
   const bool is_calm = call.thread.run == nullptr ||
                        (count == 1 ? touch_bindings(call, type, names, all_from_this_run)
                                    : touch_bindings(call, type, sorted_names(names), all_from_this_run));
-  call.upsets_nothing = is_calm && is_shared(type);
+  call.upsets_nothing = is_calm && type == ObjectType::buffer;
 }
 
 // A program that is flagged for deletion dies when another is made current.

@@ -66,6 +66,11 @@ bool is_one_write(const Shortcut& shortcut) {
   return shortcut.kind == Shortcut::Kind::one_write || shortcut.kind == Shortcut::Kind::colour;
 }
 
+// The stubs look at the first argument alone.
+bool has_later_key(const Behaviour& behaviour) {
+  return behaviour.key_argument != kNoArgument && behaviour.key_argument != 0;
+}
+
 // A current value that the run has pushed can leak only if the pop is missing, so its writes need not be
 // kept.
 bool leaves_blame_to_push(Run& run, const Shortcut::Part& part) {
@@ -97,10 +102,20 @@ bool Recorder::on(const RepeatingCall& event) {
   Call& call = event.call;
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
-  if (!is_one_write(shortcut)) return shortcut.kind != Shortcut::Kind::in_object;
+  if (shortcut.kind == Shortcut::Kind::in_object) {
+    event.repetition.require_first_argument(call.number(0));
+    return keep_to_objects_from_runs(call, run, *shortcut.first.effect);
+  }
+  if (has_later_key(call.behaviour)) return false;
+  if (!is_one_write(shortcut)) return true;
   if (selects_unit(shortcut.first)) return false;
   if (leaves_blame_to_push(run, shortcut.first)) return true;
-  event.repetition.repeats = known_record(run, shortcut.first)->repeats;
+  const Record& record = *known_record(run, shortcut.first);
+  event.repetition.repeats = record.repeats;
+  if (record.binds == Binds::from_runs) {
+    const ObjectType type = call.behaviour.object_type;
+    event.repetition.require_from_run(run.home->objects(type).recent, type);
+  }
   return event.repetition.keep_arguments_of({&call.function, call.known_stack(), shortcut.signature});
 }
 
@@ -111,6 +126,7 @@ bool Recorder::on(const ScriptedCall& event) {
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
   const Shortcut::Part& part = shortcut.first;
+  if (has_later_key(call.behaviour)) return false;
   line.needs = shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour ? Line::Needs::gates
                : part.per_unit ? Line::Needs::active_unit
                                : Line::Needs::nothing;
@@ -138,7 +154,7 @@ void Recorder::on(const LineFollowed& event) {
   Context& context = *run.home;
   if (line.deed == Line::Deed::nothing) return;
   if (line.deed == Line::Deed::save_whole) return run.log.save_rows(line.setting, line.rows);
-  Record& record = run.log.record(context.gl(), line.setting, {line.unit});
+  Record& record = run.log.record(context.gl(), line.setting, {event.unit});
   if (line.deed == Line::Deed::save) {
     run.log.marks(record)[0].saved |= line.rows;
     return;

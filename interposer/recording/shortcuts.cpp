@@ -270,6 +270,34 @@ struct Shortcuts {
       .recent.is_from_run(type_of(owner), call.number(effect.object_argument));
 }
 
+bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect) {
+  if (effect.object == ObjectFrom::object_name ||
+      (effect.object != ObjectFrom::fixed_target && effect.object_argument != 0))
+    return false;
+  Context& context = *run.home;
+  const BindingPoint point =
+      *known_binding_point(context, table::kSettings[effect.setting].owner, target_of(effect, call));
+  if (context.changes.known_value_of(point.setting, point.unit) != nullptr) return true;
+  Record& record = *run.log.find(point.setting, {point.unit});
+  if (record.binds == Binds::anything) {
+    record.binds = Binds::from_runs;
+    context.upsets.note_of_state();  // The repetitions of its binds do not check that yet.
+  }
+  return record.binds == Binds::from_runs;
+}
+
+// Once a buffer is deleted, GL rejects the edits.
+[[gnu::noinline]] void check_bound_object(const Call& call, Record& record) {
+  const ObjectType type = call.behaviour.object_type;
+  Context& context = call.context();
+  if (call.behaviour.role == Role::bind
+          ? context.objects(type).recent.is_from_run(type, call.number(1))
+          : call.behaviour.role == Role::delete_many && type == ObjectType::buffer)
+    return;
+  record.binds = Binds::others_too;
+  context.upsets.note_of_state();
+}
+
 bool take_shortcut(Call& call, Run& run) {
   using Kind = Shortcut::Kind;
   if (call.shortcut == nullptr) call.shortcut = &shortcut_for(call);

@@ -37,6 +37,9 @@ struct Shortcut {
   std::vector<Part> parts;
 };
 
+// For a call that joins those of a binding whose edits are not looked at.
+void check_bound_object(const Call& call, Record& record);
+
 // Returns whether the call has joined those that the record has pending.
 [[gnu::always_inline]] inline bool merge(Call& call, Context& context, Record* record,
                                          const Shortcut::Part& part, const Signature& signature) {
@@ -47,13 +50,12 @@ struct Shortcut {
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
   record->merged_at = context.epoch;
   if (context.changes.note(part.setting)) context.upsets.note_of_state();
+  if (record->binds == Binds::from_runs) check_bound_object(call, *record);
   record->repeats->add(call.frame, call.function, signature, *stack);
   return true;
 }
 
-inline bool selects_unit(const Shortcut::Part& part) {
-  return part.setting == table::setting_of(Id::active_texture);
-}
+inline bool selects_unit(const Shortcut::Part& part) { return part.setting == kActiveUnit; }
 
 // After a write has been recorded. GL takes any unit that it has, which saves asking for it before each bind.
 [[gnu::always_inline]] inline void note_selected_unit(const Call& call, Context& context,
@@ -66,12 +68,16 @@ inline bool selects_unit(const Shortcut::Part& part) {
 // Null if the log has none, or it takes a getter to tell the unit.
 [[gnu::always_inline]] inline Record* known_record(Run& run, const Shortcut::Part& part) {
   if (!part.per_unit) return run.log.find(part.setting, {});
-  const GLuint* active = run.home->changes.known_value_of(table::setting_of(Id::active_texture));
+  const GLuint* active = run.home->changes.known_value_of(kActiveUnit);
   return active == nullptr ? nullptr : run.log.find(part.setting, {*active - GL_TEXTURE0});
 }
 
 // As far as that can be told with no getter.
 bool edits_object_from_run(const Call& call, Run& run, const Effect& effect);
+
+// After that was true. Returns whether it will stay so for all calls with this first argument, until an
+// upset.
+bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect);
 
 // These return whether they have recorded the call.
 

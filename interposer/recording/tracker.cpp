@@ -123,6 +123,12 @@ void Tracker::disturb(SettingNumber setting) {
   touch(setting, all_indices(driver_, setting), {0, bound_object(driver_, owner), 0}, Action::disturb);
 }
 
+void Tracker::disturb(Record& record) {
+  if (!record.read) return;
+  announce(SettingTouched{&call_, run_, record.setting});
+  touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
+}
+
 void Tracker::prime(SettingNumber setting) {
   const Indices indices = all_indices(driver_, setting);
   for (std::uint32_t index = indices.first; index < indices.end; ++index) {

@@ -31,9 +31,7 @@ class Tracker {
     for (Record& record : run_.log.records()) disturb(record);
   }
 
-  void disturb(Record& record) {
-    if (record.read) touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
-  }
+  void disturb(Record& record);
 
   // Reads now what could not be read, or not truly, after the call.
   void prime(SettingNumber setting);

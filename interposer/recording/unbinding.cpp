@@ -58,9 +58,10 @@ struct AllHolders {
   std::array<HoldersOfType, kObjectTypes> of_type;
 };
 
-[[gnu::cold, gnu::noinline]] HoldersOfType list_holders(const table::Driver& driver,
-                                                        const UntouchedDefaults& untouched, ObjectType type) {
-  HoldersOfType holders;
+[[gnu::cold, gnu::noinline]] void list_holders(const table::Driver& driver,
+                                               const UntouchedDefaults& untouched, ObjectType type,
+                                               HoldersOfType& holders) {
+  holders = {};
   holders.version = untouched.version();
   for (SettingNumber number = 0; number < table::kAllSettings; ++number) {
     const table::Setting& setting = table::kSettings[number];
@@ -76,10 +77,10 @@ struct AllHolders {
             ->setting;
     if (type == ObjectType::buffer && generic != number) holders.cleared_on_the_side.push_back(generic);
   }
-  return holders;
 }
 
-[[gnu::noinline]] void read_holders(const table::Driver& driver, table::Units& units, Holders& holders) {
+[[gnu::noinline]] void read_holders(const table::Driver& driver, Holders& holders) {
+  table::Units units(driver);
   holders.held.clear();
   if (table::ObjectScope(driver, holders.owner, holders.object).problem() != glstate::Problem::none) return;
   for (const SettingNumber number : holders.settings) {
@@ -105,40 +106,35 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
   return merge(call, context, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
 }
 
-}  // namespace
+[[gnu::noinline]] void disturb_binding(Call& call, Run& run, SettingNumber setting) {
+  table::Units units(call.context().gl());
+  Tracker(call, run, units).disturb(setting);
+}
 
-[[gnu::noinline]] bool touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names,
-                                      bool all_from_this_run) {
-  Context& context = call.context();
-  Run& run = *call.thread.run;
-  const table::Driver& driver = context.gl();
-  const UntouchedDefaults& untouched = untouched_defaults(context);
-  HoldersOfType& holders = data_of<AllHolders>(context).of_type.at(static_cast<std::size_t>(type));
-  if (holders.version != untouched.version()) holders = list_holders(driver, untouched, type);
+// These two return whether the deletion upsets nothing.
+
+[[gnu::noinline]] bool touch_if_held(Call& call, Run& run, Record& record, std::span<const GLuint> names) {
+  const table::Driver& driver = call.context().gl();
   table::Units units(driver);
-  Tracker tracker(call, run, units);
-  bool is_calm = holders.cleared_on_the_side.empty();
-  for (const std::uint32_t position : run.log.holders_of_names()) {
-    Record& record = run.log.records()[position];
-    if (!holders.all.has(record.setting) || !record.read || record.gone ||
-        joins_binds(call, context, record, names))
-      continue;
-    bool holds = !context.readable();
-    if (!holds) {
-      is_calm = is_calm && !record.unsettled;
-      if (record.unsettled) run.log.settle(driver, units, record);
-      for_each_name(record.about(), run.log.latest(record),
-                    [&](GLuint name) { holds = holds || is_among(names, name); });
-    }
-    if (holds) tracker.disturb(record);
-    is_calm = is_calm && !holds;
+  const bool was_settled = !record.unsettled;
+  bool holds = !call.context().readable();
+  if (!holds) {
+    run.log.settle(driver, units, record);
+    for_each_name(record.about(), run.log.latest(record),
+                  [&](GLuint name) { holds = holds || is_among(names, name); });
   }
-  if (!context.readable()) return false;
-  for (const SettingNumber generic : holders.cleared_on_the_side) tracker.disturb(generic);
-  if (all_from_this_run) return is_calm;
+  if (holds) Tracker(call, run, units).disturb(record);
+  return was_settled && !holds;
+}
+
+[[gnu::noinline]] bool touch_earlier_holders(Call& call, Run& run, HoldersOfType& holders,
+                                             std::span<const GLuint> names) {
+  Context& context = call.context();
+  const table::Driver& driver = context.gl();
   // From now on a bind of another must note that it is outdated.
   const bool knew_array =
       context.changes.known_value_of(table::setting_of(Id::vertex_array_binding)) != nullptr;
+  bool is_calm = true;
   for (Holders& each : holders.by_owner) {
     is_calm = is_calm && (knew_array || each.owner != Owner::vertex_array);
     const GLuint object = each.owner == Owner::context        ? 0
@@ -146,15 +142,38 @@ bool joins_binds(Call& call, Context& context, Record& record, std::span<const G
                                                               : bound_object(driver, each.owner);
     if (object != 0 && context.containers.recent.is_from_run(type_of(each.owner), object)) continue;
     const bool is_news = std::exchange(each.read_in, context.changes.stretch()) != context.changes.stretch();
-    if (std::exchange(each.object, object) != object || is_news) read_holders(driver, units, each);
+    if (std::exchange(each.object, object) != object || is_news) read_holders(driver, each);
     for (const Holders::Held& held : each.held) {
       if (!is_among(names, held.name)) continue;
       is_calm = false;
       const Record* record = run.log.find(held.setting, {held.index, object, 0});
-      if (record == nullptr || !record->read)
-        tracker.touch(held.setting, {held.index, held.index + 1}, {0, object, 0}, Action::disturb);
+      if (record != nullptr && record->read) continue;
+      table::Units units(driver);
+      Tracker(call, run, units)
+          .touch(held.setting, {held.index, held.index + 1}, {0, object, 0}, Action::disturb);
     }
   }
+  return is_calm;
+}
+
+}  // namespace
+
+bool touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, bool all_from_this_run) {
+  Context& context = call.context();
+  Run& run = *call.thread.run;
+  const UntouchedDefaults& untouched = untouched_defaults(context);
+  HoldersOfType& holders = data_of<AllHolders>(context).of_type.at(static_cast<std::size_t>(type));
+  if (holders.version != untouched.version()) list_holders(context.gl(), untouched, type, holders);
+  bool is_calm = holders.cleared_on_the_side.empty();
+  for (const std::uint32_t position : run.log.holders_of_names()) {
+    Record& record = run.log.records()[position];
+    if (holders.all.has(record.setting) && record.read && !record.gone &&
+        !joins_binds(call, context, record, names))
+      is_calm &= touch_if_held(call, run, record, names);
+  }
+  if (!context.readable()) return false;
+  for (const SettingNumber generic : holders.cleared_on_the_side) disturb_binding(call, run, generic);
+  if (!all_from_this_run) is_calm &= touch_earlier_holders(call, run, holders, names);
   return is_calm;
 }
 

@@ -101,7 +101,7 @@ Run* begin_run(Call& call, RegionCounter* region, Opener opener, const std::stri
   const bool is_calm = thread.context && !collect_errors(thread);
   Opening& opening = thread.opening;
   opening.set(region, opener, sdk, guest, terms, call.return_address(), call.fiber());
-  if (is_calm && call.plan != 0 && thread.depth == 0 && region != nullptr) announce(RunWanted{call, opening});
+  if (is_calm && call.plan != 0 && region != nullptr) announce(RunWanted{call, opening});
   return call.rerun != nullptr ? nullptr : &open_run(thread, opening);
 }
 

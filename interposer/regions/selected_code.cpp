@@ -187,7 +187,8 @@ bool is_known_as_hosts(Call& call, OfThread& own) {
 void SelectedCode::ask(Thread& thread, Needs& needs) {
   if (!options().selects_code()) return;
   needs.all_but_known_host_calls = learns_nothing_from_host(thread);
-  if (!needs.all_but_known_host_calls) needs.add_every_call();
+  needs.if_hooked.set();
+  if (!needs.all_but_known_host_calls) needs.add_where([](const Behaviour& each) { return !is_inert(each); });
 }
 
 // The host goes on outside runs, or the selected code has not returned since its last call.

@@ -70,6 +70,7 @@ struct Call : Invocation {
   Thread& thread;
   std::uint64_t plan = 0;              // Its key, if the call is offered as routine.
   const Arming* rerun = nullptr;       // What to arm, if the call has begun one.
+  std::uint64_t noted_in = 0;          // The last stretch between runs in which its writes were noted.
   const Shortcut* shortcut = nullptr;  // The recorder's, once it has looked it up.
 
  private:

@@ -113,10 +113,10 @@ struct ContextSwitched {
   Thread& thread;
 };
 
-// Between runs, for as long as the host's writes are followed.
+// Between runs, for as long as the host's writes are followed. Repeats before the next run may be left out.
 struct HostWrites {
   Thread& thread;
-  const Effect& effect;
+  SettingNumber setting;
 };
 
 // What a program samples may change.
@@ -124,7 +124,7 @@ struct ProgramEdited {
   Thread& thread;
 };
 
-// A routine call is about to open a run outside all others. A step may begin a rerun in its place.
+// A routine call is about to open a run. A step may begin a rerun in its place.
 struct RunWanted {
   Call& call;
   Opening& opening;
@@ -135,6 +135,7 @@ struct RunWanted {
 struct LineFollowed {
   Run& run;
   const Line& line;
+  std::uint16_t unit;  // As the line's, but of this rerun.
   const Word* before;  // Of the setting that it writes.
   std::span<const Draft::Inherited> inherited;
 };

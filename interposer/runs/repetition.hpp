@@ -27,6 +27,12 @@ struct alignas(64) Repetition {
     object_type = static_cast<std::uint32_t>(type);
   }
 
+  // The same, but the object must be one that a run has made.
+  void require_from_run(RecentObjects& objects, ObjectType type) {
+    require_alive(objects, type);
+    from_run_only = true;
+  }
+
   void require_first_argument(std::uint32_t value) {
     lowest_argument = value;
     arguments_above = 0;
@@ -53,6 +59,7 @@ struct alignas(64) Repetition {
   bool began_after = false;
   bool has_floats = false;
   bool is_line = false;  // See runs/script.hpp.
+  bool from_run_only = false;
   const Link* links = nullptr;
   const Link* links_end = nullptr;
   RecentObjects* recent_objects = nullptr;
@@ -88,6 +95,7 @@ static_assert(sizeof(Repetition) == 1U << GLSTATEWATCH_REPETITION_SIZE_BITS &&
               offsetof(Repetition, began_after) == GLSTATEWATCH_BEGAN_AFTER &&
               offsetof(Repetition, has_floats) == GLSTATEWATCH_HAS_FLOATS &&
               offsetof(Repetition, is_line) == GLSTATEWATCH_IS_LINE &&
+              offsetof(Repetition, from_run_only) == GLSTATEWATCH_FROM_RUN_ONLY &&
               offsetof(Repetition, links) == GLSTATEWATCH_LINKS &&
               offsetof(Repetition, links_end) == GLSTATEWATCH_LINKS_END &&
               offsetof(Repetition, recent_objects) == GLSTATEWATCH_RECENT_OBJECTS &&

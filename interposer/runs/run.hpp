@@ -119,7 +119,7 @@ struct Run {
     if (!deletions.empty()) deleted_names.clear();
     deletions.clear();
     checks_each_call = reads_each_write = restores = isolated = switched_back = overdue = in_own_context =
-        false;
+        encloses_scripts = false;
     error = GL_NO_ERROR;
     ever_pushed = {};
   }
@@ -147,6 +147,7 @@ struct Run {
   bool overdue = false;  // Its end has come, but a marked run inside it is still open.
   bool switched_back = false;
   bool in_own_context = false;
+  bool encloses_scripts = false;               // Runs inside it have written some.
   std::array<std::uint32_t, 2> ever_pushed{};  // Attribute masks: server, client.
 
   Attachments<Run> attachments;

@@ -50,6 +50,7 @@ struct Draft {
   const Arming* first_arming = nullptr;
   std::uint8_t suspect_draws = 0;  // These two are as Context counts them.
   std::uint64_t next_due = UINT64_MAX;
+  SettingSet depends_on;  // Beside all gates and selectors: the values that have decided on a finding.
   std::vector<Line> lines;
   std::vector<Inherited> inherited;
 };

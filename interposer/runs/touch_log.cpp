@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "contexts/context.hpp"
 #include "rows.hpp"
 
 namespace glstatewatch {
@@ -27,10 +28,9 @@ std::uint16_t differing_rows(const table::Setting& setting, const Word* one, con
 
 // Whether it can be read as things are bound and selected.
 bool is_at_hand(const Record& record, const StateChanges* changes) {
-  constexpr SettingNumber kUnit = table::setting_of(Id::active_texture);
   return record.read_at_once != nullptr &&
          (!record.per_unit ||
-          (changes != nullptr && changes->is_known_as(kUnit, GL_TEXTURE0 + record.place.index)));
+          (changes != nullptr && changes->is_known_as(kActiveUnit, GL_TEXTURE0 + record.place.index)));
 }
 
 }  // namespace

@@ -31,6 +31,10 @@ struct Mark {
   std::uint16_t excused = 0;   // Changed by an inner region, which has reported it.
 };
 
+// What the repeats of a binding may bind. Edits through one that keeps to objects from runs are not looked
+// at.
+enum class Binds : std::uint8_t { anything, from_runs, others_too };
+
 // One instance of a setting. For a setting that fans out: all of them, or the first standing for all.
 struct Record {
   SettingNumber setting = 0;
@@ -49,6 +53,7 @@ struct Record {
   std::uint64_t merged_at = 0;  // By Context::epoch.
   Repeats* repeats = nullptr;
   Action merges = Action::write;
+  Binds binds = Binds::anything;
   std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
 
@@ -93,6 +98,7 @@ class TouchLog {
     record.merges_in = stretch;
     record.merges = action;
     record.merges_from = caller;
+    record.binds = Binds::anything;
     record.peeked_at = 0;
     record.repeats->start(accumulate);
   }

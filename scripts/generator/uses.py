@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from table.contents import FLUSHES, HARMLESS_WITHOUT_CONTEXT, NAMES, NOT_NAMING, OTHER_NAMES, USES, Use
+from table.contents import FLUSHES, HARMLESS_WITHOUT_CONTEXT, INERT, NAMES, NOT_NAMING, OTHER_NAMES, USES, Use
 
 from .effects import NO_ARGUMENT
 from .registry import Registry
@@ -26,7 +26,8 @@ class Uses:
             for function in registry.matching(use.functions):
                 self._add_use(function, use)
         self._add_names()
-        for trait, functions in (("kFlushes", FLUSHES), ("kHarmlessWithoutContext", HARMLESS_WITHOUT_CONTEXT)):
+        for trait, functions in (("kFlushes", FLUSHES), ("kHarmlessWithoutContext", HARMLESS_WITHOUT_CONTEXT),
+                                 ("kInert", INERT)):
             for function in registry.matching(functions):
                 self._traits[function].add(trait)
 

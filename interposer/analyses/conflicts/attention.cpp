@@ -37,7 +37,10 @@ void suspect(std::uint64_t cause) {
 }
 
 void count_call() {
-  if (calls_left.fetch_sub(1, std::memory_order_relaxed) <= 0) end();
+  // Threads may lose each other's counts, which only prolongs the spell.
+  const std::int64_t left = calls_left.load(std::memory_order_relaxed);
+  calls_left.store(left - 1, std::memory_order_relaxed);
+  if (left <= 0) end();
 }
 
 void count_frame(std::uint64_t frame, bool has_regions) {

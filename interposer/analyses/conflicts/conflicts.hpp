@@ -64,6 +64,10 @@ struct Conflicts {
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
+  static bool on(const RepeatingCall& event) {
+    event.repetition.require_first_argument(event.call.number(0));
+    return !event.call.context().inside_begin();
+  }
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const ObjectMade& event);

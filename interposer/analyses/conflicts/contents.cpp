@@ -82,9 +82,15 @@ void Contents::claim(Party party, const Access& access) {
 
 bool Contents::write(Call& call, const Access& access, bool unwitting, const Flushes& flushes) {
   const Party party = call.party;
-  last_write_ = {};
-  if (access.verb != Verb::discard && access.type != ObjectType::framebuffer)
-    last_write_ = {flushes, flushes->load(), access.box, Act::of(call)};
+  if (access.verb != Verb::discard && access.type != ObjectType::framebuffer) {
+    last_write_.flushes = flushes;
+    last_write_.flushes_before = flushes->load();
+    last_write_.box = access.box;
+    last_write_.deed.call.replace_with(*call.record());
+    last_write_.deed.region = Act::region_of(call);
+  } else {
+    last_write_.flushes.reset();
+  }
   std::erase_if(trespasses_, [&](const Trespass& each) {
     return each.spell != attention::spell() ||
            (each.lost.party == party && each.lost.box.overlaps(access.box));

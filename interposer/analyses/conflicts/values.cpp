@@ -24,7 +24,10 @@ bool builds_on_itself(SettingNumber setting) {
 }  // namespace
 
 void Values::note_host_write(Call& call, Key key) {
-  host_writes_[key] = {KeptCall(*call.record()), ++clock_, attention::spell()};
+  HostWrite& write = host_writes_[key];
+  write.call.replace_with(*call.record());
+  write.at = ++clock_;
+  write.spell = attention::spell();
 }
 
 void Values::note_host_call(Call& call) {

@@ -9,7 +9,6 @@ namespace glstatewatch {
 namespace {
 
 constexpr SettingNumber kCurrentProgram = table::setting_of(Id::current_program);
-constexpr SettingNumber kActiveUnit = table::setting_of(Id::active_texture);
 
 // Rules most leaks out for a call, without a search.
 struct Concerns {

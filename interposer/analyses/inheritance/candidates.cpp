@@ -137,6 +137,15 @@ Inheritable& Candidates::of(std::uint16_t behaviour, Context& context, bool audi
   return *known;
 }
 
+void Candidates::add_deciding_values(std::uint16_t behaviour, SettingSet& settings) const {
+  const Inheritable* known = by_behaviour_[behaviour].get();
+  if (known == nullptr) return;
+  SettingSet concluded = known->rests_on_value;
+  concluded.remove(known->open);
+  settings.add(concluded);
+  settings.add(known->standing);
+}
+
 void Candidates::watch_gates(StateChanges& changes) {
   std::exchange(unwatched_gates_, {}).for_each([&](SettingNumber gate) { changes.watch(gate); });
 }

@@ -58,6 +58,9 @@ class Candidates {
     return !by_behaviour_[behaviour] || by_behaviour_[behaviour]->depends_on_arguments;
   }
 
+  // Those on which its conclusions rest.
+  void add_deciding_values(std::uint16_t behaviour, SettingSet& settings) const;
+
   // An audit relies on no hook, and so on no conclusion.
   Inheritable& of(std::uint16_t behaviour, Context& context, bool audited);
 

@@ -105,6 +105,10 @@ class Search {
     if (run_.draft != nullptr) run_.draft->is_spoilt = true;
   }
 
+  void note_dependence(SettingNumber number) const {
+    if (run_.draft != nullptr) run_.draft->depends_on.add(number);
+  }
+
   bool rules_out(const Candidate& candidate) {
     return (is_read_by_sampling(candidate.condition) && gates_.samples_nothing()) ||
            gates_.reads_no_index(candidate.condition, candidate.setting);
@@ -124,6 +128,7 @@ class Search {
     if (setting.owner == Owner::vertex_array) place.object = *vertex_array_;
     const bool gated = effect.action == Action::consume;
     const bool per_buffer = differs_by_draw_buffer(number);
+    if (per_buffer) note_dependence(table::setting_of(Id::draw_buffer0));
     const bool single =
         setting.spread == table::Spread::none || (setting.spread == table::Spread::fan_out && !per_buffer);
     for (const std::uint32_t end = single ? 1 : gates_.end_of_read_indices(number); place.index < end;
@@ -136,7 +141,10 @@ class Search {
       const bool is_whole = single && setting.owner == Owner::context;
       if (is_whole) searched_.settings.add(number);
       const Mark* mark = run_.log.find_mark(number, place);
-      if ((mark != nullptr && mark->written) || is_reported(number, place)) {
+      const bool is_own = mark != nullptr && mark->written;
+      if (!is_own) note_dependence(number);
+      if (setting.spread == table::Spread::active_unit) note_dependence(kActiveUnit);
+      if (is_own || is_reported(number, place)) {
         conclusion = Conclusion::none;
       } else if (!is_default(number, place)) {
         const std::uint32_t findings = report(number, place);
@@ -237,7 +245,8 @@ class Search {
     call_.note_changed_needs();
     const bool is_whole = setting.owner == Owner::context && (alike || setting.spread == table::Spread::none);
     if (!is_whole) return 0;
-    if (!options().prove) data_of<StandingCounters>(*run_.region).add(findings, std::span(counters).first(counted));
+    if (!options().prove)
+      data_of<StandingCounters>(*run_.region).add(findings, std::span(counters).first(counted));
     return findings;
   }
 
@@ -299,7 +308,9 @@ void Inheritance::ask(Thread& thread, Needs& needs) {
 bool Inheritance::on(const ScriptedCall& event) {
   Call& call = event.call;
   event.line.needs = Line::Needs::gates;
-  if (!data_of<Candidates>(call.context()).may_depend_on_arguments(call.behaviour_number)) return true;
+  const auto& known = data_of<Candidates>(call.context());
+  known.add_deciding_values(call.behaviour_number, call.thread.run->draft->depends_on);
+  if (!known.may_depend_on_arguments(call.behaviour_number)) return true;
   event.line.repetition.require_first_argument(call.number(0));
   return std::ranges::all_of(effects_in(call.behaviour.consumed), [](const Effect& effect) {
     const auto is_plain = [](const Test& test) { return test.argument == kNoArgument || test.argument == 0; };

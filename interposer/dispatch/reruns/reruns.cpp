@@ -6,6 +6,7 @@
 #include "dispatch/reruns/scripts.hpp"
 #include "findings/upkeep.hpp"
 #include "parties/roster.hpp"
+#include "recording/bindings_in_run.hpp"
 #include "recording/changes/unrecorded_changes.hpp"
 #include "recording/errors.hpp"
 #include "regions/pending_runs.hpp"
@@ -17,19 +18,24 @@ namespace {
 
 struct Rerun {
   Script* script = nullptr;  // Null between reruns.
-  const RegionsScript* region = nullptr;
+  RegionsScript* region = nullptr;
   const Arming* hosts_arming = nullptr;
-  alignas(8) std::array<Word, Script::kMostWords> before;
+  alignas(8) std::array<Word, Script::kMostWords> before{};
 };
 
-Rerun& rerun_of(Thread& thread) { return *thread.attachments.find<Rerun>(); }
+constinit thread_local Rerun rerun;
 
 [[gnu::noinline]] void read_on_each_unit(const table::Driver& driver, const Script& script, Word* out) {
-  table::Units units(driver);
-  for (const Script::Read& each : script.reads) {
-    units.select(table::kSettings[each.setting], each.unit);
+  const Script::Read& first = script.reads.front();
+  first.reader(driver, {}, out + first.offset);
+  const GLenum active = out[first.offset];
+  GLenum selected = active;
+  for (const Script::Read& each : std::span(script.reads).subspan(1)) {
+    const GLenum needed = GL_TEXTURE0 + each.unit;
+    if (each.per_unit && std::exchange(selected, needed) != needed) driver.gl.ActiveTexture(needed);
     each.reader(driver, {each.unit}, out + each.offset);
   }
+  if (selected != active) driver.gl.ActiveTexture(active);
 }
 
 [[gnu::always_inline]] inline void read_values(const table::Driver& driver, const Script& script, Word* out) {
@@ -37,7 +43,7 @@ Rerun& rerun_of(Thread& thread) { return *thread.attachments.find<Rerun>(); }
   for (const Script::Read& each : script.reads) each.reader(driver, {each.unit}, out + each.offset);
 }
 
-bool is_all_back(const table::Driver& driver, const Rerun& rerun) {
+bool is_all_back(const table::Driver& driver) {
   alignas(8) std::array<Word, Script::kMostWords> now;
   read_values(driver, *rerun.script, now.data());
   return std::ranges::all_of(rerun.script->reads, [&](const Script::Read& each) {
@@ -47,7 +53,7 @@ bool is_all_back(const table::Driver& driver, const Rerun& rerun) {
   });
 }
 
-const Word* value_before(const Rerun& rerun, const Script& script, const Line& line) {
+const Word* value_before(const Script& script, const Line& line) {
   const auto read = std::ranges::find_if(script.reads, [&](const Script::Read& each) {
     return each.setting == line.setting && each.unit == line.unit;
   });
@@ -60,7 +66,6 @@ const Word* value_before(const Rerun& rerun, const Script& script, const Line& l
   with_room([&] {
     unwatched([&] {
       Thread& thread = *current_thread;
-      Rerun& rerun = rerun_of(thread);
       // A signal may have caught up while a stub was passing to the next line.
       const Script* script = std::exchange(rerun.script, nullptr);
       if (script == nullptr) return;
@@ -68,7 +73,10 @@ const Word* value_before(const Rerun& rerun, const Script& script, const Line& l
       Run& run = open_run(thread, thread.opening);
       std::size_t counted = 0;
       for (const Line& line : std::span(script->lines.data(), next)) {
-        announce(LineFollowed{run, line, value_before(rerun, *script, line),
+        const bool is_on_hosts_unit = line.needs == Line::Needs::active_unit && !script->selects_units;
+        const auto unit =
+            static_cast<std::uint16_t>(is_on_hosts_unit ? active_unit(*thread.context) : line.unit);
+        announce(LineFollowed{run, line, unit, value_before(*script, line),
                               rerun.region->inherited().first(line.inherited_so_far).subspan(counted)});
         counted = line.inherited_so_far;
       }
@@ -78,7 +86,7 @@ const Word* value_before(const Rerun& rerun, const Script& script, const Line& l
   glstatewatch_arming = &kEverythingArmed;
 }
 
-bool is_proper_end(Thread& thread, const Rerun& rerun, const Arming& was_armed, const CallFrame& frame,
+bool is_proper_end(Thread& thread, const Arming& was_armed, const CallFrame& frame,
                    const Behaviour& behaviour) {
   if (rerun.script == nullptr || was_armed.repetitions != &rerun.script->lines.back() ||
       !roomy_part.holds(&frame))
@@ -89,21 +97,24 @@ bool is_proper_end(Thread& thread, const Rerun& rerun, const Arming& was_armed, 
          SelectedCode::surely_ends_run(thread, frame.return_slot(), rerun.script->lines.end()[-2].entered_by);
 }
 
-void count(Thread& thread, Rerun& rerun) {
+void count(Thread& thread) {
   thread.opening.region->closed.add();
   thread.opening.region->runs.add();
   for (const Draft::Inherited& each : rerun.region->inherited()) each.counter->count.add();
   thread.context->suspect_draws += rerun.region->suspect_draws;
   ++std::exchange(rerun.script, nullptr)->reruns;
-  data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left = UnrecordedChanges::kWritesFollowed;
+  if (thread.depth == 0)
+    data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left = UnrecordedChanges::kWritesFollowed;
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
 }
 
-const RegionsScript* script_to_follow(const Call& call, const RegionCounter& region) {
-  const auto* own = region.attachments.find<RegionsScript>();
+RegionsScript* script_to_follow(const Call& call, const RegionCounter& region) {
+  auto* own = region.attachments.find<RegionsScript>();
   if (own == nullptr || region.runs.get() >= own->until) return nullptr;
   const Script& script = *own->script;
-  if (!script.holds || script.identity != own->identity || script.hosts_plan != call.plan) return nullptr;
+  if (!script.holds || script.identity != own->identity || script.hosts_plan != call.plan ||
+      script.place != Script::place_on(call.thread))
+    return nullptr;
   const Context& context = call.context();
   const bool is_as_it_was = script.era == context.changes.era() &&
                             script.revision == parties::revision.load(std::memory_order_relaxed) &&
@@ -112,12 +123,26 @@ const RegionsScript* script_to_follow(const Call& call, const RegionCounter& reg
   return is_as_it_was && context.suspect_draws + own->suspect_draws < own->next_due ? own : nullptr;
 }
 
+void fetch_next_after(RegionsScript& own, const RegionCounter* region) {
+  constexpr std::size_t kCacheLine = 64;
+  if (rerun.region == &own) return;
+  if (rerun.region != nullptr) {
+    rerun.region->next = &own;
+    rerun.region->next_region = region;
+  }
+  if (own.next == nullptr) return;
+  for (const std::size_t offset : {std::size_t{0}, kCacheLine}) {
+    __builtin_prefetch(reinterpret_cast<const char*>(own.next) + offset, 1);
+    __builtin_prefetch(reinterpret_cast<const char*>(own.next_region) + offset, 1);
+  }
+  for (const Draft::Inherited& each : own.inherited()) __builtin_prefetch(each.counter, 1);
+}
+
 // Returns what to arm.
-const Arming* begin_rerun(Thread& thread, const RegionsScript& own) {
-  Rerun& rerun = rerun_of(thread);
+const Arming* begin_rerun(Thread& thread, RegionsScript& own) {
+  fetch_next_after(own, thread.opening.region);
   rerun.script = own.script;
   rerun.region = &own;
-  for (const Draft::Inherited& each : own.inherited()) __builtin_prefetch(each.counter, 1);
   read_values(thread.context->gl(), *own.script, rerun.before.data());
   thread.opening.region->begun.add();
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);
@@ -128,8 +153,7 @@ const Arming* begin_rerun(Thread& thread, const RegionsScript& own) {
 
 void Reruns::on(const RunWanted& event) {
   Call& call = event.call;
-  data_of<Rerun>(call.thread);
-  if (const RegionsScript* own = script_to_follow(call, *event.opening.region))
+  if (RegionsScript* own = script_to_follow(call, *event.opening.region))
     call.rerun = begin_rerun(call.thread, *own);
 }
 
@@ -138,8 +162,8 @@ void Reruns::on(const RunWanted& event) {
   Thread& thread = call.thread;
   const char* name = call.pointer<const char>(0);
   RegionCounter* region = name == nullptr ? nullptr : thread.ledger->region_at(name);
-  const RegionsScript* own = region == nullptr ? nullptr : script_to_follow(call, *region);
-  if (own == nullptr || thread.depth != 0 || thread.stacks.should_free()) return false;
+  RegionsScript* own = region == nullptr ? nullptr : script_to_follow(call, *region);
+  if (own == nullptr || thread.stacks.should_free()) return false;
   const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
   const GLenum error = call.context().gl().gl.GetError();
@@ -147,33 +171,31 @@ void Reruns::on(const RunWanted& event) {
     thread.opening.set(region, Opener::marker, nullptr, nullptr, {}, call.return_address(), nullptr);
     arm(begin_rerun(thread, *own), hosts);
   } else {
-    unwatched([&] { keep_errors(thread, error, Party::host); });
+    unwatched([&] { keep_errors(thread, error, thread.party()); });
     glstatewatch_arming = hosts;
   }
   *thread.errno_at = program_errno;
   return error == GL_NO_ERROR;
 }
 
-void Reruns::arm(const Arming* rerun, const Arming* hosts) {
-  Rerun& own = rerun_of(*current_thread);
-  own.hosts_arming = hosts;
-  rerun->repetitions = own.script->lines.data();
-  glstatewatch_arming = rerun;
+void Reruns::arm(const Arming* first, const Arming* hosts) {
+  rerun.hosts_arming = hosts;
+  first->repetitions = rerun.script->lines.data();
+  glstatewatch_arming = first;
 }
 
 [[gnu::flatten]] bool Reruns::ends_with(const CallFrame& frame, const Behaviour& behaviour) {
   const Arming& was_armed = *std::exchange(glstatewatch_arming, &kNothingArmed);
   Thread& thread = *current_thread;
-  Rerun& rerun = rerun_of(thread);
   GLenum error = GL_NO_ERROR;
-  if (is_proper_end(thread, rerun, was_armed, frame, behaviour)) {
+  if (is_proper_end(thread, was_armed, frame, behaviour)) {
     const int program_errno = *thread.errno_at;
     const table::Driver& driver = thread.context->gl();
     error = driver.gl.GetError();
-    const bool is_clean = error == GL_NO_ERROR && is_all_back(driver, rerun);
+    const bool is_clean = error == GL_NO_ERROR && is_all_back(driver);
     *thread.errno_at = program_errno;
     if (is_clean) {
-      count(thread, rerun);
+      count(thread);
       glstatewatch_arming = rerun.hosts_arming;
       return true;
     }

@@ -14,7 +14,7 @@ struct Reruns {
   static bool begins_at_marker(Call& call);
 
   // Once a call has begun one. `hosts` is armed again at its end.
-  static void arm(const Arming* rerun, const Arming* hosts);
+  static void arm(const Arming* first, const Arming* hosts);
 
   // For a call that is not the next line. False if the rerun has become an ordinary run, which must see the
   // call.

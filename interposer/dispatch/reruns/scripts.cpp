@@ -67,26 +67,61 @@ bool fix_steering_values(std::span<Line> lines) {
 // False if they are too many.
 bool list_reads(Script& script, Run& run) {
   script.reads.clear();
-  script.shielded = {};
-  script.selects_units = false;
-  bool is_depended_on = false;
   std::size_t words = 0;
   for (const Line& line : script.lines) {
-    is_depended_on = is_depended_on || line.needs == Line::Needs::gates;
-    if (line.deed != Line::Deed::write) continue;
-    if (!is_depended_on && !is_selector(line.setting)) script.shielded.add(line.setting);
-    script.selects_units = script.selects_units || line.setting == table::setting_of(Id::active_texture);
     const auto is_this = [&](const Script::Read& each) {
       return each.setting == line.setting && each.unit == line.unit;
     };
-    if (std::ranges::any_of(script.reads, is_this)) continue;
+    if (line.deed != Line::Deed::write || std::ranges::any_of(script.reads, is_this)) continue;
     const Record& record = *run.log.find(line.setting, {line.unit});
     if (record.read_at_once == nullptr) return false;
-    script.reads.push_back(
-        {record.read_at_once, line.setting, line.unit, static_cast<std::uint16_t>(words), record.words});
+    script.reads.insert(line.setting == kActiveUnit ? script.reads.begin() : script.reads.end(),
+                        {record.read_at_once, line.setting, line.unit, static_cast<std::uint16_t>(words),
+                         record.words, record.per_unit});
     words += record.words + (record.words % 2U);  // A reader may store doubles.
   }
+  script.selects_units = !script.reads.empty() && script.reads.front().setting == kActiveUnit;
   return words <= Script::kMostWords;
+}
+
+const SettingSet& gates_and_selectors() {
+  static const SettingSet kAll = [] {
+    SettingSet all;
+    for (SettingNumber setting = 0; setting < table::kAllSettings; ++setting) {
+      if (is_gate(setting) || is_selector(setting)) all.add(setting);
+    }
+    return all;
+  }();
+  return kAll;
+}
+
+// Whether all comes out the same whichever unit is active as the run begins.
+bool suits_any_unit(const Script& script, const Draft& draft, const table::Driver& driver) {
+  const auto needs_state = [](const Line& line) { return line.needs != Line::Needs::nothing; };
+  const auto selects = [](const Line& line) {
+    return line.deed == Line::Deed::write && line.setting == kActiveUnit;
+  };
+  if (script.selects_units)
+    return std::none_of(script.lines.begin(), std::ranges::find_if(script.lines, selects), needs_state);
+  const std::uint32_t units = driver.placements[table::setting_of(Id::texture_binding_2d)].end;
+  return !draft.depends_on.has(kActiveUnit) && std::ranges::none_of(script.lines, [&](const Line& line) {
+    return line.needs == Line::Needs::active_unit && driver.placements[line.setting].end != units;
+  });
+}
+
+// What the run sets before anything depends on it may be anything.
+SettingSet settings_that_outdate(const Script& script, const Draft& draft, const table::Driver& driver) {
+  SettingSet settings = gates_and_selectors();
+  settings.add(draft.depends_on);
+  for (const Line& line : script.lines) {
+    if (line.needs == Line::Needs::gates) break;
+    const table::Spread spread = table::kSettings[line.setting].spread;
+    if (line.deed == Line::Deed::write && !is_selector(line.setting) &&
+        (spread == table::Spread::none || spread == table::Spread::fan_out))
+      settings.remove(line.setting);
+  }
+  if (suits_any_unit(script, draft, driver)) settings.remove(kActiveUnit);
+  return settings;
 }
 
 std::uint64_t identity_of(const Draft& draft) {
@@ -101,7 +136,7 @@ std::uint64_t identity_of(const Draft& draft) {
   return identity;
 }
 
-[[gnu::noinline]] void finish_script(ScriptsOfThread& own, Run& run) {
+[[gnu::noinline]] void finish_script(ScriptsOfThread& own, Run& run, Run* outer) {
   Draft& draft = own.draft;
   const Context& context = *run.home;
   if (draft.is_spoilt || draft.first_arming == nullptr || own.era != context.changes.era() ||
@@ -117,6 +152,9 @@ std::uint64_t identity_of(const Draft& draft) {
   script.holds = list_reads(script, run);
   if (!script.holds) return;
   own.holding.push_back(&script);
+  script.outdated_by = settings_that_outdate(script, draft, context.gl());
+  script.place = outer == nullptr ? 0 : outer->serial;
+  if (outer != nullptr) outer->encloses_scripts = true;
   script.revision = parties::revision;
   script.hosts_plan = draft.hosts_plan;
   script.era = own.era;
@@ -153,9 +191,22 @@ std::uint64_t identity_of(const Draft& draft) {
   own.draft.first_arming = nullptr;
   own.draft.suspect_draws = 0;
   own.draft.next_due = UINT64_MAX;
+  own.draft.depends_on = {};
   own.draft.lines.clear();
   own.draft.inherited.clear();
   opening.draft = &own.draft;
+}
+
+// Only while the writes between runs are followed is it known that each begins with the same state.
+bool follows_writes_between_runs(Thread& thread) {
+  if (thread.depth == 0) return data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left != 0;
+  bool follows = true;
+  for (const auto& run : thread.open_runs()) {
+    // A thread has one draft, and a run with another inside it gets no script anyway.
+    if (std::exchange(run->draft, nullptr) != nullptr || run->opener == Opener::selected_code)
+      follows = false;
+  }
+  return follows;
 }
 
 }  // namespace
@@ -169,10 +220,9 @@ void Scripts::on(const CallArrives& event) {
   data_of<ScriptsOfThread>(event.call.thread).draft.is_spoilt = true;
 }
 
-// Only while the host's writes are followed is it known that a run begins with the same state.
 void Scripts::on(const RunWanted& event) {
   Context& context = event.call.context();
-  if (event.call.rerun == nullptr && data_of<UnrecordedChanges::OfContext>(context).writes_left != 0 &&
+  if (event.call.rerun == nullptr && follows_writes_between_runs(event.call.thread) &&
       !attention::is_paid() && event.opening.fiber == nullptr && context.readable() &&
       context.errors.empty() && context.share.use_count() == 1 && !options().restore)
     consider_script(event.call, event.opening);
@@ -184,22 +234,21 @@ void Scripts::on(const RunJudged& event) {
   if (own == nullptr) return;
   auto* region = run.region->attachments.find<RegionsScript>();
   if (own->holding.empty() && (region == nullptr || region->until == 0) && run.draft == nullptr) return;
-  if (has_left_no_trace(run)) return run.draft != nullptr ? finish_script(*own, run) : void();
+  if (has_left_no_trace(run)) {
+    const auto runs = event.thread.open_runs();
+    if (run.draft != nullptr) finish_script(*own, run, runs.size() == 1 ? nullptr : runs.end()[-2].get());
+    return;
+  }
   outdate_all(event.thread);
   // It may have given a step cause to see the region's next run.
   if (region != nullptr) region->until = 0;
 }
 
-void Scripts::on(const HostWrites& event) {
-  auto* own = event.thread.attachments.find<ScriptsOfThread>();
-  if (own == nullptr || own->holding.empty()) return;
-  const Effect& effect = event.effect;
+void Scripts::note_write(Thread& thread, std::uint64_t place, SettingNumber setting) {
+  auto* own = thread.attachments.find<ScriptsOfThread>();
+  if (own == nullptr) return;
   std::erase_if(own->holding, [&](Script* script) {
-    const bool hits_same_index =
-        table::kSettings[effect.setting].spread == table::Spread::none ||
-        (effect.index == IndexFrom::active_unit && !script->selects_units) ||
-        (effect.index == IndexFrom::all && table::kSettings[effect.setting].spread == table::Spread::fan_out);
-    script->holds = script->shielded.has(effect.setting) && hits_same_index;
+    script->holds = script->place != place || !script->outdated_by.has(setting);
     return !script->holds;
   });
 }

@@ -14,24 +14,31 @@ struct Script {
     SettingNumber setting;
     std::uint16_t unit;
     std::uint16_t offset;
-    std::uint16_t words;
+    std::uint8_t words;
+    bool per_unit;
   };
 
+  // The serial number of the run that another would begin in, or 0.
+  static std::uint64_t place_on(const Thread& thread) {
+    return thread.top == nullptr ? 0 : thread.top->serial;
+  }
+
   bool holds = false;
-  bool selects_units = false;
+  bool selects_units = false;  // Then the first read is of the active one.
   std::uint32_t revision = 0;  // Of the parties' roles.
   std::uint64_t identity = 0;  // Tells it from others, whatever their regions.
   std::uint64_t hosts_plan = 0;
   std::uint64_t era = 0;
+  std::uint64_t place = 0;
   std::uint64_t reruns = 0;
   const Arming* first_arming = nullptr;
   std::vector<Read> reads;
   std::vector<Line> lines;  // The last fits no call.
-  SettingSet shielded;      // The run sets these before anything depends on them.
+  SettingSet outdated_by;   // If they are written between its runs.
 };
 
 // What a region needs for reruns.
-struct RegionsScript {
+struct alignas(64) RegionsScript {
   static constexpr std::size_t kMostInherited = 16;
 
   [[nodiscard]] std::span<const Draft::Inherited> inherited() const {
@@ -50,6 +57,10 @@ struct RegionsScript {
   std::uint8_t runs_to_wait = 0;
   std::uint32_t reruns_when_written = 0;
 
+  // Whose rerun came after its last. With thousands of regions, they would be out of the cache.
+  const RegionCounter* next_region = nullptr;
+  const RegionsScript* next = nullptr;
+
   std::array<Draft::Inherited, kMostInherited> counters{};
 };
 
@@ -61,7 +72,11 @@ struct Scripts {
   static void on(const CallArrives& event);
   static void on(const RunWanted& event);
   static void on(const RunJudged& event);
-  static void on(const HostWrites& event);
+  static void on(const HostWrites& event) { note_write(event.thread, 0, event.setting); }
+  static void on(const SettingTouched& event) {
+    if (event.run.encloses_scripts && event.call != nullptr)
+      note_write(event.call->thread, event.run.serial, event.setting);
+  }
   static void on(const ObjectDeleted& event);
   static void on(const ProgramEdited& event) { outdate_all(event.thread); }
   static void on(const FrameEnded& event) { outdate_all(event.call.thread); }
@@ -70,6 +85,7 @@ struct Scripts {
   static Draft* draft_of(const Thread& thread) { return thread.run == nullptr ? nullptr : thread.run->draft; }
 
  private:
+  static void note_write(Thread& thread, std::uint64_t place, SettingNumber setting);
   static void outdate_all(Thread& thread);
 };
 

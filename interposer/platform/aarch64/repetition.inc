@@ -49,13 +49,17 @@ repeat:
 
   ldr x12, [x10, GLSTATEWATCH_RECENT_OBJECTS]
   cbz x12, 3f
-  cbz w1, 3f
+  ldrb w15, [x10, GLSTATEWATCH_FROM_RUN_ONLY]
+  orr w13, w1, w15
+  cbz w13, 3f
   ldp w13, w14, [x10, GLSTATEWATCH_TYPE_START]
   add w13, w13, w1
   and w13, w13, GLSTATEWATCH_RECENT_ENTRIES - 1
   ldr x12, [x12, x13, lsl 3]
   bfi x14, x1, GLSTATEWATCH_TYPE_BITS, 32
+  bic w15, w15, w12
   cmp x14, x12, lsr GLSTATEWATCH_NOTE_BITS
+  ccmp w15, 0, 0, eq
   b.ne hook
 3:
   ldrb w12, [x10, GLSTATEWATCH_BEGAN_AFTER]

@@ -128,6 +128,7 @@ end:
   b forward
 plain:
   cmp w10, GLSTATEWATCH_ALWAYS
+  ccmp w10, GLSTATEWATCH_LINE, 4, ne
   b.eq repeat
   cmp w10, GLSTATEWATCH_FIRST_KEY_BIT
   b.hs by_key

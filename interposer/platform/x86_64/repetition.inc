@@ -14,21 +14,9 @@
 .endif
 .endm
 
-/* Deals with a call as its Repetition says, and goes on to the real function. Falls through, with the arguments
- * and r11 as they were, if it has none that holds. See runs/repetition.hpp. */
-.macro UNLESS_REPEATED kind
-  movl (%rsp), %r10d
-  xorl %esp, %r10d
-  andl GLSTATEWATCH_REPETITION_MASK(%rax), %r10d
-  shll $GLSTATEWATCH_REPETITION_SIZE_BITS, %r10d
-  addq GLSTATEWATCH_REPETITIONS(%rax), %r10
-  cmpq %rax, GLSTATEWATCH_ARMING(%r10)
-  jne 9f
-  movq %rcx, %xmm8
-  movq GLSTATEWATCH_UPSETS(%r10), %rcx
-  movq (%rcx), %rcx
-  cmpq %rcx, GLSTATEWATCH_CALM_AT(%r10)
-  jne 8f
+/* These check a call against the Repetition in r10, and go to the next label 8 if it does not fit. They keep the
+ * arguments and r11, but the fourth integer must wait in xmm8. See runs/repetition.hpp. */
+.macro CHECK_PLACE_AND_KEY
   cmpq %rsp, GLSTATEWATCH_RETURN_SLOT(%r10)
   jne 8f
   movq (%rsp), %rcx
@@ -43,11 +31,9 @@
   subl GLSTATEWATCH_LOWEST_ARGUMENT(%r10), %ecx
   cmpl GLSTATEWATCH_ARGUMENTS_ABOVE(%r10), %ecx
   ja 8f
-  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rcx
-  movzbl (%rcx), %ecx
-  cmpb %cl, GLSTATEWATCH_BEGAN_BEFORE(%r10)
-  jne 8f
+.endm
 
+.macro CHECK_STACK_AND_OBJECT kind
   movq GLSTATEWATCH_LINKS(%r10), %rax
   testq %rax, %rax
   jz 2f
@@ -67,12 +53,18 @@
   movq GLSTATEWATCH_RECENT_OBJECTS(%r10), %rax
   testq %rax, %rax
   jz 3f
-  testl %esi, %esi
+  movl %esi, %ecx
+  orb GLSTATEWATCH_FROM_RUN_ONLY(%r10), %cl
+  testl %ecx, %ecx
   jz 3f
   movl GLSTATEWATCH_TYPE_START(%r10), %ecx
   addl %esi, %ecx
   andl $(GLSTATEWATCH_RECENT_ENTRIES - 1), %ecx
   movq (%rax, %rcx, 8), %rax
+  movl %eax, %ecx
+  notl %ecx
+  testb %cl, GLSTATEWATCH_FROM_RUN_ONLY(%r10)
+  jnz 8f
   shrq $GLSTATEWATCH_NOTE_BITS, %rax
   movl %esi, %ecx
   shlq $GLSTATEWATCH_TYPE_BITS, %rcx
@@ -82,6 +74,29 @@
   jne 8f
 3:
 .endif
+.endm
+
+/* Deals with a call as its Repetition says, and goes on to the real function. Falls through if it has none that
+ * holds. */
+.macro UNLESS_REPEATED kind
+  movl (%rsp), %r10d
+  xorl %esp, %r10d
+  andl GLSTATEWATCH_REPETITION_MASK(%rax), %r10d
+  shll $GLSTATEWATCH_REPETITION_SIZE_BITS, %r10d
+  addq GLSTATEWATCH_REPETITIONS(%rax), %r10
+  cmpq %rax, GLSTATEWATCH_ARMING(%r10)
+  jne 9f
+  movq %rcx, %xmm8
+  movq GLSTATEWATCH_UPSETS(%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, GLSTATEWATCH_CALM_AT(%r10)
+  jne 8f
+  CHECK_PLACE_AND_KEY
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rcx
+  movzbl (%rcx), %ecx
+  cmpb %cl, GLSTATEWATCH_BEGAN_BEFORE(%r10)
+  jne 8f
+  CHECK_STACK_AND_OBJECT \kind
 
 .ifc \kind, primitive
   movq GLSTATEWATCH_ARMING(%r10), %rax
@@ -104,21 +119,28 @@
   movups %xmm9, (%rax)
   movq %rcx, 16(%rax)
   KEEP_ARGUMENTS \kind, 24, %rax
+4:
   movq %xmm8, %rcx
   FORWARD
-4:
-  cmpb $0, GLSTATEWATCH_IS_LINE(%r10)
-  je 5f
+8:
+  movq %xmm8, %rcx
+9:
+.endm
+
+/* The same for the next line of a rerun, which no upset and no glBegin can come before. */
+.macro UNLESS_NEXT_LINE kind
+  movq GLSTATEWATCH_REPETITIONS(%rax), %r10
+  movq %rcx, %xmm8
+  CHECK_PLACE_AND_KEY
+  CHECK_STACK_AND_OBJECT \kind
   KEEP_ARGUMENTS \kind, GLSTATEWATCH_LINE_WORDS, %r10
   movq GLSTATEWATCH_NEXT_ARMING(%r10), %rax
   addq $GLSTATEWATCH_LINE_SIZE, %r10
   movq %r10, GLSTATEWATCH_REPETITIONS(%rax)
   movq glstatewatch_arming@gottpoff(%rip), %rcx
   movq %rax, %fs:(%rcx)
-5:
   movq %xmm8, %rcx
   FORWARD
 8:
   movq %xmm8, %rcx
-9:
 .endm

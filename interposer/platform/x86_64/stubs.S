@@ -248,19 +248,32 @@ above_always:
 plain:
   cmpl $GLSTATEWATCH_ALWAYS, %r10d
   jb host_passes
-  ja above_always
+  ja line_with_floats
   UNLESS_REPEATED floats
 hook:
   HOOK 1
+
+line_with_floats:
+  cmpl $GLSTATEWATCH_LINE, %r10d
+  jne above_always
+  UNLESS_NEXT_LINE floats
+  jmp hook
 
 .balign 64
 plain_without_floats:
   cmpl $GLSTATEWATCH_ALWAYS, %r10d
   jb host_passes
-  ja above_always
+  ja line_without_floats
   UNLESS_REPEATED integers
 hook_without_floats:
   HOOK 0
+
+.balign 32
+line_without_floats:
+  cmpl $GLSTATEWATCH_LINE, %r10d
+  jne above_always
+  UNLESS_NEXT_LINE integers
+  jmp hook_without_floats
 
 .balign 64
 begin_or_end:

@@ -55,10 +55,11 @@ void note_changes(Call& call, Following& own) {
     return stop_following(own);
   }
   --own.writes_left;
+  call.noted_in = changes.stretch();
   data_of<EffectFinder>(call.thread).for_each_possible(call, [&](const Effect& effect) {
     if (!is_write(effect.action)) return;
     changes.note(effect.setting);
-    announce(HostWrites{call.thread, effect});
+    announce(HostWrites{call.thread, effect.setting});
   });
 }
 

@@ -25,6 +25,16 @@ struct UnrecordedChanges {
            (thread.run == nullptr && own.writes_left != 0 ? 1U : 0U);
   }
   static void ask(Thread& thread, Needs& needs);
+  // Nobody has relied on what it writes since its last call.
+  static bool on(const SettledCall& event) {
+    const Call& call = event.call;
+    OfContext& own = *call.context().attachments.find<OfContext>();
+    if (call.noted_in != call.context().changes.stretch() || own.writes_left <= 1 ||
+        own.untouched.are_set_by(call.behaviour_number, call.number(0)))
+      return false;
+    --own.writes_left;
+    return true;
+  }
   static bool on(const RoutineCall& event);
   static void on(const BeforeCall& event);
   static void on(const RunBegan& event);

@@ -139,16 +139,17 @@ void add_window(std::vector<Plane>& planes, const table::Driver& driver) {
 Size size_by_reading(const table::Driver& driver, GLuint framebuffer, const Plane& plane) {
   const ReadFrom source(driver, framebuffer, plane, plane.buffer);
   const GLint most = static_cast<GLint>(driver.integer(GL_MAX_RENDERBUFFER_SIZE)) + 1;
+  const std::size_t words_per_pixel = plane.pixel_bytes / sizeof(std::uint32_t);
   const auto length = [&](GLint width, GLint height) {
     std::size_t written = 0;
-    for (const std::uint8_t fill : {0x00, 0xFF}) {
-      std::vector<std::uint8_t> line(most * plane.pixel_bytes, fill);
+    for (const std::uint32_t fill : {0U, UINT32_MAX}) {
+      std::vector<std::uint32_t> line(most * words_per_pixel, fill);
       driver.gl.ReadPixels(0, 0, width, height, plane.format, plane.type, line.data());
       std::size_t end = line.size();
       while (end > written && line[end - 1] == fill) --end;
       written = end;
     }
-    return static_cast<GLint>((written + plane.pixel_bytes - 1) / plane.pixel_bytes);
+    return static_cast<GLint>((written + words_per_pixel - 1) / words_per_pixel);
   };
   return {length(most, 1), length(1, most)};
 }
