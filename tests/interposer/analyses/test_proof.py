@@ -113,6 +113,19 @@ def test_a_new_reader_is_tried_however_late_it_comes(watcher):
     Proved(watcher, "late_new_reader core").assert_explains_the_picture("GL_CULL_FACE")
 
 
+@pytest.mark.parametrize("case, state", [("late_first_reader", "GL_BLEND_SRC_RGB"),
+                                         ("late_other_program", "GL_CULL_FACE")])
+def test_one_draw_among_thousands_from_its_line_is_tried_if_it_reads_anew(watcher, case, state):
+    Proved(watcher, f"{case} core").assert_explains_the_picture(state)
+
+
+@pytest.mark.parametrize("way", ["once", "often"])
+def test_small_runs_that_follow_a_script_are_still_tried(watcher, way):
+    proved = Proved(watcher, f"late_clipped_dot core {way}")
+    [found] = [one for one in proved.outcome.findings if one["state"] == "GL_SCISSOR_TEST"]
+    assert (found["proof"]["pixels"], found["count"], proved.status) == (1, 16_000, 1)
+
+
 def test_a_leak_ends_when_the_host_sets_the_value_itself(watcher):
     proved = Proved(watcher, "set_again_by_the_host core")
     assert (proved.proofs["GL_CULL_FACE"]["pixels"], proved.status) == (0, 0)

@@ -1,11 +1,8 @@
-"""Calls and runs that repeat take shortcuts. What goes wrong once among them is still found and blamed."""
-
-from collections import Counter
+"""Calls that repeat take shortcuts. What goes wrong once among them is still found and blamed."""
 
 import pytest
 
 from interposer.harness.expected import assert_findings, edit, enabled, finding, gl_error, state
-from interposer.harness.oracle import changes_printed, disagreements
 from interposer.harness.watcher import EARLIER_RUNS
 
 ONCE = {"count": 1, "first_frame": EARLIER_RUNS}
@@ -56,6 +53,18 @@ def test_a_bind_that_is_rejected_does_not_hide_an_edit_of_the_hosts_texture(watc
         gl_error("GL_INVALID_OPERATION", **ONCE)])
 
 
+@pytest.mark.parametrize("way, texture", [("hosts", 1), ("default", 0), ("deleted", 0)])
+@pytest.mark.parametrize("profile", ["core", "es"])
+def test_an_edit_of_another_texture_is_found_after_many_of_the_sdks_own(watcher, profile, way, texture):
+    assert_findings(play(watcher, "edits_of_own_textures", profile, way).errors, [
+        edit("texture", texture, "GL_TEXTURE_MAG_FILTER", "GL_LINEAR", "GL_NEAREST", **ONCE)])
+
+
+def test_new_storage_for_the_hosts_buffer_is_found_after_much_for_the_sdks_own(watcher):
+    assert_findings(play(watcher, "refills_own_buffers").errors, [
+        edit("buffer", 1, "GL_BUFFER_MAPPED", True, False, set_by="glBufferData", **ONCE)])
+
+
 @pytest.mark.also_sanitized
 @pytest.mark.parametrize("texture, leaks", [(1, False), (2, True)])
 def test_a_run_that_ends_inside_a_primitive_is_judged_by_its_last_bind(watcher, texture, leaks):
@@ -74,49 +83,3 @@ def test_state_is_inherited_when_a_gate_that_goes_on_and_off_is_first_on_in_a_dr
     inherited = play(watcher, "inherits_behind_a_toggled_gate").of_kind("inherited")
     assert_findings([one for one in inherited if one["state"] == "GL_BLEND_SRC_RGB"],
                     [finding("inherited", "GL_BLEND_SRC_RGB", "GL_SRC_ALPHA", **ONCE)])
-
-
-def test_an_error_in_one_of_many_small_runs_is_found_and_reaches_the_program(watcher):
-    outcome = watcher.preloaded("scenarios small_runs 3000 error")
-    assert (outcome.stdout, outcome.runs) == ("error 0x500\n", {"sdk": 3001})
-    assert_findings(outcome.errors, [gl_error("GL_INVALID_ENUM", count=1),
-                                     state("GL_DEPTH_FUNC", "GL_LESS", "GL_GREATER", count=1)])
-    assert [one["set_by"]["call"] for one in outcome.of_kind("state")] == ["glDepthFunc(GL_GREATER)"]
-
-
-def test_an_error_of_the_hosts_between_small_runs_stays_the_hosts(watcher):
-    outcome = watcher.preloaded("scenarios small_runs 3000 earlier")
-    assert (outcome.stdout, outcome.runs, outcome.findings) == ("error 0x502\n", {"sdk": 3001}, [])
-
-
-@pytest.mark.also_sanitized
-def test_an_exit_in_one_of_many_small_runs_is_reported_as_in_a_first(watcher):
-    first, late = (watcher.preloaded(f"scenarios small_runs {runs} exit") for runs in (0, 3000))
-    assert [one["kind"] for one in late.findings] == [one["kind"] for one in first.findings] == ["unbalanced"]
-    assert late.report.get("gaps") == first.report.get("gaps")
-
-
-@pytest.mark.also_sanitized
-@pytest.mark.parametrize("profile, seed, way, kinds", [
-    ("core", 1, "marked", 12), ("compat", 2, "marked", 12), ("es", 3, "marked", 3),
-    ("core", 4, "unmarked", 1), ("compat", 5, "unmarked", 2), ("es", 6, "unmarked", 1)])
-def test_small_runs_that_stray_are_what_the_programs_own_getters_see(watcher, profile, seed, way, kinds):
-    watcher.environment["GALLIUM_NOOP"] = "1"
-    command = f"oracle widgets {profile} {seed} {way} {kinds}"
-    truth = watcher.alone(f"{command} reading")
-    changes = changes_printed(truth.stdout)
-    runs = [line.split("\t")[1:] for line in truth.stderr.splitlines() if line.startswith("run\t")]
-    inherited = Counter((region, name) for region, *names in runs for name in names if name)
-    assert len(changes) > 50 and inherited
-
-    selection = {} if way == "marked" else {"function": "draw_widget"}
-    outcome = watcher.preloaded(command, capture="touched", **selection)
-    assert outcome.runs == Counter(region for region, *_ in runs)
-    assert not sorted(disagreements(outcome.of_kind("state"), changes))
-    for leak in outcome.of_kind("state"):
-        assert leak["set_by"]["call"].endswith(f"{leak['after']})")
-    counted = Counter()
-    for one in outcome.of_kind("inherited"):
-        if one["state"] in ("GL_CULL_FACE", "GL_BLEND_SRC_RGB"):
-            counted[one["region"], one["state"]] += one["count"]
-    assert counted == inherited

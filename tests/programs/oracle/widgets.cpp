@@ -1,7 +1,7 @@
-// `oracle widgets PROFILE SEED marked|unmarked NAMES [reading]` draws seeded, tidy widgets in long bursts,
-// each in a small run. Now and then one strays from its routine, or the host sets something in between. With
-// "reading" it prints each difference as `oracle frames` does, and on stderr the host's values that each run
-// draws with.
+// `oracle widgets PROFILE SEED marked|nested|unmarked NAMES [reading]` draws seeded, tidy widgets in long
+// bursts, each in a small run. Now and then one strays from its routine, and the host sets things in between.
+// "nested" puts a region around each frame. With "reading" it prints each difference as `oracle frames` does,
+// and on stderr the host's values that each run draws with.
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -139,7 +139,8 @@ extern "C" void draw_widget(void* which) {
 CASE(widgets) {
   scene::open(scene::profile_named(cases::argument(0)));
   prepare(cases::number(1));
-  const bool marked = cases::argument_is(2, "marked");
+  const bool nested = cases::argument_is(2, "nested");
+  const bool marked = nested || cases::argument_is(2, "marked");
   const bool reading = cases::argument_is(4, "reading");
   const std::vector<Knob> knobs = make_knobs();
   const auto set_up = [&] {
@@ -149,7 +150,9 @@ CASE(widgets) {
   for (Routine& routine : routines) routine = make_routine(knobs);
 
   for (int frame = 0; frame < kFrames; ++frame) {
+    if (nested) GLSTATEWATCH_BEGIN("frame");
     set_up();
+    const Knob& restless = knobs[below(knobs.size())];
     std::size_t kind = 0;
     for (int run = 0; run < kRunsPerFrame; ++run) {
       if (below(20) == 0) kind = below(routines.size());
@@ -170,7 +173,9 @@ CASE(widgets) {
       }
       if (strays) set_up();
       if (const Knob& knob = knobs[below(knobs.size())]; below(10) == 0) knob.set(any_value(knob));
+      if (frame % 2 == 0) restless.set(any_value(restless));
     }
+    if (nested) GLSTATEWATCH_END();
     scene::swap();
   }
   cases::require(glGetError() == GL_NO_ERROR, "no call fails");

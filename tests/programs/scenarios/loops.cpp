@@ -139,6 +139,44 @@ GL_CASE(edit_after_a_rejected_bind, core) {
        });
 }
 
+// Late in the last run, the texture that is edited is the host's, the default one, or that again since the
+// SDK's own has been deleted.
+CASE(edits_of_own_textures) {
+  open(profile_named(cases::argument(1)));
+  const GLuint hosts = bind_new_texture();
+  const GLuint own = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
+  const bool deletes = cases::argument_is(2, "deleted");
+  const GLuint other = deletes ? own : cases::argument_is(2, "hosts") ? hosts : 0;
+  play([] {},
+       [&](bool late) {
+         integer(GL_TEXTURE_BINDING_2D);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           const bool slips = late && turn == kTurns;
+           glBindTexture(GL_TEXTURE_2D, slips ? other : own);
+           if (slips && deletes) glDeleteTextures(1, &own);
+           glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+         }
+         glBindTexture(GL_TEXTURE_2D, hosts);
+       });
+}
+
+// New storage ends the host's mapping.
+GL_CASE(refills_own_buffers, core) {
+  const GLuint hosts = bind_new_buffer(GL_ARRAY_BUFFER);
+  glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
+  GLuint own = 0;
+  play([] {},
+       [&](bool late) {
+         integer(GL_ARRAY_BUFFER_BINDING);
+         if (own == 0) glGenBuffers(1, &own);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           glBindBuffer(GL_ARRAY_BUFFER, late && turn == kTurns ? hosts : own);
+           glBufferData(GL_ARRAY_BUFFER, 4, nullptr, GL_STREAM_DRAW);
+         }
+         glBindBuffer(GL_ARRAY_BUFFER, hosts);
+       });
+}
+
 // The second argument is the texture of the last primitive, whose glEnd never comes. The host has the first.
 GL_CASE(ends_inside_a_primitive, compat) {
   const GLuint hosts = bind_new_texture();
@@ -186,21 +224,4 @@ GL_CASE(inherits_behind_a_toggled_gate, core) {
            glDrawArrays(GL_POINTS, 0, 1);
          }
        });
-}
-
-// The runs are small and alike. The last does what the second argument says after its first write,
-// or with "earlier" comes after an error of the host's.
-GL_CASE(small_runs, core) {
-  const int runs = cases::number(0);
-  for (int run = 0; run <= runs; ++run) {
-    if (run % 10 == 0 && run < runs - 20) swap();
-    if (run == runs && cases::argument_is(1, "earlier")) glUniform1f(0, 0);
-    GLSTATEWATCH_BEGIN("sdk");
-    const GLint saved = integer(GL_DEPTH_FUNC);
-    glDepthFunc(GL_GREATER);
-    if (run == runs && cases::argument_is(1, "exit")) std::exit(0);
-    glDepthFunc(run == runs && cases::argument_is(1, "error") ? 0xbad : saved);
-    GLSTATEWATCH_END();
-  }
-  std::printf("error %#x\n", glGetError());
 }

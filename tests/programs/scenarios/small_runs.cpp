@@ -1,0 +1,81 @@
+// Many runs of a few calls, which follow a script once the first frames are over.
+#include "scene.hpp"
+
+using namespace scene;
+
+namespace {
+
+constexpr int kFrames = 40;
+constexpr int kRunsInARow = 30;
+
+void prepare_to_draw(GLuint program) {
+  bind_new_vertex_array();
+  glUseProgram(program);
+  glViewport(0, 0, 1, 1);
+}
+
+void draw_icon(GLuint texture) {
+  GLSTATEWATCH_SCOPE("icon");
+  const GLint saved = integer(GL_TEXTURE_BINDING_2D);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glDrawArrays(GL_POINTS, 0, 1);
+  glBindTexture(GL_TEXTURE_2D, saved);
+}
+
+}  // namespace
+
+// The runs are small and alike. The last does what the second argument says after its first write,
+// or with "earlier" comes after an error of the host's.
+GL_CASE(small_runs, core) {
+  const int runs = cases::number(0);
+  for (int run = 0; run <= runs; ++run) {
+    if (run % 10 == 0 && run < runs - 20) swap();
+    if (run == runs && cases::argument_is(1, "earlier")) glUniform1f(0, 0);
+    GLSTATEWATCH_BEGIN("sdk");
+    const GLint saved = integer(GL_DEPTH_FUNC);
+    glDepthFunc(GL_GREATER);
+    if (run == runs && cases::argument_is(1, "exit")) std::exit(0);
+    glDepthFunc(run == runs && cases::argument_is(1, "error") ? 0xbad : saved);
+    GLSTATEWATCH_END();
+  }
+  std::printf("error %#x\n", glGetError());
+}
+
+// The icons bind on the active unit, and sample the first. It prints how many get the host's texture.
+GL_CASE(small_runs_on_the_hosts_unit, core) {
+  prepare_to_draw(sampling_program(0));
+  const GLuint icon = bind_new_texture();
+  bind_new_texture();
+  int wrong = 0;
+  for (int frame = 0; frame < kFrames; ++frame) {
+    for (int run = 0; run < kRunsInARow; ++run) {
+      const int unit = run > kRunsInARow / 2 && run % 3 == 0 ? 1 : 0;
+      glActiveTexture(GL_TEXTURE0 + unit);
+      draw_icon(icon);
+      wrong += unit;
+    }
+    swap();
+  }
+  std::printf("%d\n", wrong);
+}
+
+// It prints how many icons are drawn with culling.
+GL_CASE(small_runs_around_a_pop, compat) {
+  prepare_to_draw(flat_program());
+  const GLuint icon = bind_new_texture();
+  glEnable(GL_CULL_FACE);
+  int culled = 0;
+  for (int frame = 0; frame < kFrames; ++frame) {
+    GLSTATEWATCH_BEGIN("frame");
+    glPushAttrib(GL_ENABLE_BIT);
+    glDisable(GL_CULL_FACE);
+    for (int run = 0; run < 2 * kRunsInARow; ++run) {
+      if (run == kRunsInARow) glPopAttrib();
+      culled += glIsEnabled(GL_CULL_FACE);
+      draw_icon(icon);
+    }
+    GLSTATEWATCH_END();
+    swap();
+  }
+  std::printf("%d\n", culled);
+}
