@@ -68,14 +68,10 @@ class ObjectTable {
   void add(const Object& object) {
     const std::scoped_lock lock(mutex_);
     note_alive(object);
-    const std::uint64_t key = typed_name(object.key.type, object.key.name);
-    if (const std::uint32_t known = index_.find(key); known != FlatIndex::kAbsent)
-      return lose(std::exchange(objects_[known], object));
-    if (vacant_.empty()) {
-      vacant_.push_back(static_cast<std::uint32_t>(objects_.size()));
-      objects_.emplace_back();
-    }
-    index_.insert(key, vacant_.back());
+    if (vacant_.empty()) add_vacancy();
+    const std::uint32_t known =
+        index_.find_or_insert(typed_name(object.key.type, object.key.name), vacant_.back());
+    if (known != FlatIndex::kAbsent) return lose(std::exchange(objects_[known], object));
     objects_[vacant_.back()] = object;
     vacant_.pop_back();
   }
@@ -118,6 +114,11 @@ class ObjectTable {
  private:
   void note_alive(const ObjectFacts& object) {
     recent.note_alive(object.key.type, object.key.name, object.origin && object.origin->run != 0);
+  }
+
+  [[gnu::noinline]] void add_vacancy() {
+    vacant_.push_back(static_cast<std::uint32_t>(objects_.size()));
+    objects_.emplace_back();
   }
 
   static void lose(const Object& object) {

@@ -80,6 +80,9 @@ void separate_keys(Plan& plan) {
     tests_for_host = tests_for_host || needs.all_but_known_host_calls;
   });
   separate_keys(plan);
+  static const auto kBeginMarker = static_cast<std::uint16_t>(
+      std::ranges::find(kBehaviours, Role::region_begin, &Behaviour::role) - kBehaviours.begin());
+  if (plan.askers[kBeginMarker].always == Steps::set_of<Markers>()) plan.begins_reruns = kBeginMarker;
   if (Scripts::draft_of(thread) != nullptr) {
     plan.in_rerun = std::make_unique<Arming>();
     plan.in_rerun->inside_begin = plan.inside_begin;

@@ -63,7 +63,7 @@ void* stub_of(std::uint32_t behaviour_and_route) { return stub_at(behaviour_and_
 }
 
 template <StepSet among>
-[[gnu::noinline]] void* offer_as_routine(CallSite& site, StepSet left) {
+[[gnu::always_inline]] inline void* routinely(CallSite& site, StepSet left) {
   Call& call = *site.call;
   Thread& thread = call.thread;
   const StepSet offered = left & among;
@@ -102,6 +102,11 @@ template <StepSet among>
   }
   glstatewatch_arming = arming;
   return left == 0 ? next : go_on(site, left, thread.changes != changes);
+}
+
+template <StepSet among>
+[[gnu::noinline, gnu::hot]] void* offer_as_routine(CallSite& site, StepSet left) {
+  return routinely<among>(site, left);
 }
 
 // With what the stubs need to recognise the call.
@@ -144,7 +149,7 @@ bool let_pass(CallSite& site) {
 
 // A call that is settled twice with no upset between is likely to be so again.
 template <StepSet among>
-[[gnu::flatten]] void* offer(CallSite& site, StepSet offered) {
+[[gnu::flatten, gnu::hot]] void* offer(CallSite& site, StepSet offered) {
   Call& call = *site.call;
   call.start_again();
   const StepSet left = Steps::offer(SettledCall{call}, offered & among);
@@ -152,6 +157,13 @@ template <StepSet among>
   return site.may_repeat && std::exchange(site.settled_at, *site.upsets) == *site.upsets
              ? prepare_repetition(site)
              : call.real;
+}
+
+// Making and deleting objects is never settled.
+template <StepSet among>
+[[gnu::flatten, gnu::hot]] void* offer_unsettled(CallSite& site, StepSet offered) {
+  site.call->start_again();
+  return routinely<among>(site, offered & among);
 }
 
 void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* after) {
@@ -207,13 +219,9 @@ Offer offer_among(StepSet askers) {
   return offer<kAmong>;
 }
 
-void* offer_begin_marker(CallSite& site, StepSet offered) {
-  return Reruns::begins_at_marker(*site.call) ? site.call->real
-                                              : offer<Steps::set_of<Markers, SelectedCode>()>(site, offered);
-}
-
 Offer offer_for(StepSet askers, Role role) {
-  if (askers == Steps::set_of<Markers>() && role == Role::region_begin) return offer_begin_marker;
+  constexpr StepSet kLifetimes = Steps::set_of<ObjectLifetimes>();
+  if (askers == kLifetimes && role != Role::bind) return offer_unsettled<kLifetimes>;
   if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
   return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
                      Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Conflicts>(),
@@ -295,21 +303,39 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   return enter_known_site(frame, behaviour_and_route, left);
 }
 
-[[gnu::noinline]] void* enter_from_rerun(CallFrame& frame, std::uint32_t behaviour_and_route) {
+void* real_of(std::uint32_t behaviour_and_route) {
+  return glstatewatch_routes[behaviour_and_route & 0xFFFFU].load(std::memory_order_relaxed);
+}
+
+// Another library may define the markers too.
+void* after_marker(std::uint32_t behaviour_and_route) {
+  void* const real = real_of(behaviour_and_route);
+  return is_in_shim(real) ? nullptr : real;
+}
+
+[[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_at_begin_marker(CallFrame& frame,
+                                                                      std::uint32_t behaviour_and_route) {
+  return Reruns::begins_at_marker(frame) ? after_marker(behaviour_and_route)
+                                         : enter_site(frame, behaviour_and_route, kEveryStep);
+}
+
+[[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_from_rerun(CallFrame& frame,
+                                                                 std::uint32_t behaviour_and_route) {
   const Behaviour& behaviour = kBehaviours[behaviour_and_route >> 16U];
   if (!Reruns::ends_with(frame, behaviour)) return enter_new_site(frame, behaviour_and_route, kEveryStep);
-  void* const real = glstatewatch_routes[behaviour_and_route & 0xFFFFU].load(std::memory_order_relaxed);
-  if (behaviour.role == Role::region_end) return is_in_shim(real) ? nullptr : real;
+  if (behaviour.role == Role::region_end) return after_marker(behaviour_and_route);
   // The call is known to be the host's, and starts over unless it would pass as that.
   const bool passes =
       glstatewatch_arming->filter.flags[behaviour_and_route >> 16U] == CallFilter::kHostPasses;
-  return passes ? real : stub_of(behaviour_and_route);
+  return passes ? real_of(behaviour_and_route) : stub_of(behaviour_and_route);
 }
 
 }  // namespace
 
-[[gnu::flatten]] void* enter_hook(CallFrame& frame, std::uint32_t behaviour_and_route) {
+[[gnu::flatten, gnu::hot]] void* enter_hook(CallFrame& frame, std::uint32_t behaviour_and_route) {
   if (glstatewatch_arming->is_for_rerun) return enter_from_rerun(frame, behaviour_and_route);
+  if (glstatewatch_arming->begins_reruns == behaviour_and_route >> 16U)
+    return enter_at_begin_marker(frame, behaviour_and_route);
   return enter_known_site(frame, behaviour_and_route, kEveryStep);
 }
 

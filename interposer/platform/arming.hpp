@@ -51,8 +51,9 @@ struct alignas(256) Arming {
   const Arming* for_host = nullptr;
   mutable const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
   std::uint32_t repetition_mask = 0;
-  std::uint64_t key = 0;      // Tells it from all others that are derived.
-  bool is_for_rerun = false;  // Then `repetitions` is the next line of the script.
+  std::uint16_t begins_reruns = UINT16_MAX;  // The begin marker's behaviour, if one step alone asks for it.
+  std::uint64_t key = 0;                     // Tells it from all others that are derived.
+  bool is_for_rerun = false;                 // Then `repetitions` is the next line of the script.
 };
 
 extern "C" constinit thread_local const Arming* glstatewatch_arming;

@@ -28,7 +28,7 @@ void created(Call& call, ObjectType type, std::uint64_t name) {
 }
 
 // A call that fails leaves the array as it was, with names that may be in use.
-[[gnu::flatten, gnu::noinline]] void generated(Call& call, std::size_t count_position) {
+[[gnu::flatten, gnu::noinline, gnu::hot]] void generated(Call& call, std::size_t count_position) {
   const ObjectType type = call.behaviour.object_type;
   const auto count = static_cast<GLsizei>(call.number(count_position));
   const GLuint* names = call.pointer<const GLuint>(count_position + 1);
@@ -93,7 +93,7 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
   return names;
 }
 
-[[gnu::flatten, gnu::noinline]] void delete_many(Call& call) {
+[[gnu::flatten, gnu::noinline, gnu::hot]] void delete_many(Call& call) {
   const ObjectType type = call.behaviour.object_type;
   const auto count = static_cast<GLsizei>(call.number(0));
   const GLuint* given = call.pointer<const GLuint>(1);
@@ -170,7 +170,7 @@ void ObjectLifetimes::ask(Thread& thread, Needs& needs) {
   if (doomed_program(*thread.context)) needs.add({Role::use_program});
 }
 
-[[gnu::noinline]] bool ObjectLifetimes::on(const RoutineCall& event) {
+bool ObjectLifetimes::on(const RoutineCall& event) {
   Call& call = event.call;
   const Role role = call.behaviour.role;
   if (role == Role::bind) {

@@ -29,6 +29,16 @@ class FlatIndex {
     buckets_[position(key)] = {key, value, age_};
   }
 
+  // Returns what the key stands for already, or kAbsent if that is now the value.
+  std::uint32_t find_or_insert(std::uint64_t key, std::uint32_t value) {
+    if ((size_ + 1) * 2 > buckets_.size()) grow();
+    Bucket& bucket = buckets_[position(key)];
+    if (bucket.age == age_) return bucket.value;
+    bucket = {key, value, age_};
+    ++size_;
+    return kAbsent;
+  }
+
   // Returns what the key stood for.
   std::uint32_t take(std::uint64_t key) {
     std::size_t hole = position(key);

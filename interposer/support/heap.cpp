@@ -33,8 +33,8 @@ namespace {
 
 constexpr std::size_t kStep = 16;
 constexpr std::size_t kLargestByStep = 512;
-constexpr std::size_t kLargestPooled = std::size_t{64} << 10;
-constexpr std::size_t kChunk = std::size_t{256} << 10;
+constexpr std::size_t kLargestPooled = std::size_t{256} << 10;
+constexpr std::size_t kChunk = std::size_t{2} << 20;
 
 // Lies just before each block, since not every delete is told the size.
 struct Header {
@@ -67,10 +67,22 @@ std::byte* fresh_pages(std::size_t bytes) {
   return static_cast<std::byte*>(memory);
 }
 
+// A hook touches a little of many objects, so on small pages it would evict the driver's address
+// translations. A process that makes no GL call never gets past the first, small chunk.
+std::span<std::byte> fresh_chunk() {
+  if (never_used.data() == nullptr) return {fresh_pages(kLargestPooled), kLargestPooled};
+  std::byte* const start = fresh_pages(2 * kChunk);
+  const std::size_t before = -reinterpret_cast<std::uintptr_t>(start) % kChunk;
+  if (before != 0) munmap(start, before);
+  munmap(start + before + kChunk, kChunk - before);
+  madvise(start + before, kChunk, MADV_HUGEPAGE);
+  return {start + before, kChunk};
+}
+
 void* pooled_block(std::size_t bytes) {
   const std::scoped_lock lock(glstatewatch::heap_mutex());
   if (FreeBlock*& first = free_list(bytes)) return std::exchange(first, first->next);
-  if (never_used.size() < bytes) never_used = {fresh_pages(kChunk), kChunk};
+  if (never_used.size() < bytes) never_used = fresh_chunk();
   return std::exchange(never_used, never_used.subspan(bytes)).data();
 }
 

@@ -51,6 +51,9 @@ class Planes {
         found_(found) {}
 
   void add_drawn() {
+    const bool depth = is_on(GL_DEPTH_TEST);
+    const bool stencil = is_on(GL_STENCIL_TEST);
+    if (!depth && !stencil && model_.framebuffer == 0U) return;  // The window's colour is not followed.
     if (driver_.has(Id::rasterizer_discard) && is_on(GL_RASTERIZER_DISCARD)) return;
     narrow_to(GL_VIEWPORT);
     if (is_on(GL_SCISSOR_TEST)) narrow_to(GL_SCISSOR_BOX);
@@ -60,8 +63,6 @@ class Planes {
       const GLenum function = driver_.integer(token);
       return function != GL_ALWAYS && function != GL_NEVER;
     };
-    const bool depth = is_on(GL_DEPTH_TEST);
-    const bool stencil = is_on(GL_STENCIL_TEST);
     if (depth && compares(GL_DEPTH_FUNC)) add(Verb::read, Box::kDepth);
     if (stencil && compares(GL_STENCIL_FUNC))
       add(Verb::read, driver_.integer(GL_STENCIL_VALUE_MASK) & Box::kStencil);

@@ -1,6 +1,7 @@
 #include "dispatch/reruns/reruns.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "analyses/conflicts/attention.hpp"
 #include "dispatch/reruns/scripts.hpp"
@@ -108,41 +109,46 @@ void count(Thread& thread) {
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
 }
 
-RegionsScript* script_to_follow(const Call& call, const RegionCounter& region) {
-  auto* own = region.attachments.find<RegionsScript>();
-  if (own == nullptr || region.runs.get() >= own->until) return nullptr;
+bool may_follow(const Thread& thread, std::uint64_t plan, const RegionCounter& region,
+                const RegionsScript* own) {
+  if (own == nullptr || region.runs.get() >= own->until) return false;
   const Script& script = *own->script;
-  if (!script.holds || script.identity != own->identity || script.hosts_plan != call.plan ||
-      script.place != Script::place_on(call.thread))
-    return nullptr;
-  const Context& context = call.context();
-  const bool is_as_it_was = script.era == context.changes.era() &&
-                            script.revision == parties::revision.load(std::memory_order_relaxed) &&
-                            !context.began && context.errors.empty() && !attention::is_paid() &&
-                            context.share.use_count() == 1;
-  return is_as_it_was && context.suspect_draws + own->suspect_draws < own->next_due ? own : nullptr;
+  if (!script.holds || script.identity != own->identity || script.hosts_plan != plan ||
+      script.place != Script::place_on(thread))
+    return false;
+  const Context& context = *thread.context;
+  return script.era == context.changes.era() &&
+         script.revision == parties::revision.load(std::memory_order_relaxed) && !context.began &&
+         context.errors.empty() && !attention::is_paid() && context.share.use_count() == 1 &&
+         context.suspect_draws + own->suspect_draws < own->next_due;
 }
 
-void fetch_next_after(RegionsScript& own, const RegionCounter* region) {
+std::pair<RegionCounter*, RegionsScript*> region_and_script_named(Thread& thread, const char* name) {
+  const RegionsScript* last = rerun.region;
+  if (last != nullptr && last->next != nullptr && std::strcmp(last->next_region->name.c_str(), name) == 0)
+    return {last->next_region, last->next};
+  RegionCounter* region = thread.ledger->region_at(name);
+  return {region, region == nullptr ? nullptr : region->attachments.find<RegionsScript>()};
+}
+
+// The driver is asked next, which hides the wait for memory.
+void look_ahead(RegionsScript& own, RegionCounter* region) {
   constexpr std::size_t kCacheLine = 64;
-  if (rerun.region == &own) return;
-  if (rerun.region != nullptr) {
-    rerun.region->next = &own;
-    rerun.region->next_region = region;
-  }
-  if (own.next == nullptr) return;
-  for (const std::size_t offset : {std::size_t{0}, kCacheLine}) {
-    __builtin_prefetch(reinterpret_cast<const char*>(own.next) + offset, 1);
-    __builtin_prefetch(reinterpret_cast<const char*>(own.next_region) + offset, 1);
+  if (RegionsScript* last = std::exchange(rerun.region, &own)) {
+    last->next = &own;
+    last->next_region = region;
   }
   for (const Draft::Inherited& each : own.inherited()) __builtin_prefetch(each.counter, 1);
+  if (own.next == nullptr) return;
+  for (const std::size_t offset : {std::size_t{0}, kCacheLine})
+    __builtin_prefetch(reinterpret_cast<const char*>(own.next) + offset, 1);
+  __builtin_prefetch(own.next_region, 1);
 }
 
 // Returns what to arm.
 const Arming* begin_rerun(Thread& thread, RegionsScript& own) {
-  fetch_next_after(own, thread.opening.region);
+  look_ahead(own, thread.opening.region);
   rerun.script = own.script;
-  rerun.region = &own;
   read_values(thread.context->gl(), *own.script, rerun.before.data());
   thread.opening.region->begun.add();
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);
@@ -153,22 +159,25 @@ const Arming* begin_rerun(Thread& thread, RegionsScript& own) {
 
 void Reruns::on(const RunWanted& event) {
   Call& call = event.call;
-  if (RegionsScript* own = script_to_follow(call, *event.opening.region))
+  auto* own = event.opening.region->attachments.find<RegionsScript>();
+  if (may_follow(call.thread, call.plan, *event.opening.region, own))
     call.rerun = begin_rerun(call.thread, *own);
 }
 
 // All that Markers and begin_run would do, for the one case in which that is little.
-[[gnu::flatten]] bool Reruns::begins_at_marker(Call& call) {
-  Thread& thread = call.thread;
-  const char* name = call.pointer<const char>(0);
-  RegionCounter* region = name == nullptr ? nullptr : thread.ledger->region_at(name);
-  RegionsScript* own = region == nullptr ? nullptr : script_to_follow(call, *region);
-  if (own == nullptr || thread.stacks.should_free()) return false;
+[[gnu::flatten]] bool Reruns::begins_at_marker(const CallFrame& frame) {
+  Thread& thread = *current_thread;
+  const auto* name = reinterpret_cast<const char*>(frame.at(0));
+  if (name == nullptr || !roomy_part.holds(&frame)) return false;
+  const auto [region, own] = region_and_script_named(thread, name);
+  if (region == nullptr || !may_follow(thread, glstatewatch_arming->key, *region, own) ||
+      !thread.stacks.is_tidy() || thread.stacks.should_free())
+    return false;
   const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
-  const GLenum error = call.context().gl().gl.GetError();
+  const GLenum error = thread.context->gl().gl.GetError();
   if (error == GL_NO_ERROR) {
-    thread.opening.set(region, Opener::marker, nullptr, nullptr, {}, call.return_address(), nullptr);
+    thread.opening.set(region, Opener::marker, nullptr, nullptr, {}, *frame.return_slot(), nullptr);
     arm(begin_rerun(thread, *own), hosts);
   } else {
     unwatched([&] { keep_errors(thread, error, thread.party()); });
@@ -203,6 +212,8 @@ void Reruns::arm(const Arming* first, const Arming* hosts) {
   catch_up(was_armed, error);
   return false;
 }
+
+void Reruns::forget_last() { rerun.region = nullptr; }
 
 void Reruns::on(const RunsNeeded& /*event*/) {
   if (glstatewatch_arming->is_for_rerun)

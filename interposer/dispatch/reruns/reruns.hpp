@@ -9,9 +9,11 @@ namespace glstatewatch {
 struct Reruns {
   static void on(const RunWanted& event);
   static void on(const RunsNeeded& event);
+  static void on(const Forked& /*event*/) { forget_last(); }
+  static void on(const ThreadEnding& /*event*/) { forget_last(); }
 
   // For a begin marker that no other step asks for. If true, the rerun is armed.
-  static bool begins_at_marker(Call& call);
+  static bool begins_at_marker(const CallFrame& frame);
 
   // Once a call has begun one. `hosts` is armed again at its end.
   static void arm(const Arming* first, const Arming* hosts);
@@ -19,6 +21,9 @@ struct Reruns {
   // For a call that is not the next line. False if the rerun has become an ordinary run, which must see the
   // call.
   static bool ends_with(const CallFrame& frame, const Behaviour& behaviour);
+
+ private:
+  static void forget_last();
 };
 
 }  // namespace glstatewatch

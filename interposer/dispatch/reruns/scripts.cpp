@@ -25,6 +25,7 @@ struct ScriptsOfThread {
 
   std::vector<Script*> holding;
   std::vector<std::unique_ptr<Script>> all;
+  std::vector<RegionsScript*> users;
   std::size_t replaced = 0;
   std::uint64_t era = 0;  // In which the draft was begun.
   Draft draft;
@@ -161,7 +162,7 @@ std::uint64_t identity_of(const Draft& draft) {
   script.first_arming = draft.first_arming;
 
   auto& region = data_of<RegionsScript>(*run.region);
-  region.script = &script;
+  if (std::exchange(region.script, &script) == nullptr) own.users.push_back(&region);
   region.identity = identity;
   region.until = next_audit(run.region->runs.get());
   region.next_due = draft.next_due;
@@ -262,6 +263,13 @@ void Scripts::on(const ObjectDeleted& event) {
 void Scripts::on(const StacksForgotten& event) {
   outdate_all(event.thread);
   if (auto* own = event.thread.attachments.find<ScriptsOfThread>()) own->draft.is_spoilt = true;
+}
+
+// Another thread may take over its regions' counters.
+void Scripts::on(const ThreadEnding& event) {
+  auto* own = event.thread.attachments.find<ScriptsOfThread>();
+  if (own == nullptr) return;
+  for (RegionsScript* region : std::exchange(own->users, {})) *region = {};
 }
 
 void Scripts::outdate_all(Thread& thread) {

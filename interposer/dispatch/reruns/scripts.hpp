@@ -57,9 +57,9 @@ struct alignas(64) RegionsScript {
   std::uint8_t runs_to_wait = 0;
   std::uint32_t reruns_when_written = 0;
 
-  // Whose rerun came after its last. With thousands of regions, they would be out of the cache.
-  const RegionCounter* next_region = nullptr;
-  const RegionsScript* next = nullptr;
+  // Whose rerun came after its last. They are tried first, and fetched into the cache ahead of that.
+  RegionCounter* next_region = nullptr;
+  RegionsScript* next = nullptr;
 
   std::array<Draft::Inherited, kMostInherited> counters{};
 };
@@ -81,6 +81,7 @@ struct Scripts {
   static void on(const ProgramEdited& event) { outdate_all(event.thread); }
   static void on(const FrameEnded& event) { outdate_all(event.call.thread); }
   static void on(const StacksForgotten& event);
+  static void on(const ThreadEnding& event);
 
   static Draft* draft_of(const Thread& thread) { return thread.run == nullptr ? nullptr : thread.run->draft; }
 
