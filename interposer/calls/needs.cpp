@@ -26,6 +26,12 @@ void Needs::add(const Effect& effect) {
   filter.flags[effect.behaviour] |= CallFilter::kAlways;
 }
 
+void Needs::add_writes_of(SettingNumber setting) {
+  for (const Effect& effect : effects_in(kEffectsOfSetting[setting])) {
+    if (is_write(effect.action)) add(effect);
+  }
+}
+
 void Needs::add(std::initializer_list<Role> roles) {
   for_each_behaviour(roles, [&](std::size_t number) { filter.flags[number] = CallFilter::kAlways; });
 }

@@ -17,6 +17,7 @@ struct Needs {
 
   // The calls that may have this effect.
   void add(const Effect& effect);
+  void add_writes_of(SettingNumber setting);
   void add_by_key(std::uint16_t behaviour, std::uint32_t key) {
     filter.keys[key & 0xFFU] = 1;
     filter.flags[behaviour] |= CallFilter::kByKey;

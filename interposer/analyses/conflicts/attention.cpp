@@ -16,6 +16,12 @@ constinit std::atomic<std::int64_t> calls_left = 2 * kCalls;
 constinit std::atomic<std::int64_t> swaps_left = kSwaps;
 constinit std::array<std::atomic<std::uint32_t>, 4096> suspicions{};
 
+void prolong() {
+  calls_left = kCalls;
+  swaps_left = kSwaps;
+  changes |= 1U;
+}
+
 void end() {
   std::uint32_t now = spell();
   if ((now & 1U) != 0) changes.compare_exchange_strong(now, now + 1);
@@ -24,9 +30,8 @@ void end() {
 }  // namespace
 
 void pay() {
-  calls_left = kCalls;
-  swaps_left = kSwaps;
-  changes |= 1U;
+  is_periodic = false;
+  prolong();
 }
 
 void suspect(std::uint64_t cause) {
@@ -50,7 +55,8 @@ void count_frame(std::uint64_t frame, bool has_regions) {
   if (frame % kInterval == kEarlyFrame) {
     // It starts at a swap, so one fewer holds as much.
     const bool starts = !is_paid();
-    pay();
+    if (starts) is_periodic = true;
+    prolong();
     if (starts) --swaps_left;
   } else if (is_paid() && --swaps_left <= 0) {
     end();

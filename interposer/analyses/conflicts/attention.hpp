@@ -14,6 +14,9 @@ inline constinit std::atomic<std::uint32_t> changes = 1;
 inline std::uint32_t spell() { return changes.load(std::memory_order_relaxed); }
 inline bool is_paid() { return (spell() & 1U) != 0; }
 
+// Whether only the frame count has called for this spell.
+inline constinit std::atomic<bool> is_periodic = false;
+
 // Starts a spell, or prolongs this one.
 void pay();
 

@@ -224,8 +224,9 @@ void Conflicts::ask(Thread& thread, Needs& needs) {
     needs.add({Role::pop_attributes, Role::pop_client_attributes});
     needs.add_where([&](const Behaviour& each) {
       return has(each, kTakesNames | kUsesContents | kFlushes) ||
-             each.keyed.count + each.unkeyed.count != 0 || (!is_host && reads_state(each));
+             (!is_host && (each.keyed.count + each.unkeyed.count != 0 || reads_state(each)));
     });
+    if (is_host) data_of<OfContext>(*thread.context).values.add_host_writes(needs);
     return;
   }
   const unsigned wanted = data_of<OfContext>(*thread.context).wanted;

@@ -59,7 +59,8 @@ struct Conflicts {
   };
 
   static std::uint64_t needs_key(Thread& thread) {
-    return attention::is_paid() ? UINT8_MAX : data_of<OfContext>(*thread.context).wanted;
+    const auto& own = data_of<OfContext>(*thread.context);
+    return attention::is_paid() ? UINT8_MAX + own.values.key_of_host_writes() : own.wanted;
   }
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);

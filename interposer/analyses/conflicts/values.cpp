@@ -1,6 +1,5 @@
 #include "analyses/conflicts/values.hpp"
 
-#include "analyses/conflicts/attention.hpp"
 #include "analyses/conflicts/state_reads.hpp"
 
 namespace glstatewatch {
@@ -30,6 +29,14 @@ void Values::note_host_write(Call& call, Key key) {
   write.spell = attention::spell();
 }
 
+void Values::add_host_writes(Needs& needs) const {
+  if (!attention::is_periodic)
+    return needs.add_where([](const Behaviour& each) { return each.keyed.count + each.unkeyed.count != 0; });
+  for (SettingNumber setting = 0; setting < table::kAllSettings; ++setting) {
+    if (ever_left_[setting]) needs.add_writes_of(setting);
+  }
+}
+
 void Values::note_host_call(Call& call) {
   const Context& context = call.context();
   if (!context.readable()) return;
@@ -38,7 +45,8 @@ void Values::note_host_call(Call& call) {
   data_of<EffectFinder>(call.thread).for_each(call, driver, [&](const Effect& effect) {
     const bool sets = effect.action == Action::write || effect.action == Action::write_some;
     const Owner owner = table::kSettings[effect.setting].owner;
-    if (!sets || (owner == Owner::vertex_array && effect.object != ObjectFrom::bound) ||
+    if (!sets || (attention::is_periodic && !ever_left_[effect.setting]) ||
+        (owner == Owner::vertex_array && effect.object != ObjectFrom::bound) ||
         !is_common(owner, owner == Owner::vertex_array ? bound_object(driver, owner) : 0))
       return;
     if (effect.index == IndexFrom::all) return note_host_write(call, {effect.setting, kEveryIndex});
@@ -134,6 +142,7 @@ void Values::note_mark(Run& run, const Record& record, std::size_t at, bool foll
                 relied_on,
                 true,
                 drawn_.pass};
+  if (!ever_left_[record.setting]) ++settings_left_;
   ever_left_.set(record.setting);
   if (!relied_on) return;
   followed_.set(record.setting);

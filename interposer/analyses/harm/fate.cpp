@@ -260,11 +260,7 @@ void add_needs_of(const LiveLeak& leak, Needs& needs) {
   if (!leak.rests_on_gates()) return;
   needs.add({Role::link_program});
   if (depends_on_uniforms(number)) needs.add({Role::assign_unit});
-  for (const SettingNumber gate : gates_of(number)) {
-    for (const Effect& effect : effects_in(kEffectsOfSetting[gate])) {
-      if (is_write(effect.action)) needs.add(effect);
-    }
-  }
+  for (const SettingNumber gate : gates_of(number)) needs.add_writes_of(gate);
 }
 
 }  // namespace glstatewatch

@@ -100,14 +100,16 @@ bool can_inherit(const Behaviour& behaviour) {
 
 [[gnu::noinline]] void Candidates::take_in_changes(Context& context, bool audited) {
   const Gating& known = gating();
+  const bool is_all = context.changes.take_all();
   for (const SettingNumber setting : context.changes.take()) {
+    if (known.gates.has(setting)) unwatched_gates_.add(setting);
+    if (is_all) continue;
     for (Inheritable* each : in_use_) {
       if (!each->rests_on_value.has(setting)) continue;
       each->open.add(setting);
       each->standing.remove(setting);
     }
     if (!known.gates.has(setting)) continue;
-    unwatched_gates_.add(setting);
     const SettingSet& gated = known.gated_by[setting];
     if (gated.has(table::setting_of(Id::texture_binding_2d))) inputs.known = false;
     for (Inheritable* each : in_use_) {
@@ -117,7 +119,7 @@ bool can_inherit(const Behaviour& behaviour) {
       each->any_due = true;
     }
   }
-  if (context.changes.take_all()) start_over(context);
+  if (is_all) start_over(context);
 }
 
 Inheritable& Candidates::of(std::uint16_t behaviour, Context& context, bool audited) {

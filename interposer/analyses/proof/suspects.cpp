@@ -86,12 +86,6 @@ bool gates_are_open(const Effect& effect, const Suspect& suspect, Call& call, ta
          gates.condition_holds(suspect.row->setting, suspect.place) != Answer::no;
 }
 
-void add_writes(SettingNumber setting, Needs& needs) {
-  for (const Effect& effect : effects_in(kEffectsOfSetting[setting])) {
-    if (is_write(effect.action)) needs.add(effect);
-  }
-}
-
 // Another suspect may be what keeps draws from reading it, which Harm does not consider.
 bool is_left_to_harm(const Suspect& suspect, const SettingSet& suspected) {
   return suspect.heir == nullptr && !suspect.counter->used && !suspect.counter->unfollowed &&
@@ -188,10 +182,10 @@ void Suspects::add_needs(Needs& needs, bool in_run) const {
     if (!in_run && each.heir == nullptr) needs.add({Role::push_attributes, Role::push_client_attributes});
     if (!in_run && each.pushed) needs.add({Role::pop_attributes, Role::pop_client_attributes});
     if (!open || !is_alert_) continue;
-    for (const SettingNumber enable : each.setting().enabled_by.view()) add_writes(enable, needs);
+    for (const SettingNumber enable : each.setting().enabled_by.view()) needs.add_writes_of(enable);
     if (each.setting().enabled_by.count != 0) needs.add({Role::pop_attributes});
   }
-  if (is_alert_) add_writes(table::setting_of(Id::current_program), needs);
+  if (is_alert_) needs.add_writes_of(table::setting_of(Id::current_program));
 }
 
 bool Suspects::are_concerned_with(const Call& call) const {
