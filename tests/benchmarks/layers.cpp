@@ -107,6 +107,12 @@ void layer_icon() {
   glBindTexture(GL_TEXTURE_2D, old_image);
 }
 
+void layer_careless_icon() {
+  glBindTexture(GL_TEXTURE_2D, images[1]);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  asm volatile("");  // No tail call, which would look like the host's.
+}
+
 void layer_glyphs(int count, bool bind_each) {
   glPushAttrib(GL_TEXTURE_BIT | GL_CURRENT_BIT);
   for (int glyph = 0; glyph < count; ++glyph) {

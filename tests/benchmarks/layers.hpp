@@ -19,6 +19,7 @@ void layer_streamed_meshes(int count, bool keep_for_a_frame);
 // These leave state that the host never reads.
 void layer_screenshot_settings();
 void layer_video_planes();
+void layer_careless_icon();
 }
 
 inline constexpr GLuint kFirstPlaneUnit = 3;

@@ -53,6 +53,14 @@ void draw_icons(const World& world, int names) {
   }
 }
 
+void draw_icons_between_objects(const World& world, void (*draw_icon)()) {
+  world.draw(0);
+  for (int object = 0; object < kMany; ++object) {
+    world.draw_one(2 * object);
+    in_sdk(draw_icon);
+  }
+}
+
 void draw_after_video_planes(const World& world, bool switch_programs) {
   static const GLuint kOther = scene::flat_program();
   glBindTextures(kFirstPlaneUnit, kPlanes, nullptr);
@@ -130,6 +138,12 @@ const Load kLoads[] = {
     {"The same, deleted a frame later", [](const World& world) { stream_in_sdk(world, true); }},
     {"2,000 regions of four calls", [](const World& world) { draw_icons(world, 1); }},
     {"The same, each with its own name", [](const World& world) { draw_icons(world, kMany); }},
+    {"The same, all inside another",
+     [](const World& world) { in_sdk([&] { draw_icons(world, 1); }, "panel"); }},
+    {"The same, each after a draw of the host's",
+     [](const World& world) { draw_icons_between_objects(world, layer_icon); }},
+    {"The same, and each leaks",
+     [](const World& world) { draw_icons_between_objects(world, layer_careless_icon); }},
     {"Dear ImGui", [](const World& world) { world.draw(kFew), panels_lay_out(), in_sdk(panels_draw); },
      "libbenchmark_panels.so"},
     {"libmpv", [](const World& world) { show_video(world, kFew); }, "libmpv.so*"},
@@ -144,7 +158,7 @@ double cpu_microseconds() {
 
 // The mean, so that the watcher's audits count, which come only now and then.
 double microseconds_per_frame(const Load& load) {
-  constexpr int kWarmUpFrames = 20;
+  constexpr int kWarmUpFrames = 40;  // Past those in which --prove tries every reader.
   constexpr int kFramesPerReading = 10;
   constexpr double kMeasured = 200'000;
   const World world;
