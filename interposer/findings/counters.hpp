@@ -40,6 +40,7 @@ struct alignas(64) FindingCounter {
   Author author;                         // Of a leak.
   std::atomic<bool> unfollowed = false;  // A leaked value was let go, so it counts as used.
   std::atomic<bool> unrestored = false;
+  bool names_hosts_call = false;               // Of a stale value. For the counting thread alone.
   std::atomic<bool> where_host_draws = false;  // Known only under --auto.
 };
 

@@ -181,7 +181,7 @@ void Values::report(Call& call, Run& run, Key key, const Left& left, const Word*
         });
     announce(StateStale{call, run, counter, subject, left.words.data(), now});
     // The first may have come before the host's calls were followed.
-    if (!is_new && changer != nullptr && counter.count.get() == 2) {
+    if (changer != nullptr && !std::exchange(counter.names_hosts_call, true) && !is_new) {
       journal().amend(counter, [&](report::Finding& finding) {
         if (!finding.set_by) finding.set_by = changer->describe();
       });

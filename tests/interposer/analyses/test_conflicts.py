@@ -95,6 +95,13 @@ def test_conflict_that_begins_late(watcher, case):
     assert_pair(watcher, f"{case} core", PAIRS[case], late=LATE)
 
 
+@pytest.mark.parametrize("late, setter", [(LATE, None), (249, "glEnable")])
+def test_the_periodic_spell_names_a_write_that_fell_between_spells(watcher, late, setter):
+    outcome = play(watcher, "cached_default_after_a_slip core", "broken", late=late)
+    assert outcome.stdout == "wrong\n"
+    assert conflicts(outcome) == [("stale", "GL_SCISSOR_TEST", setter, "glDrawArrays")]
+
+
 def test_one_late_write_into_a_late_texture(watcher):
     assert_pair(watcher, "texture_made_late core", PAIRS["upload_lands_in_hosts_texture"], late=LATE)
 

@@ -78,6 +78,20 @@ PAIR(cached_default) {
   judge(pixel() == kGreen);
 }
 
+// One early slip starts the spell that its cause is due. Only a periodic spell can follow the later ones.
+PAIR(cached_default_after_a_slip) {
+  const GLuint shader = program(kGreen);
+  glScissor(8, 8, 8, 8);
+  sdk([] { glDisable(GL_SCISSOR_TEST); });
+  for (int number = 0; next_frame(); ++number) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (broken() || number == 50) glEnable(GL_SCISSOR_TEST);
+    sdk([&] { draw_politely(shader); });
+    glDisable(GL_SCISSOR_TEST);
+  }
+  judge(pixel() == kGreen);
+}
+
 PAIR(cached_viewport) {
   const GLuint shader = program(kGreen);
   while (next_frame()) {
