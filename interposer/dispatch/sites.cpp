@@ -11,6 +11,7 @@ namespace {
 
 constexpr StepSet kEveryStep = ~StepSet{0};
 constexpr StepSet kSelectedCode = Steps::set_of<SelectedCode>();
+constexpr StepSet kLifetimes = Steps::set_of<ObjectLifetimes>();
 
 struct CallSite;
 using Offer = void* (*)(CallSite&, StepSet);
@@ -160,10 +161,13 @@ template <StepSet among>
 }
 
 // Making and deleting objects is never settled.
-template <StepSet among>
-[[gnu::flatten, gnu::hot]] void* offer_unsettled(CallSite& site, StepSet offered) {
-  site.call->start_again();
-  return routinely<among>(site, offered & among);
+[[gnu::flatten, gnu::hot]] void* offer_to_lifetimes(CallSite& site, StepSet offered) {
+  Call& call = *site.call;
+  call.start_again();
+  constexpr StepSet kBoth = kLifetimes | kSelectedCode;
+  if ((offered & kSelectedCode) != 0 && !SelectedCode::on(SettledCall{call}))
+    return offer_as_routine<kBoth>(site, offered);
+  return routinely<kLifetimes>(site, kLifetimes);
 }
 
 void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* after) {
@@ -220,10 +224,9 @@ Offer offer_among(StepSet askers) {
 }
 
 Offer offer_for(StepSet askers, Role role) {
-  constexpr StepSet kLifetimes = Steps::set_of<ObjectLifetimes>();
-  if (askers == kLifetimes && role != Role::bind) return offer_unsettled<kLifetimes>;
+  if ((askers & ~kSelectedCode) == kLifetimes && role != Role::bind) return offer_to_lifetimes;
   if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
-  return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), Steps::set_of<ObjectLifetimes>(),
+  return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), kLifetimes,
                      Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Conflicts>(),
                      Steps::set_of<UnrecordedChanges>(), Steps::set_of<Inheritance, Proof, Engines>(),
                      Steps::set_of<Inheritance, Proof, Recorder, Legacy>(), kEveryStep>(askers);
@@ -319,6 +322,13 @@ void* after_marker(std::uint32_t behaviour_and_route) {
                                          : enter_site(frame, behaviour_and_route, kEveryStep);
 }
 
+[[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_between_selected_runs(
+    CallFrame& frame, std::uint32_t behaviour_and_route) {
+  return Reruns::begins_in_selected_code(frame, behaviour_and_route)
+             ? stub_of(behaviour_and_route)
+             : enter_site(frame, behaviour_and_route, kEveryStep);
+}
+
 [[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_from_rerun(CallFrame& frame,
                                                                  std::uint32_t behaviour_and_route) {
   const Behaviour& behaviour = kBehaviours[behaviour_and_route >> 16U];
@@ -336,6 +346,8 @@ void* after_marker(std::uint32_t behaviour_and_route) {
   if (glstatewatch_arming->is_for_rerun) return enter_from_rerun(frame, behaviour_and_route);
   if (glstatewatch_arming->begins_reruns == behaviour_and_route >> 16U)
     return enter_at_begin_marker(frame, behaviour_and_route);
+  if (glstatewatch_arming->for_host != nullptr)
+    return enter_between_selected_runs(frame, behaviour_and_route);
   return enter_known_site(frame, behaviour_and_route, kEveryStep);
 }
 

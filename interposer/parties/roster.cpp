@@ -144,7 +144,10 @@ void Roster::update_terms() {
   for (Participant& each : directory.all()) {
     // Whoever may yet be taken for the host must keep the state that it sets.
     const bool is_tentative = each.is_mere_window() || (promoted_ == nullptr && may_own_frame(each));
-    each.terms.store({!is_tentative, each.is_executable || each.is_toolkit, each.is_toolkit});
+    const Terms terms{!is_tentative, each.is_executable || each.is_toolkit, each.is_toolkit};
+    if (terms == each.terms.load()) continue;
+    each.terms.store(terms);
+    ++revision;  // Scripts hold the old ones.
   }
 }
 

@@ -44,7 +44,9 @@ std::atomic<std::uintptr_t>& place_of_site(std::uintptr_t site) {
 
 }  // namespace
 
-bool is_passed_site(std::uintptr_t site) { return place_of_site(site).load(std::memory_order_relaxed) == site; }
+bool is_passed_site(std::uintptr_t site) {
+  return place_of_site(site).load(std::memory_order_relaxed) == site;
+}
 
 bool pass_site(std::uintptr_t site) {
   if (is_passed_site(site)) return false;

@@ -29,6 +29,8 @@ struct Deletion {
 
 // What --auto knows of a guest as its run begins.
 struct alignas(4) Terms {
+  bool operator==(const Terms&) const = default;
+
   bool may_be_healed = true;
   bool interleaves = false;  // Its calls and the host's may come from one function.
   bool serves_host = false;  // It made the host's context, and the host may ask it to set state.

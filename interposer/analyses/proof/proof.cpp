@@ -113,8 +113,7 @@ std::vector<Case> cases_for(Prover& prover, Call& call, std::uint64_t reader) {
     }
   }
   for (const Suspect& each : suspects) {
-    if (std::ranges::count(cases, each.counter, &Case::counter) == 0)
-      each.standing->passed_over(now);
+    if (std::ranges::count(cases, each.counter, &Case::counter) == 0) each.standing->passed_over(now);
   }
   if (cases.empty()) return cases;
   for (const Suspect* each : not_due) {

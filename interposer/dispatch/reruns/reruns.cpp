@@ -155,6 +155,26 @@ const Arming* begin_rerun(Thread& thread, RegionsScript& own) {
   return own.script->first_arming;
 }
 
+// What is left of begin_run where a script may be followed. `open` must fill in the thread's Opening.
+template <class Open>
+bool begin_at_once(const CallFrame& frame, RegionCounter& region, RegionsScript* own, Open open) {
+  Thread& thread = *current_thread;
+  if (!roomy_part.holds(&frame) || !may_follow(thread, glstatewatch_arming->key, region, own) ||
+      !thread.stacks.is_tidy() || thread.stacks.should_free() || !open(thread.opening))
+    return false;
+  const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
+  const int program_errno = *thread.errno_at;
+  const GLenum error = thread.context->gl().gl.GetError();
+  if (error == GL_NO_ERROR) {
+    Reruns::arm(begin_rerun(thread, *own), hosts);
+  } else {
+    unwatched([&] { keep_errors(thread, error, thread.party()); });
+    glstatewatch_arming = hosts;
+  }
+  *thread.errno_at = program_errno;
+  return error == GL_NO_ERROR;
+}
+
 }  // namespace
 
 void Reruns::on(const RunWanted& event) {
@@ -164,27 +184,31 @@ void Reruns::on(const RunWanted& event) {
     call.rerun = begin_rerun(call.thread, *own);
 }
 
-// All that Markers and begin_run would do, for the one case in which that is little.
 [[gnu::flatten]] bool Reruns::begins_at_marker(const CallFrame& frame) {
-  Thread& thread = *current_thread;
   const auto* name = reinterpret_cast<const char*>(frame.at(0));
-  if (name == nullptr || !roomy_part.holds(&frame)) return false;
-  const auto [region, own] = region_and_script_named(thread, name);
-  if (region == nullptr || !may_follow(thread, glstatewatch_arming->key, *region, own) ||
-      !thread.stacks.is_tidy() || thread.stacks.should_free())
+  if (name == nullptr) return false;
+  const auto found = region_and_script_named(*current_thread, name);
+  return found.first != nullptr && begin_at_once(frame, *found.first, found.second, [&](Opening& opening) {
+           opening.set(found.first, Opener::marker, nullptr, nullptr, {}, *frame.return_slot(), nullptr);
+           return true;
+         });
+}
+
+[[gnu::flatten]] bool Reruns::begins_in_selected_code(const CallFrame& frame,
+                                                      std::uint32_t behaviour_and_route) {
+  const RegionsScript* last = rerun.region;
+  if (last == nullptr || last->next == nullptr || last->next->script == nullptr) return false;
+  const Script& script = *last->next->script;
+  const Repetition& first = script.lines.front().repetition;
+  if (first.return_slot != frame.return_slot() || first.behaviour_and_route != behaviour_and_route)
     return false;
-  const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
-  const int program_errno = *thread.errno_at;
-  const GLenum error = thread.context->gl().gl.GetError();
-  if (error == GL_NO_ERROR) {
-    thread.opening.set(region, Opener::marker, nullptr, nullptr, {}, *frame.return_slot(), nullptr);
-    arm(begin_rerun(thread, *own), hosts);
-  } else {
-    unwatched([&] { keep_errors(thread, error, thread.party()); });
-    glstatewatch_arming = hosts;
-  }
-  *thread.errno_at = program_errno;
-  return error == GL_NO_ERROR;
+  return begin_at_once(frame, *last->next_region, last->next, [&](Opening& opening) {
+    if (script.first_stack == nullptr || script.opening.region != last->next_region ||
+        !script.first_stack->is_in_place())
+      return false;
+    opening = script.opening;
+    return true;
+  });
 }
 
 void Reruns::arm(const Arming* first, const Arming* hosts) {

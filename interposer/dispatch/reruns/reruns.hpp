@@ -12,8 +12,10 @@ struct Reruns {
   static void on(const Forked& /*event*/) { forget_last(); }
   static void on(const ThreadEnding& /*event*/) { forget_last(); }
 
-  // For a begin marker that no other step asks for. If true, the rerun is armed.
+  // For a begin marker that no other step asks for, and for a call between runs of selected code. If true, a
+  // rerun is armed, with no step told of the call.
   static bool begins_at_marker(const CallFrame& frame);
+  static bool begins_in_selected_code(const CallFrame& frame, std::uint32_t behaviour_and_route);
 
   // Once a call has begun one. `hosts` is armed again at its end.
   static void arm(const Arming* first, const Arming* hosts);

@@ -28,6 +28,8 @@ struct ScriptsOfThread {
   std::vector<RegionsScript*> users;
   std::size_t replaced = 0;
   std::uint64_t era = 0;  // In which the draft was begun.
+  const Stack* first_stack = nullptr;
+  Opening opening;
   Draft draft;
 };
 
@@ -160,6 +162,8 @@ std::uint64_t identity_of(const Draft& draft) {
   script.hosts_plan = draft.hosts_plan;
   script.era = own.era;
   script.first_arming = draft.first_arming;
+  script.first_stack = own.first_stack;
+  script.opening = own.opening;
 
   auto& region = data_of<RegionsScript>(*run.region);
   if (std::exchange(region.script, &script) == nullptr) own.users.push_back(&region);
@@ -187,6 +191,8 @@ std::uint64_t identity_of(const Draft& draft) {
   region.runs_to_wait = region.pause;
   auto& own = data_of<ScriptsOfThread>(call.thread);
   own.era = call.context().changes.era();
+  own.first_stack = opening.opener == Opener::selected_code ? &call.stack() : nullptr;
+  own.opening = opening;
   own.draft.is_spoilt = false;
   own.draft.hosts_plan = call.plan;
   own.draft.first_arming = nullptr;

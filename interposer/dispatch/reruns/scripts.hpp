@@ -33,8 +33,10 @@ struct Script {
   std::uint64_t reruns = 0;
   const Arming* first_arming = nullptr;
   std::vector<Read> reads;
-  std::vector<Line> lines;  // The last fits no call.
-  SettingSet outdated_by;   // If they are written between its runs.
+  std::vector<Line> lines;             // The last fits no call.
+  const Stack* first_stack = nullptr;  // Null unless selected code has begun the run.
+  Opening opening;
+  SettingSet outdated_by;  // If they are written between its runs.
 };
 
 // What a region needs for reruns.

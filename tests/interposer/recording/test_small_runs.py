@@ -28,6 +28,13 @@ def test_an_exit_in_one_of_many_small_runs_is_reported_as_in_a_first(watcher):
     assert late.report.get("gaps") == first.report.get("gaps")
 
 
+@pytest.mark.also_sanitized
+def test_a_thread_follows_no_script_of_one_that_has_ended(watcher):
+    outcome = watcher.preloaded("scenarios small_runs_on_one_thread_after_another")
+    assert outcome.runs == {"icon": int(outcome.stdout)}
+    assert [one["count"] for one in outcome.of_kind("state")] == [1]
+
+
 def inherited_count(outcome, name):
     return sum(one["count"] for one in outcome.of_kind("inherited") if one["state"] == name)
 

@@ -1,5 +1,6 @@
 // Many runs of a few calls, which follow a script once the first frames are over.
 #include "scene.hpp"
+#include "threads.hpp"
 
 using namespace scene;
 
@@ -78,4 +79,26 @@ GL_CASE(small_runs_around_a_pop, compat) {
     swap();
   }
   std::printf("%d\n", culled);
+}
+
+// Each thread takes over the context, and the counters, of one that has ended. The last leaks.
+GL_CASE(small_runs_on_one_thread_after_another, core) {
+  constexpr int kThreads = 3;
+  prepare_to_draw(flat_program());
+  static const GLuint kIcon = bind_new_texture();
+  static int turn = 0;
+  bind_new_texture();
+  for (; turn < kThreads; ++turn) {
+    release();
+    run_threads(1, [](int) {
+      make_current(context);
+      for (int frame = 0; frame < kFrames; ++frame) {
+        swap();
+        for (int run = 0; run < kRunsInARow; ++run) draw_icon(kIcon);
+      }
+      if (turn == kThreads - 1) leak_in("icon");
+      release();
+    });
+  }
+  std::printf("%d\n", (kThreads * kFrames * kRunsInARow) + 1);
 }
