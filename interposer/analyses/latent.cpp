@@ -15,10 +15,13 @@ void count(Thread& thread, Run& run, const Record& record, const table::Row& row
   subject.place.index = alike ? kEveryIndex : record.place.index + at;
   FindingKey key = subject.key(run.region, report::Kind::latent, writer.caller());
   key.after_is_default = is_initial(*run.home, subject, words);
-  thread.ledger->count(key, [&](report::Finding& finding) {
+  FindingCounter& counter = thread.ledger->count(key, [&](report::Finding& finding) {
     describe(finding, *run.home, run.ended_readable, subject, words, words);
     finding.set_by = writer->describe();
   });
+  if (run.draft == nullptr) return;
+  const std::uint64_t which = mix(mix(key.after_is_default ? 1 : 2, number_of(row)), subject.place.index);
+  run.draft->counted.push_back({static_cast<std::uint32_t>(which), &counter});
 }
 
 [[gnu::noinline]] void judge(Thread& thread, Run& run, const Record& record) {

@@ -47,6 +47,7 @@ constexpr bool is_consumption(Action action) {
   return action == Action::consume || action == Action::consume_always;
 }
 
+constexpr bool is_read(Action action) { return is_consumption(action) || action == Action::direct; }
 constexpr bool is_save(Action action) { return action == Action::save || action == Action::save_whole; }
 
 enum class IndexFrom : std::uint8_t { first, all, argument, active_unit, client_unit };

@@ -180,7 +180,7 @@ void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* 
   line.repetition.is_line = true;
   line.words[0] = call.frame.at(0);
   line.next_arming = after;
-  line.inherited_so_far = static_cast<std::uint16_t>(draft.inherited.size());
+  line.counted_so_far = static_cast<std::uint16_t>(draft.counted.size());
   draft.is_spoilt = !site.may_repeat || after == nullptr || draft.lines.size() > Draft::kMostLines ||
                     Steps::offer(ScriptedCall{call, line}, site.askers) != 0;
 }

@@ -127,9 +127,9 @@ bool Recorder::on(const ScriptedCall& event) {
   const Shortcut& shortcut = *call.shortcut;
   const Shortcut::Part& part = shortcut.first;
   if (has_later_key(call.behaviour)) return false;
-  line.needs = shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour ? Line::Needs::gates
-               : part.per_unit ? Line::Needs::active_unit
-                               : Line::Needs::nothing;
+  if (part.per_unit) line.needs = std::max(line.needs, Line::Needs::active_unit);
+  if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour)
+    line.needs = Line::Needs::gates;
   if (shortcut.kind > Kind::one_save)
     return shortcut.kind != Kind::in_object && take_settled_shortcut(call, run, shortcut);
   line.setting = part.setting;

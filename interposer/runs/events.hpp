@@ -137,7 +137,7 @@ struct LineFollowed {
   const Line& line;
   std::uint16_t unit;  // As the line's, but of this rerun.
   const Word* before;  // Of the setting that it writes.
-  std::span<const Draft::Inherited> inherited;
+  std::span<const Draft::Counted> inherited;
 };
 
 // Whoever is about to look at the thread's runs from outside a hook announces this first.

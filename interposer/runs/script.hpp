@@ -30,7 +30,7 @@ struct Line {
   SettingNumber setting = 0;
   std::uint16_t rows = 0;
   std::uint16_t unit = 0;
-  std::uint16_t inherited_so_far = 0;
+  std::uint16_t counted_so_far = 0;
 };
 
 static_assert(sizeof(Line) == GLSTATEWATCH_LINE_SIZE && offsetof(Line, words) == GLSTATEWATCH_LINE_WORDS &&
@@ -40,19 +40,27 @@ static_assert(sizeof(Line) == GLSTATEWATCH_LINE_SIZE && offsetof(Line, words) ==
 struct Draft {
   static constexpr std::size_t kMostLines = 48;
 
-  struct Inherited {
-    std::uint32_t findings;  // As Candidate::findings.
+  struct Counted {
+    std::uint32_t findings;  // The same in any region. For inherited ones, as Candidate::findings.
     FindingCounter* counter;
   };
 
+  // For a draw whose outcome depends on the gates, its primitive type, and whose draw it is.
+  void note_sdks_draw(Line& line, std::uint32_t mode) {
+    line.needs = Line::Needs::gates;
+    line.repetition.require_first_argument(mode);
+    depends_on_sdk = true;
+  }
+
   bool is_spoilt = false;
+  bool depends_on_sdk = false;   // Another region might come to something else, with the same calls.
   std::uint64_t hosts_plan = 0;  // Its key.
   const Arming* first_arming = nullptr;
   std::uint8_t suspect_draws = 0;  // These two are as Context counts them.
   std::uint64_t next_due = UINT64_MAX;
   SettingSet depends_on;  // Beside all gates and selectors: the values that have decided on a finding.
   std::vector<Line> lines;
-  std::vector<Inherited> inherited;
+  std::vector<Counted> counted;  // What its lines have inherited, then what is latent.
 };
 
 }  // namespace glstatewatch

@@ -270,6 +270,16 @@ bool Conflicts::on(const SettledCall& event) {
   return !own.follows_call;
 }
 
+// A draw that has found nothing stale.
+bool Conflicts::on(const ScriptedCall& event) {
+  Call& call = event.call;
+  Draft& draft = *call.thread.run->draft;
+  draft.note_sdks_draw(event.line, call.number(0));
+  data_of<OfContext>(call.context()).values.add_deciding_values(draft.depends_on);
+  return call.behaviour.renders && !has(call.behaviour, kReplacesContents | kFlushes) &&
+         !attention::is_paid();
+}
+
 [[gnu::noinline]] Follow Conflicts::on(const BeforeCall& event) {
   Call& call = event.call;
   Context& context = call.context();

@@ -69,6 +69,7 @@ struct Conflicts {
     event.repetition.require_first_argument(event.call.number(0));
     return !event.call.context().inside_begin();
   }
+  static bool on(const ScriptedCall& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const ObjectMade& event);
@@ -97,7 +98,9 @@ struct Conflicts {
   }
 
   // A spell that has begun since has not seen the call.
-  static void on(const LineFollowed& event) { data_of<OfContext>(*event.run.home).run_began_in = 0; }
+  static void on(const LineFollowed& event) {
+    if (attention::is_paid()) data_of<OfContext>(*event.run.home).run_began_in = 0;
+  }
 
   static void on(const LeakLeft& event) {
     const SettingNumber setting = event.subject.row.setting;

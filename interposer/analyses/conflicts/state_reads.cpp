@@ -34,8 +34,7 @@ bool samples_wrong_unit(Call& call, table::Units& units, Gates& gates, GLenum le
 bool reads(Call& call, table::Units& units, Gates& gates, SettingNumber setting, std::uint32_t index) {
   const table::Driver& driver = call.context().gl();
   return has_effect(setting, call.behaviour_number, [&](const Effect& effect) {
-    const bool is_read = is_consumption(effect.action) || effect.action == Action::direct;
-    if (!is_read || !applies(effect, call, driver) ||
+    if (!is_read(effect.action) || !applies(effect, call, driver) ||
         !indices_of(effect, call, driver, units).contains(index))
       return false;
     if (effect.action != Action::consume) return true;

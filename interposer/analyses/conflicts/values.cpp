@@ -231,9 +231,17 @@ void Values::check(Call& call, Run& run) {
     const KeptCall* changer = hosts_call(number, index);
     if (changer != nullptr && left.author.is_library(changer->stack->caller())) continue;
     left.counted_in = run.serial;
+    if (run.draft != nullptr) run.draft->is_spoilt = true;
     units.put_back();
     attention::suspect(call.return_address() + number);
     report(call, run, key, left, now.data());
+  }
+}
+
+void Values::add_deciding_values(SettingSet& settings) const {
+  settings.add(table::setting_of(Id::draw_framebuffer_binding));
+  for (const auto& [key, left] : left_) {
+    if (left.relied_on && left.followed) settings.add(key.first);
   }
 }
 

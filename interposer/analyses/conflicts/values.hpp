@@ -40,6 +40,7 @@ class Values {
 
   // For a call in a run that reads state.
   void check(Call& call, Run& run);
+  void add_deciding_values(SettingSet& settings) const;  // Of that check, beside the gates.
 
   // Whether the caller's SDK left these words of the setting.
   bool is_own(Call& call, SettingNumber setting, std::uint32_t index, const Word* words);

@@ -72,7 +72,7 @@ class Follower {
     }
     for (const Effect& effect : effects) {
       if (!applies(effect, call_, driver_)) continue;
-      if (is_consumption(effect.action) || effect.action == Action::direct) {
+      if (is_read(effect.action)) {
         if (const Fate fate = read(effect); fate != Fate::unchanged) return fate;
       } else if (reaches(effect)) {
         leak_.being_set = leak_.being_set || note_write_or_save(effect);
@@ -236,6 +236,19 @@ bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call) {
     return !leak.dormant || leak.unread_under.has(call.number(0)) ||
            !known.gates[leak.setting].has(kCurrentProgram);
   return role == Role::assign_unit && !(leak.rests_on_gates() && may_assign_its_unit(leak, call));
+}
+
+bool add_to_script(const LiveLeak& leak, const Call& call, Line& line) {
+  if (leak.dormant && call.behaviour.role == Role::use_program)
+    line.repetition.require_first_argument(call.number(0));
+  const auto reads = [](const Effect& effect) { return is_read(effect.action); };
+  if (std::ranges::none_of(effects_on(leak.setting, call.behaviour_number), reads)) return true;
+  const table::Setting& setting = table::kSettings[leak.setting];
+  Draft& draft = *call.thread.run->draft;
+  draft.note_sdks_draw(line, call.number(0));
+  draft.depends_on.add(leak.setting);
+  if (setting.spread == table::Spread::active_unit) draft.depends_on.add(kActiveUnit);
+  return call.behaviour.renders && setting.owner == Owner::context;
 }
 
 void add_needs_of(const LiveLeak& leak, Needs& needs) {

@@ -15,6 +15,9 @@ Fate fate_of(LiveLeak& leak, Call& call, table::Units& units, Gates& gates);
 bool may_be_set_by(const LiveLeak& leak, const Call& call);
 bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call);
 
+// After a call that has left the leak in place. False if a rerun's might not.
+bool add_to_script(const LiveLeak& leak, const Call& call, Line& line);
+
 void add_needs_of(const LiveLeak& leak, Needs& needs);
 
 }  // namespace glstatewatch

@@ -30,6 +30,24 @@ void Harm::ask(Thread& thread, Needs& needs) {
   return true;
 }
 
+// A rerun ends with all as it began, so what was known of each leak before it still holds.
+bool Harm::on(const ScriptedCall& event) {
+  return std::ranges::all_of(data_of<LiveLeaks>(event.call.context()).all(), [&](const LiveLeak& leak) {
+    return add_to_script(leak, event.call, event.line);
+  });
+}
+
+// It may have opened a gate, or selected a leak's unit.
+void Harm::on(const LineFollowed& event) {
+  auto& leaks = data_of<LiveLeaks>(*event.run.home);
+  if (event.line.deed != Line::Deed::write || leaks.all().empty()) return;
+  for (LiveLeak& leak : leaks.all()) {
+    leak.wake();
+    leak.away = false;
+  }
+  leaks.tidy();
+}
+
 [[gnu::noinline]] Follow Harm::on(const BeforeCall& event) {
   Call& call = event.call;
   auto& leaks = data_of<LiveLeaks>(call.context());

@@ -10,6 +10,8 @@ struct Harm {
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
+  static bool on(const ScriptedCall& event);
+  static void on(const LineFollowed& event);
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const RunEnded& event);

@@ -39,7 +39,7 @@ class StandingCounters {
     for (const Entry& entry : std::span(entries_).first(size_)) {
       if (entry.findings != findings) continue;
       entry.counter->count.add();
-      if (draft != nullptr) draft->inherited.push_back({findings, entry.counter});
+      if (draft != nullptr) draft->counted.push_back({findings, entry.counter});
       any = true;
     }
     return any;
@@ -148,7 +148,6 @@ class Search {
         conclusion = Conclusion::none;
       } else if (!is_default(number, place)) {
         const std::uint32_t findings = report(number, place);
-        if (findings == 0) spoil_script();
         if (is_whole) candidate.findings = findings;
         conclusion = is_whole && findings != 0 ? Conclusion::standing : Conclusion::none;
       } else if (conclusion == Conclusion::unread) {
@@ -210,11 +209,17 @@ class Search {
     // The region may have changed it without setting it, as a multi-bind or a pop does.
     if (const Record* record = run_.log.find(number, place); record != nullptr && record->read) {
       const Word* before = run_.log.before(*record) + ((place.index - record->place.index) * setting.words);
-      if (!table::same_words(words.data(), before, setting.words)) return 0;
+      if (!table::same_words(words.data(), before, setting.words)) {
+        spoil_script();
+        return 0;
+      }
     }
     Values& values = data_of<Conflicts::OfContext>(context_).values;
     const bool common = Values::is_common(setting.owner, place.object);
-    if (common && values.is_own(call_, number, place.index, words.data())) return 0;
+    if (common && values.is_own(call_, number, place.index, words.data())) {
+      if (run_.draft != nullptr) run_.draft->depends_on_sdk = true;
+      return 0;
+    }
     if (!attention::is_paid()) note_unfollowed(values, number);
     bool alike = setting.spread == table::Spread::fan_out;
     const std::uint32_t count = run_.log.keeps_each_index() ? driver_.placements[number].end : 0;
@@ -241,10 +246,13 @@ class Search {
       counters.at(counted++) = &counter;
     }
     for (std::size_t at = 0; at < counted && run_.draft != nullptr; ++at)
-      run_.draft->inherited.push_back({findings, counters.at(at)});
+      run_.draft->counted.push_back({findings, counters.at(at)});
     call_.note_changed_needs();
     const bool is_whole = setting.owner == Owner::context && (alike || setting.spread == table::Spread::none);
-    if (!is_whole) return 0;
+    if (!is_whole) {
+      spoil_script();
+      return 0;
+    }
     if (!options().prove)
       data_of<StandingCounters>(*run_.region).add(findings, std::span(counters).first(counted));
     return findings;
@@ -320,7 +328,7 @@ bool Inheritance::on(const ScriptedCall& event) {
 }
 
 void Inheritance::on(const LineFollowed& event) {
-  for (const Draft::Inherited& each : event.inherited) {
+  for (const Draft::Counted& each : event.inherited) {
     each.counter->count.add();
     Searched& searched = searched_in(event.run);
     (options().prove ? searched.counted : searched.settings).add(each.findings >> kSettingInFindings);

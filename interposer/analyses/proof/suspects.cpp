@@ -13,8 +13,6 @@ namespace {
 constexpr std::size_t kMostSuspects = 1024;
 constexpr std::uint32_t kMostReaders = 65'536;
 
-bool is_read(Action action) { return is_consumption(action) || action == Action::direct; }
-
 bool reaches(const Effect& effect, const Suspect& suspect, const Call& call, table::Units& units) {
   const table::Driver& driver = call.context().gl();
   if (!applies(effect, call, driver)) return false;

@@ -45,6 +45,9 @@ constinit thread_local Rerun rerun;
 }
 
 bool is_all_back(const table::Driver& driver) {
+  for (const auto& [offset, word] : rerun.script->latent_words) {
+    if (rerun.before[offset] != word) return false;
+  }
   alignas(8) std::array<Word, Script::kMostWords> now;
   read_values(driver, *rerun.script, now.data());
   return std::ranges::all_of(rerun.script->reads, [&](const Script::Read& each) {
@@ -78,8 +81,8 @@ const Word* value_before(const Script& script, const Line& line) {
         const auto unit =
             static_cast<std::uint16_t>(is_on_hosts_unit ? active_unit(*thread.context) : line.unit);
         announce(LineFollowed{run, line, unit, value_before(*script, line),
-                              rerun.region->inherited().first(line.inherited_so_far).subspan(counted)});
-        counted = line.inherited_so_far;
+                              rerun.region->counted().first(line.counted_so_far).subspan(counted)});
+        counted = line.counted_so_far;
       }
       if (error != GL_NO_ERROR) keep_errors(thread, error, Party::sdk);
     });
@@ -101,7 +104,7 @@ bool is_proper_end(Thread& thread, const Arming& was_armed, const CallFrame& fra
 void count(Thread& thread) {
   thread.opening.region->closed.add();
   thread.opening.region->runs.add();
-  for (const Draft::Inherited& each : rerun.region->inherited()) each.counter->count.add();
+  for (const Draft::Counted& each : rerun.region->counted()) each.counter->count.add();
   thread.context->suspect_draws += rerun.region->suspect_draws;
   ++std::exchange(rerun.script, nullptr)->reruns;
   if (thread.depth == 0)
@@ -138,7 +141,7 @@ void look_ahead(RegionsScript& own, RegionCounter* region) {
     last->next = &own;
     last->next_region = region;
   }
-  for (const Draft::Inherited& each : own.inherited()) __builtin_prefetch(each.counter, 1);
+  for (const Draft::Counted& each : own.counted()) __builtin_prefetch(each.counter, 1);
   if (own.next == nullptr) return;
   for (const std::size_t offset : {std::size_t{0}, kCacheLine})
     __builtin_prefetch(reinterpret_cast<const char*>(own.next) + offset, 1);

@@ -43,12 +43,6 @@ bool has_left_no_trace(Run& run) {
          std::ranges::all_of(run.log.records(), is_back);
 }
 
-bool has_saved_what_it_wrote(Run& run) {
-  return std::ranges::all_of(run.log.records(), [&](const Record& record) {
-    return std::ranges::all_of(run.log.marks(record), [](const Mark& mark) { return mark.unsaved == 0; });
-  });
-}
-
 // A write on which a later line depends must always set the same. False if the stubs cannot check that.
 bool fix_steering_values(std::span<Line> lines) {
   Line::Needs later = Line::Needs::nothing;
@@ -85,6 +79,18 @@ bool list_reads(Script& script, Run& run) {
   }
   script.selects_units = !script.reads.empty() && script.reads.front().setting == kActiveUnit;
   return words <= Script::kMostWords;
+}
+
+// Which latent finding an unsaved write makes depends on its value, and on its unit.
+void list_latent_words(Script& script, Run& run) {
+  script.latent_words.clear();
+  for (const Script::Read& read : script.reads) {
+    const Record& record = *run.log.find(read.setting, {read.unit});
+    if (run.log.marks(record)[0].unsaved == 0) continue;
+    if (read.per_unit) run.draft->depends_on.add(kActiveUnit);
+    for (std::size_t at = 0; at < read.words; ++at)
+      script.latent_words.emplace_back(read.offset + at, run.log.before(record)[at]);
+  }
 }
 
 const SettingSet& gates_and_selectors() {
@@ -127,15 +133,16 @@ SettingSet settings_that_outdate(const Script& script, const Draft& draft, const
   return settings;
 }
 
-std::uint64_t identity_of(const Draft& draft) {
-  std::uint64_t identity = mix(1, draft.hosts_plan);
+std::uint64_t identity_of(const Draft& draft, const RegionCounter* region) {
+  std::uint64_t identity =
+      mix(draft.depends_on_sdk ? reinterpret_cast<std::uintptr_t>(region) : 1, draft.hosts_plan);
   for (const Line& line : draft.lines) {
     const Repetition& call = line.repetition;
     identity = mix(mix(identity, call.return_address), reinterpret_cast<std::uintptr_t>(call.return_slot));
     identity = mix(mix(identity, call.lowest_argument), reinterpret_cast<std::uintptr_t>(call.links));
-    identity = mix(mix(mix(identity, call.arguments_above), call.behaviour_and_route), line.inherited_so_far);
+    identity = mix(mix(mix(identity, call.arguments_above), call.behaviour_and_route), line.counted_so_far);
   }
-  for (const Draft::Inherited& each : draft.inherited) identity = mix(identity, each.findings);
+  for (const Draft::Counted& each : draft.counted) identity = mix(identity, each.findings);
   return identity;
 }
 
@@ -143,10 +150,9 @@ std::uint64_t identity_of(const Draft& draft) {
   Draft& draft = own.draft;
   const Context& context = *run.home;
   if (draft.is_spoilt || draft.first_arming == nullptr || own.era != context.changes.era() ||
-      draft.inherited.size() > RegionsScript::kMostInherited || !has_saved_what_it_wrote(run) ||
-      !fix_steering_values(draft.lines))
+      draft.counted.size() > RegionsScript::kMostCounted || !fix_steering_values(draft.lines))
     return;
-  const std::uint64_t identity = identity_of(draft);
+  const std::uint64_t identity = identity_of(draft, run.region);
   Script& script = own.place_for(identity);
   std::erase(own.holding, &script);
   script.identity = identity;
@@ -155,6 +161,7 @@ std::uint64_t identity_of(const Draft& draft) {
   script.holds = list_reads(script, run);
   if (!script.holds) return;
   own.holding.push_back(&script);
+  list_latent_words(script, run);
   script.outdated_by = settings_that_outdate(script, draft, context.gl());
   script.place = outer == nullptr ? 0 : outer->serial;
   if (outer != nullptr) outer->encloses_scripts = true;
@@ -172,8 +179,8 @@ std::uint64_t identity_of(const Draft& draft) {
   region.next_due = draft.next_due;
   region.suspect_draws = draft.suspect_draws;
   region.reruns_when_written = static_cast<std::uint32_t>(script.reruns);
-  region.counter_count = static_cast<std::uint8_t>(draft.inherited.size());
-  std::ranges::copy(draft.inherited, region.counters.begin());
+  region.counter_count = static_cast<std::uint8_t>(draft.counted.size());
+  std::ranges::copy(draft.counted, region.counters.begin());
 }
 
 [[gnu::noinline]] void consider_script(Call& call, Opening& opening) {
@@ -193,14 +200,14 @@ std::uint64_t identity_of(const Draft& draft) {
   own.era = call.context().changes.era();
   own.first_stack = opening.opener == Opener::selected_code ? &call.stack() : nullptr;
   own.opening = opening;
-  own.draft.is_spoilt = false;
+  own.draft.is_spoilt = own.draft.depends_on_sdk = false;
   own.draft.hosts_plan = call.plan;
   own.draft.first_arming = nullptr;
   own.draft.suspect_draws = 0;
   own.draft.next_due = UINT64_MAX;
   own.draft.depends_on = {};
   own.draft.lines.clear();
-  own.draft.inherited.clear();
+  own.draft.counted.clear();
   opening.draft = &own.draft;
 }
 

@@ -33,19 +33,18 @@ struct Script {
   std::uint64_t reruns = 0;
   const Arming* first_arming = nullptr;
   std::vector<Read> reads;
-  std::vector<Line> lines;             // The last fits no call.
-  const Stack* first_stack = nullptr;  // Null unless selected code has begun the run.
+  std::vector<std::pair<std::uint32_t, Word>> latent_words;  // Of those reads, by offset: what they must be.
+  std::vector<Line> lines;                                   // The last fits no call.
+  const Stack* first_stack = nullptr;                        // Null unless selected code has begun the run.
   Opening opening;
   SettingSet outdated_by;  // If they are written between its runs.
 };
 
 // What a region needs for reruns.
 struct alignas(64) RegionsScript {
-  static constexpr std::size_t kMostInherited = 16;
+  static constexpr std::size_t kMostCounted = 24;
 
-  [[nodiscard]] std::span<const Draft::Inherited> inherited() const {
-    return {counters.data(), counter_count};
-  }
+  [[nodiscard]] std::span<const Draft::Counted> counted() const { return {counters.data(), counter_count}; }
 
   Script* script = nullptr;
   std::uint64_t identity = 0;  // Another script may have taken its place.
@@ -63,7 +62,7 @@ struct alignas(64) RegionsScript {
   RegionCounter* next_region = nullptr;
   RegionsScript* next = nullptr;
 
-  std::array<Draft::Inherited, kMostInherited> counters{};
+  std::array<Draft::Counted, kMostCounted> counters{};
 };
 
 struct Scripts {

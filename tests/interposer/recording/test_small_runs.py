@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from interposer.harness.expected import assert_findings, gl_error, state
+from interposer.harness.expected import assert_findings, flattened, gl_error, state
 from interposer.harness.oracle import changes_printed, disagreements
 
 
@@ -35,8 +35,36 @@ def test_a_thread_follows_no_script_of_one_that_has_ended(watcher):
     assert [one["count"] for one in outcome.of_kind("state")] == [1]
 
 
+def counts(outcome, kind, *states):
+    counted = Counter()
+    for one in outcome.of_kind(kind):
+        if one["state"] in states and one["region"] != "frame":
+            counted[one["region"], one["state"]] += one["count"]
+    return counted
+
+
 def inherited_count(outcome, name):
-    return sum(one["count"] for one in outcome.of_kind("inherited") if one["state"] == name)
+    return counts(outcome, "inherited", name).total()
+
+
+def test_an_unsaved_bind_is_latent_on_the_unit_and_with_the_value_that_each_run_finds(watcher):
+    outcome = watcher.preloaded("scenarios small_runs_that_save_nothing")
+    counted = {f"{one['index']} {one['after']} {one['count']}" for one in outcome.of_kind("latent")}
+    assert counted == set(outcome.stdout.splitlines())
+    assert not outcome.errors
+
+
+@pytest.mark.parametrize("way", ["enables", "host_enables", "host_writes_back", "other_program", "other_sdk"])
+def test_one_late_small_run_is_the_first_to_read_a_live_leak(watcher, way):
+    for reads in (0, 1):
+        outcome = watcher.preloaded(f"scenarios small_runs_beside_a_leak {way} {reads}")
+        leaks = [flattened(one) for one in outcome.of_kind("state")]
+        assert {leak["used_by"] for leak in leaks} == {"glDrawArrays" if reads else None}
+
+
+def test_small_runs_that_rely_on_their_own_value_find_it_stale_when_the_host_has_changed_it(watcher):
+    outcome = watcher.preloaded("scenarios small_runs_with_a_cache")
+    assert counts(outcome, "stale", "GL_FRONT_FACE").total() == int(outcome.stdout) > 0
 
 
 def test_what_a_small_run_samples_depends_on_the_unit_that_the_host_has_selected(watcher):
@@ -51,9 +79,11 @@ def test_small_runs_inherit_what_a_pop_in_the_run_around_them_brings_back(watche
 
 @pytest.mark.also_sanitized
 @pytest.mark.parametrize("profile, seed, way, kinds, prove", [
-    ("core", 1, "marked", 12, 0), ("compat", 2, "marked", 12, 0), ("es", 3, "marked", 3, 0),
-    ("core", 4, "unmarked", 1, 0), ("compat", 5, "unmarked", 2, 0), ("es", 6, "unmarked", 1, 0),
-    ("core", 7, "nested", 12, 0), ("compat", 8, "nested", 3, 0), ("core", 9, "unmarked", 1, 1)])
+    ("core", 1, "marked", "12 tidy", 0), ("compat", 2, "marked", "12 tidy", 0), ("es", 3, "marked", "3 tidy", 0),
+    ("core", 4, "unmarked", "1 tidy", 0), ("compat", 5, "unmarked", "2 tidy", 0), ("es", 6, "unmarked", "1 tidy", 0),
+    ("core", 7, "nested", "12 tidy", 0), ("compat", 8, "nested", "3 tidy", 0), ("core", 9, "unmarked", "1 tidy", 1),
+    ("core", 10, "marked", "12 careless", 0), ("compat", 11, "nested", "6 careless", 0),
+    ("es", 12, "unmarked", "2 careless", 1)])
 def test_small_runs_that_stray_are_what_the_programs_own_getters_see(watcher, profile, seed, way, kinds, prove):
     watcher.environment["GALLIUM_NOOP"] = "1"
     command = f"oracle widgets {profile} {seed} {way} {kinds}"
@@ -70,8 +100,6 @@ def test_small_runs_that_stray_are_what_the_programs_own_getters_see(watcher, pr
     assert not sorted(disagreements(leaks, changes))
     for leak in leaks:
         assert leak["set_by"]["call"].endswith(f"{leak['after']})")
-    counted = Counter()
-    for one in outcome.of_kind("inherited"):
-        if one["state"] in ("GL_CULL_FACE", "GL_BLEND_SRC_RGB"):
-            counted[one["region"], one["state"]] += one["count"]
-    assert counted == inherited
+    assert counts(outcome, "inherited", "GL_CULL_FACE", "GL_BLEND_SRC_RGB") == inherited
+    latent = Counter(tuple(line.split("\t")[1:]) for line in truth.stderr.splitlines() if line.startswith("latent\t"))
+    assert counts(outcome, "latent", "GL_DEPTH_FUNC", "GL_FRONT_FACE", "GL_LINE_WIDTH") == latent

@@ -1,8 +1,10 @@
-// `oracle widgets PROFILE SEED marked|nested|unmarked NAMES [reading]` draws seeded, tidy widgets in long
-// bursts, each in a small run. Now and then one strays from its routine, and the host sets things in between.
-// "nested" puts a region around each frame. With "reading" it prints each difference as `oracle frames` does,
-// and on stderr the host's values that each run draws with.
+// `oracle widgets PROFILE SEED marked|nested|unmarked NAMES tidy|careless [reading]` draws seeded widgets in
+// long bursts, each in a small run. Now and then one strays from its routine, and the host sets things in
+// between. "nested" puts a region around each frame. Careless widgets set one value without saving it. With
+// "reading" it prints each difference as `oracle frames` does, and on stderr the host's values that each run
+// draws with, and those that it sets unsaved and leaves as they were.
 #include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,7 @@ struct Knob {
 
 // The first three never leak, so whose value a draw finds is plain.
 enum : std::uint8_t { kCulling, kBlending, kBlendFactor, kFirstThatLeaks };
+constexpr std::array kNamesOfPlainKnobs = {"GL_DEPTH_FUNC", "GL_FRONT_FACE", "GL_LINE_WIDTH"};  // From there.
 
 std::vector<Knob> make_knobs() {
   std::vector<Knob> knobs = {
@@ -66,7 +69,7 @@ struct Action {
 
 using Routine = std::vector<Action>;
 
-Routine make_routine(const std::vector<Knob>& knobs) {
+Routine make_routine(const std::vector<Knob>& knobs, bool careless) {
   Routine routine{{Verb::draw}};
   const auto uses = [&](std::size_t knob) {
     return std::ranges::any_of(
@@ -78,6 +81,10 @@ Routine make_routine(const std::vector<Knob>& knobs) {
     routine.insert(routine.begin(), {{Verb::save, knob}, {Verb::set, knob, any_value(knobs[knob])}});
     routine.push_back({Verb::put_back, knob});
     if (below(4) == 0) routine.insert(routine.begin(), {Verb::draw});
+  }
+  if (careless) {
+    const std::size_t knob = kFirstThatLeaks + below(knobs.size() - kFirstThatLeaks);
+    if (!uses(knob)) routine.insert(routine.begin(), {Verb::set, knob, any_value(knobs[knob])});
   }
   return routine;
 }
@@ -101,6 +108,27 @@ Routine stray_from(Routine routine, const std::vector<Knob>& knobs) {
     routine.insert(place + below(2), {Verb::draw});
   }
   return routine;
+}
+
+bool begins_with_a_change(const Routine& routine, const std::vector<Knob>& knobs) {
+  const Action& first = routine.front();
+  return first.verb == Verb::set && save(knobs[first.knob]) != first.value;
+}
+
+std::vector<GLuint> values_of(const std::vector<Knob>& knobs) {
+  std::vector<GLuint> values(knobs.size());
+  std::ranges::transform(knobs, values.begin(), save);
+  return values;
+}
+
+void print_latent(const std::string& name, const Routine& routine, const std::vector<Knob>& knobs,
+                  const std::vector<GLuint>& before) {
+  for (std::size_t at = 0; at < kNamesOfPlainKnobs.size(); ++at) {
+    const std::size_t knob = kFirstThatLeaks + at;
+    const auto first = std::ranges::find(routine, knob, &Action::knob);
+    if (first != routine.end() && first->verb == Verb::set && save(knobs[knob]) == before[knob])
+      std::fprintf(stderr, "latent\t%s\t%s\n", name.c_str(), kNamesOfPlainKnobs.at(at));
+  }
 }
 
 struct Widget {
@@ -141,13 +169,13 @@ CASE(widgets) {
   prepare(cases::number(1));
   const bool nested = cases::argument_is(2, "nested");
   const bool marked = nested || cases::argument_is(2, "marked");
-  const bool reading = cases::argument_is(4, "reading");
+  const bool reading = cases::argument_is(5, "reading");
   const std::vector<Knob> knobs = make_knobs();
   const auto set_up = [&] {
     for (const Knob& knob : knobs) knob.set(any_value(knob));
   };
   std::vector<Routine> routines(cases::number(3));
-  for (Routine& routine : routines) routine = make_routine(knobs);
+  for (Routine& routine : routines) routine = make_routine(knobs, cases::argument_is(4, "careless"));
 
   for (int frame = 0; frame < kFrames; ++frame) {
     if (nested) GLSTATEWATCH_BEGIN("frame");
@@ -160,13 +188,16 @@ CASE(widgets) {
       const bool strays = frame >= kFirstStrayingFrame && below(25) == 0;
       const Routine routine = strays ? stray_from(routines[kind], knobs) : routines[kind];
       Widget widget{knobs, routine, reading};
-      const std::vector<Reading> before = reading && strays ? read_state() : std::vector<Reading>{};
+      const bool may_leak = reading && (strays || begins_with_a_change(routine, knobs));
+      const std::vector<Reading> before = may_leak ? read_state() : std::vector<Reading>{};
+      const std::vector<GLuint> values = reading ? values_of(knobs) : std::vector<GLuint>{};
       if (marked) GLSTATEWATCH_BEGIN(name.c_str());
       draw_widget(&widget);
       if (marked) GLSTATEWATCH_END();
       glIsBuffer(1);  // Only a call of the host's ends a run that has no markers.
-      if (reading && strays) print_differences(name.c_str(), frame, before);
+      if (may_leak) print_differences(name.c_str(), frame, before);
       if (reading) {
+        print_latent(name, routine, knobs, values);
         std::fprintf(stderr, "run\t%s\t%s\t%s\n", name.c_str(),
                      widget.draws_with_hosts_culling ? "GL_CULL_FACE" : "",
                      widget.draws_with_hosts_factor ? "GL_BLEND_SRC_RGB" : "");
