@@ -195,4 +195,8 @@ inline std::span<const Effect> effects_on(SettingNumber setting, std::uint16_t b
   return {found.begin(), found.end()};
 }
 
+inline bool may_read(std::uint16_t behaviour, SettingNumber setting) {
+  return std::ranges::any_of(effects_on(setting, behaviour), is_read, &Effect::action);
+}
+
 }  // namespace glstatewatch

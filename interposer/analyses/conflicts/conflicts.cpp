@@ -270,14 +270,16 @@ bool Conflicts::on(const SettledCall& event) {
   return !own.follows_call;
 }
 
-// A draw that has found nothing stale.
+// The call has found nothing stale.
 bool Conflicts::on(const ScriptedCall& event) {
   Call& call = event.call;
+  const Values& values = data_of<OfContext>(call.context()).values;
+  if (attention::is_paid() || has(call.behaviour, kReplacesContents | kSetsUniforms | kFlushes)) return false;
+  if (!call.behaviour.renders) return !has(call.behaviour, kUsesContents) && !values.may_be_read_by(call);
   Draft& draft = *call.thread.run->draft;
   draft.note_sdks_draw(event.line, call.number(0));
-  data_of<OfContext>(call.context()).values.add_deciding_values(draft.depends_on);
-  return call.behaviour.renders && !has(call.behaviour, kReplacesContents | kFlushes) &&
-         !attention::is_paid();
+  values.add_deciding_values(draft.depends_on);
+  return true;
 }
 
 [[gnu::noinline]] Follow Conflicts::on(const BeforeCall& event) {

@@ -238,6 +238,12 @@ void Values::check(Call& call, Run& run) {
   }
 }
 
+bool Values::may_be_read_by(const Call& call) const {
+  return std::ranges::any_of(left_, [&](const auto& each) {
+    return each.second.followed && may_read(call.behaviour_number, each.first.first);
+  });
+}
+
 void Values::add_deciding_values(SettingSet& settings) const {
   settings.add(table::setting_of(Id::draw_framebuffer_binding));
   for (const auto& [key, left] : left_) {

@@ -40,6 +40,7 @@ class Values {
 
   // For a call in a run that reads state.
   void check(Call& call, Run& run);
+  [[nodiscard]] bool may_be_read_by(const Call& call) const;
   void add_deciding_values(SettingSet& settings) const;  // Of that check, beside the gates.
 
   // Whether the caller's SDK left these words of the setting.

@@ -241,8 +241,7 @@ bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call) {
 bool add_to_script(const LiveLeak& leak, const Call& call, Line& line) {
   if (leak.dormant && call.behaviour.role == Role::use_program)
     line.repetition.require_first_argument(call.number(0));
-  const auto reads = [](const Effect& effect) { return is_read(effect.action); };
-  if (std::ranges::none_of(effects_on(leak.setting, call.behaviour_number), reads)) return true;
+  if (!may_read(call.behaviour_number, leak.setting)) return true;
   const table::Setting& setting = table::kSettings[leak.setting];
   Draft& draft = *call.thread.run->draft;
   draft.note_sdks_draw(line, call.number(0));

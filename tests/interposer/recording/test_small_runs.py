@@ -64,7 +64,7 @@ def test_one_late_small_run_is_the_first_to_read_a_live_leak(watcher, way):
 
 def test_small_runs_that_rely_on_their_own_value_find_it_stale_when_the_host_has_changed_it(watcher):
     outcome = watcher.preloaded("scenarios small_runs_with_a_cache")
-    assert counts(outcome, "stale", "GL_FRONT_FACE").total() == int(outcome.stdout) > 0
+    assert counts(outcome, "stale", "GL_VIEWPORT").total() == int(outcome.stdout) > 0
 
 
 def test_what_a_small_run_samples_depends_on_the_unit_that_the_host_has_selected(watcher):

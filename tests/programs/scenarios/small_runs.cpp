@@ -17,11 +17,11 @@ void prepare_to_draw(GLuint program) {
   glViewport(0, 0, 1, 1);
 }
 
-void draw_icon(GLuint texture, GLenum mode = GL_POINTS) {
+void draw_icon(GLuint texture) {
   GLSTATEWATCH_SCOPE("icon");
   const GLint saved = integer(GL_TEXTURE_BINDING_2D);
   glBindTexture(GL_TEXTURE_2D, texture);
-  glDrawArrays(mode, 0, 3);
+  glDrawArrays(GL_POINTS, 0, 1);
   glBindTexture(GL_TEXTURE_2D, saved);
 }
 
@@ -126,56 +126,62 @@ GL_CASE(small_runs_that_save_nothing, core) {
   for (const auto& [where, count] : times) std::printf("%d %u %d\n", where.first, where.second, count);
 }
 
-// "video" leaks a blend function or a texture, which no other region's draw reads. If the second argument is
-// 1, one late draw does, in the way that the first names.
+// "video" leaks a value that no other region's draw reads. If the second argument is 1, one late draw does,
+// in the way that the first names.
 GL_CASE(small_runs_beside_a_leak, core) {
   const auto way_is = [](const char* way) { return cases::argument_is(0, way); };
   const GLuint programs[] = {flat_program(), sampling_program(3)};
   prepare_to_draw(programs[0]);
   const GLuint plane = bind_new_texture();
   GLSTATEWATCH_BEGIN("video");
-  way_is("other_program") ? glBindTextures(3, 1, &plane) : glBlendEquation(GL_MAX);
+  if (way_is("other_program")) {
+    glBindTextures(3, 1, &plane);
+  } else if (way_is("host_writes_back")) {
+    glViewport(0, 0, 2, 2);
+  } else {
+    glBlendEquation(GL_MAX);
+  }
   GLSTATEWATCH_END();
-  if (way_is("other_sdk") || way_is("host_writes_back")) glEnable(GL_BLEND);
-  const GLint leaked = way_is("host_writes_back") ? integer(GL_BLEND_EQUATION_RGB) : 0;
-  if (way_is("host_writes_back")) glBlendEquation(GL_FUNC_ADD);
+  GLint viewport[4] = {};
+  glGetIntegerv(GL_VIEWPORT, viewport);
+  glViewport(0, 0, 1, 1);
+  if (way_is("other_sdk")) glEnable(GL_BLEND);
 
   for (int run = 0; run < kFrames * kRunsInARow; ++run) {
     if (run % kRunsInARow == 0) swap();
     const bool reads = cases::number(1) == 1 && run == (kFrames * kRunsInARow) - 5;
     if (reads && way_is("host_enables")) glEnable(GL_BLEND);
-    if (reads && way_is("host_writes_back")) glBlendEquation(leaked);
+    if (reads && way_is("host_writes_back")) glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
     GLSTATEWATCH_SCOPE(way_is("other_sdk") && !reads ? "video" : "icon");
+    const GLint saved = integer(GL_CURRENT_PROGRAM);
     if (way_is("enables")) {
       const bool blends = glIsEnabled(GL_BLEND);
       glEnable(GL_BLEND);
       if (reads) glDrawArrays(GL_POINTS, 0, 1);
       blends ? glEnable(GL_BLEND) : glDisable(GL_BLEND);
-    } else {
-      const GLint saved = integer(GL_CURRENT_PROGRAM);
-      glUseProgram(programs[reads && way_is("other_program") ? 1 : 0]);
-      glDrawArrays(GL_POINTS, 0, 1);
-      glUseProgram(saved);
     }
+    glUseProgram(programs[reads && way_is("other_program") ? 1 : 0]);
+    glDrawArrays(GL_POINTS, 0, 1);
+    glUseProgram(saved);
   }
 }
 
-// The SDK sets the winding once. It prints how many of its draws get another.
+// The SDK sets the viewport once. It prints how many of its draws get another.
 GL_CASE(small_runs_with_a_cache, core) {
   prepare_to_draw(flat_program());
   const GLuint icon = bind_new_texture();
-  glEnable(GL_CULL_FACE);
   GLSTATEWATCH_BEGIN("icon");
-  glFrontFace(GL_CW);
+  glViewport(0, 0, 2, 2);
+  glDrawArrays(GL_POINTS, 0, 1);
   GLSTATEWATCH_END();
   int wrong = 0;
   for (int run = 0; run < kFrames * kRunsInARow; ++run) {
     if (run % kRunsInARow == 0) swap();
-    const bool flips = run > 30 * kRunsInARow && run % kRunsInARow >= 20 && run % 2 == 0;
-    if (flips) glFrontFace(GL_CCW);
-    draw_icon(icon, GL_TRIANGLES);
-    if (flips) glFrontFace(GL_CW);
-    wrong += flips ? 1 : 0;
+    const bool moves = run == (kFrames * kRunsInARow) - 5;
+    if (moves) glViewport(0, 0, 3, 3);
+    draw_icon(icon);
+    if (moves) glViewport(0, 0, 2, 2);
+    wrong += moves ? 1 : 0;
   }
   std::printf("%d\n", wrong);
 }
