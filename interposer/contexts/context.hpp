@@ -17,6 +17,7 @@
 #include "contexts/upsets.hpp"
 #include "driver.hpp"
 #include "report/model.hpp"
+#include "support/attachments.hpp"
 
 namespace glstatewatch {
 

@@ -13,14 +13,24 @@ class StateChanges {
  public:
   using Setting = glstate::table::SettingNumber;
 
+  [[nodiscard]] bool is_relied_on(Setting setting) const {
+    return entries_[setting].read_in != 0 || entries_[setting].watched;
+  }
+
   // Before a call that may change it. Returns whether anybody relied on it.
   bool note(Setting setting) {
+    if (!is_relied_on(setting)) return false;
     Entry& entry = entries_[setting];
-    if (entry.read_in == 0 && !entry.watched) return false;
     entry.read_in = 0;
     if (std::exchange(entry.watched, false)) changed_[count_++] = setting;
     return true;
   }
+
+  // Its value stays, but what that names is another from now on.
+  void note_edit(Setting setting) {
+    if (std::exchange(entries_[setting].watched, false)) changed_[count_++] = setting;
+  }
+
   void note_all() {
     all_ = true;
     ++era_;

@@ -119,29 +119,70 @@ std::vector<GLuint> called_lists(const Call& call) {
   return names;
 }
 
+struct SetByLists {
+  std::optional<std::uint32_t> compiled_calls;
+  std::vector<SettingNumber> settings;
+};
+
+std::span<const SettingNumber> settings_of_lists(Context& context) {
+  auto& known = data_of<SetByLists>(context);
+  ShareGroup& share = *context.share;
+  if (known.compiled_calls == share.compiled_calls.load(std::memory_order_relaxed)) return known.settings;
+  const std::scoped_lock lock(share.lists_mutex);
+  known = {share.compiled_calls.load(), {}};
+  // The lists of glXUseXFont move the raster position, and are compiled where no hook sees them.
+  for_each_setting(
+      [&](const table::Setting& each, std::size_t number) {
+        return (share.set_by_lists[number] || number == table::setting_of(Id::current_raster_position)) &&
+               !each.needs_hooks;
+      },
+      [&](SettingNumber number) { known.settings.push_back(number); });
+  return known.settings;
+}
+
+// Of lists that one place calls with no other write between, the first is blamed, and nothing is read for the
+// rest.
+void disturb_by_list(Call& call, Run& run, table::Units& units) {
+  Context& context = call.context();
+  Tracker tracker(call, run, units);
+  const std::uint64_t stretch = context.changes.stretch();
+  const auto is_pending = [&](const Mark& mark) {
+    return mark.pending && mark.pending->stack == &call.stack();
+  };
+  for (const SettingNumber number : settings_of_lists(context)) {
+    const table::Setting& setting = table::kSettings[number];
+    if (run.reads_each_write || run.checks_each_call || setting.owner != Owner::context ||
+        setting.spread == table::Spread::fan_out) {
+      tracker.disturb(number);
+      continue;
+    }
+    context.changes.note(number);
+    const Indices all = all_indices(context.gl(), number);
+    for (std::uint32_t index = all.first; index < all.end; ++index) {
+      Record& record = run.log.record(context.gl(), number, {index});
+      if (record.announced_in == stretch && record.unsettled && record.merges_in == 0 &&
+          is_pending(run.log.marks(record)[0]))
+        continue;
+      record.announced_in = stretch;
+      tracker.touch(number, {index, index + 1}, {}, Action::disturb);
+    }
+  }
+}
+
 void call_lists(Call& call, table::Units& units) {
   Context& context = call.context();
   ShareGroup& share = *context.share;
   std::optional<bool> opens;
-  std::bitset<table::kAllSettings> written;
-  if (call.thread.run != nullptr || share.has_unbalanced_lists) {
-    const std::vector<GLuint> names = share.has_unbalanced_lists ? called_lists(call) : std::vector<GLuint>();
+  if (share.has_unbalanced_lists) {
+    const std::vector<GLuint> names = called_lists(call);
     const std::scoped_lock lock(share.lists_mutex);
-    written = share.set_by_lists;
     for (const GLuint name : names) {
       if (const auto found = share.list_opens.find(name); found != share.list_opens.end())
         opens = found->second;
     }
   }
   if (opens.value_or(false) && executes(context)) before_unreadable(call, units, false);
-  // The lists of glXUseXFont move the raster position, and are compiled where no hook sees them.
-  written.set(table::setting_of(Id::current_raster_position));
-  if (call.thread.run != nullptr) {
-    Tracker tracker(call, *call.thread.run, units);
-    for_each_setting(
-        [&](const table::Setting& each, std::size_t number) { return written[number] && !each.needs_hooks; },
-        [&](SettingNumber number) { tracker.disturb(number); });
-  }
+  if (call.thread.run != nullptr) disturb_by_list(call, *call.thread.run, units);
   if (opens) set_inside_begin(call, units, *opens);
 }
 
@@ -273,6 +314,12 @@ bool Legacy::on(const RepeatingCall& event) {
   Call& call = event.call;
   Context& context = call.context();
   Run* run = call.thread.run;
+  if (calls_lists(call.behaviour.role) && run != nullptr && context.readable() &&
+      context.gl().compatibility && !context.share->has_unbalanced_lists) {
+    table::Units units(context.gl());
+    disturb_by_list(call, *run, units);
+    return true;
+  }
   if (call.behaviour.role == Role::begin && run != nullptr && context.readable() &&
       is_past_first_primitive(*run)) {
     if (!run->log.is_settled_but_for_late())

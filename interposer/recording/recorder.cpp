@@ -66,6 +66,11 @@ bool is_one_write(const Shortcut& shortcut) {
   return shortcut.kind == Shortcut::Kind::one_write || shortcut.kind == Shortcut::Kind::colour;
 }
 
+// Of a settled call. One that edits the run's own vertex array has nothing to merge.
+bool has_merged_parts(Call& call) {
+  return call.shortcut->has_several_parts() && !take_settled_shortcut(call, *call.thread.run, *call.shortcut);
+}
+
 // The stubs look at the first argument alone.
 bool has_later_key(const Behaviour& behaviour) {
   return behaviour.key_argument != kNoArgument && behaviour.key_argument != 0;
@@ -94,6 +99,7 @@ void Recorder::ask(Thread& thread, Needs& needs) {
 
 bool Recorder::on(const PassingCall& event) {
   const Shortcut& shortcut = *event.call.shortcut;
+  if (has_merged_parts(event.call)) return false;
   return shortcut.kind == Shortcut::Kind::in_vertex_array || shortcut.kind == Shortcut::Kind::nothing ||
          (is_one_write(shortcut) && leaves_blame_to_push(*event.call.thread.run, shortcut.first));
 }
@@ -107,16 +113,16 @@ bool Recorder::on(const RepeatingCall& event) {
     return keep_to_objects_from_runs(call, run, *shortcut.first.effect);
   }
   if (has_later_key(call.behaviour)) return false;
+  if (has_merged_parts(call)) return repeat_merged_part(call, run, shortcut, event.repetition);
   if (!is_one_write(shortcut)) return true;
   if (selects_unit(shortcut.first)) return false;
   if (leaves_blame_to_push(run, shortcut.first)) return true;
   const Record& record = *known_record(run, shortcut.first);
-  event.repetition.repeats = record.repeats;
   if (record.binds == Binds::from_runs) {
     const ObjectType type = call.behaviour.object_type;
     event.repetition.require_from_run(run.home->objects(type).recent, type);
   }
-  return event.repetition.keep_arguments_of({&call.function, call.known_stack(), shortcut.signature});
+  return repeat_write(call, record, event.repetition);
 }
 
 bool Recorder::on(const ScriptedCall& event) {

@@ -1,7 +1,7 @@
 // Fills the open run's log: reads each setting before its first write, and again after its last.
 #pragma once
 
-#include "recording/shortcuts.hpp"
+#include "recording/merging.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
@@ -14,7 +14,10 @@ struct Recorder {
   // A call has a shortcut only under a plan for a run.
   [[gnu::always_inline]] static bool on(const SettledCall& event) {
     Call& call = event.call;
-    return call.shortcut != nullptr && take_settled_shortcut(call, *call.thread.run, *call.shortcut);
+    const Shortcut* shortcut = call.shortcut;
+    return shortcut != nullptr &&
+           (take_settled_shortcut(call, *call.thread.run, *shortcut) ||
+            (shortcut->has_several_parts() && merge_each_part(call, *call.thread.run, *shortcut)));
   }
   static bool on(const RoutineCall& event) {
     Run* run = event.call.thread.run;

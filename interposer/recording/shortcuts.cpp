@@ -28,6 +28,14 @@ bool reaches_one_record(const Effect& effect, const table::Driver& driver) {
          (effect.index == IndexFrom::first && driver.placements[effect.setting].first == 0);
 }
 
+Shortcut::Reach reach_of(const Effect& effect, const table::Driver& driver) {
+  if (reaches_one_record(effect, driver)) return Shortcut::Reach::one;
+  return effect.index == IndexFrom::argument && effect.count_argument == kNoArgument &&
+                 table::kSettings[effect.setting].spread != table::Spread::fan_out
+             ? Shortcut::Reach::by_argument
+             : Shortcut::Reach::more;
+}
+
 bool accumulates(const Effect& effect) {
   const table::Setting& setting = table::kSettings[effect.setting];
   return setting.paired || setting.needs_hooks || effect.action != Action::write ||
@@ -164,14 +172,13 @@ bool passes_tests(const Effect& effect, Call& call) {
 }
 
 // The one record that the effect reaches, where the arguments say which that is.
-std::optional<table::Place> place_of(const Effect& effect, const Call& call, std::optional<GLuint> object) {
+std::optional<table::Place> place_of(const Part& part, const Call& call, std::optional<GLuint> object) {
+  const Effect& effect = *part.effect;
   const table::Setting& setting = table::kSettings[effect.setting];
   if (setting.owner != Owner::context && (!object || (setting.owner == Owner::texture && *object == 0)))
     return std::nullopt;
   if (setting.spread == table::Spread::none) return table::Place{0, object.value_or(0)};
-  if (effect.index != IndexFrom::argument || effect.count_argument != kNoArgument ||
-      setting.spread == table::Spread::fan_out)
-    return std::nullopt;
+  if (part.reach != Shortcut::Reach::by_argument) return std::nullopt;
   const std::uint32_t index = call.number(effect.index_argument) - effect.index_base;
   if (!all_indices(call.context().gl(), effect.setting).contains(index)) return std::nullopt;
   return table::Place{index, object.value_or(0)};
@@ -181,13 +188,12 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
                std::optional<GLuint> object) {
   const Effect& effect = *part.effect;
   if (!passes_tests(effect, call)) return;
-  const bool is_single =
-      table::kSettings[part.setting].owner == Owner::context && reaches_one_record(effect, run.home->gl());
+  const bool is_single = part.owner == Owner::context && part.reach == Shortcut::Reach::one;
   if (part.action == Action::save_whole || (is_single && part.action == Action::save))
     return save_one(call, run, part);
   if (is_single && part.action == Action::write) return write_one(call, run, part, signature);
   const std::optional<table::Place> place =
-      is_write(part.action) ? place_of(effect, call, object) : std::nullopt;
+      is_write(part.action) ? place_of(part, call, object) : std::nullopt;
   if (!place) return track_in_full(call, run, effect);
   // Two functions may disturb a setting in ways that do not replace each other.
   Record* record = run.log.find(part.setting, *place);
@@ -209,8 +215,10 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
       call.behaviour.keyed.count != 0 && effects_in(call.behaviour.keyed).front().action == Action::write;
   data_of<EffectFinder>(call.thread).for_each_possible(call, [&](const Effect& effect) {
     if (driver.placements[effect.setting].end == 0) return;
+    const table::Setting& setting = table::kSettings[effect.setting];
     shortcut.parts.push_back({&effect, effect.setting, effect.action, effect.index == IndexFrom::active_unit,
-                              table::kSettings[effect.setting].between_begin_end, accumulates(effect)});
+                              setting.between_begin_end, accumulates(effect), setting.owner,
+                              reach_of(effect, driver)});
     is_unknown = false;
   });
   if (!shortcut.parts.empty()) shortcut.first = shortcut.parts.front();

@@ -9,6 +9,9 @@
 namespace glstatewatch {
 
 struct Shortcut {
+  // The records of an effect, in one context or object.
+  enum class Reach : std::uint8_t { one, by_argument, more };
+
   // One effect.
   struct Part {
     const Effect* effect = nullptr;
@@ -16,8 +19,10 @@ struct Shortcut {
     Action action = Action::write;
     bool per_unit = false;  // Of the active one.
     bool between_begin_end = false;
-    bool accumulates =
-        false;  // Its result depends on more than the arguments, as a rotation's or a push's does.
+    // Its result depends on more than the arguments, as a rotation's or a push's does.
+    bool accumulates = false;
+    Owner owner = Owner::context;
+    Reach reach = Reach::one;
   };
 
   enum class Kind : std::uint8_t {
@@ -31,6 +36,10 @@ struct Shortcut {
     none,  // The call needs more than its effects.
   };
 
+  [[nodiscard]] bool has_several_parts() const {
+    return kind == Kind::several || kind == Kind::in_vertex_array;
+  }
+
   Kind kind = Kind::none;
   Part first;
   Signature signature;
@@ -39,6 +48,16 @@ struct Shortcut {
 
 // For a call that joins those of a binding whose edits are not looked at.
 void check_bound_object(const Call& call, Record& record);
+
+// Before the call joins the record's repeats. Many an SDK sets the same program, or enable, for each draw.
+[[gnu::always_inline]] inline void note_merged_change(const Call& call, Context& context,
+                                                      const Record& record) {
+  if (!context.changes.is_relied_on(record.setting) ||
+      record.repeats->ends_with(call.function, call.number(0)))
+    return;
+  context.changes.note(record.setting);
+  context.upsets.note_of_state();
+}
 
 // Returns whether the call has joined those that the record has pending.
 [[gnu::always_inline]] inline bool merge(Call& call, Context& context, Record* record,
@@ -49,7 +68,7 @@ void check_bound_object(const Call& call, Record& record);
   const Stack* stack = call.familiar_stack();
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
   record->merged_at = context.epoch;
-  if (context.changes.note(part.setting)) context.upsets.note_of_state();
+  note_merged_change(call, context, *record);
   if (record->binds == Binds::from_runs) check_bound_object(call, *record);
   record->repeats->add(call.frame, call.function, signature, *stack);
   return true;

@@ -79,6 +79,16 @@ class Repeats {
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] const Brief& last() const { return calls_[count_ % kKept]; }
+
+  // Whether a call with that as its only argument, a name or a token, would set what the last has.
+  [[nodiscard]] bool ends_with(const Function& function, std::uint32_t argument) const {
+    if (last().source.function != &function || static_cast<std::uint32_t>(last().words[0]) != argument ||
+        function.parameter_slice.count != 1 || accumulate_ || has_stand_in_)
+      return false;
+    const Form form = function.parameters()[0].form;
+    return form == Form::token || form == Form::uint32;
+  }
+
   [[nodiscard]] Calls calls(CallPool& pool) const;
 
  private:

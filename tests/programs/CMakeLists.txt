@@ -37,7 +37,7 @@ add_program(scenarios LINK ${on_mesa} X11 SOURCES
   scenarios/processes.cpp scenarios/random_calls.cpp scenarios/regions.cpp scenarios/small_runs.cpp
   scenarios/threads.cpp)
 
-add_program(oracle LINK ${on_mesa} SOURCES oracle/calls.cpp oracle/frames.cpp oracle/readings.cpp
+add_program(oracle LINK ${on_mesa} SOURCES oracle/calls.cpp oracle/frames.cpp oracle/loops.cpp oracle/readings.cpp
             oracle/settled.cpp oracle/widgets.cpp)
 
 # -Bsymbolic keeps the driver's own function addresses from resolving to the shim's hooks.

@@ -181,6 +181,15 @@ bool is_surely_chosen(const Call& call, Run& run, const Use& use) {
   return binding && is_written(run, *binding, is_image ? active_unit(context) : 0);
 }
 
+// The first argument names the target.
+bool fills_bound_buffer(const Use& use) { return use.store == Store::bytes && use.target == 0; }
+
+bool fills_chosen_buffer(const Call& call, Run& run) {
+  return std::ranges::all_of(contents_used_by(call), [&](const Use& use) {
+    return fills_bound_buffer(use) && is_surely_chosen(call, run, use);
+  });
+}
+
 void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned count) {
   call.note_changed_needs();
   own.wanted |= which;
@@ -198,7 +207,6 @@ void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned cou
 [[gnu::noinline]] void note_made(Call& call, const ObjectKey& key, bool is_stream) {
   Context& context = call.context();
   Conflicts::OfGroup& group = group_of(context);
-  call.note_changed_needs();
   const std::scoped_lock lock(group.mutex);
   const bool had_grave = names_of(context, key.type).note_made(call, key);
   if (key.type == ObjectType::buffer && (had_grave || !is_stream))
@@ -208,12 +216,12 @@ void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned cou
 [[gnu::noinline]] void note_deleted(Call& call, const Object& object) {
   const ObjectKey& key = object.key;
   Conflicts::OfGroup& group = group_of(call.context());
-  call.note_changed_needs();
   const std::scoped_lock lock(group.mutex);
   if (key.type == ObjectType::buffer && attention::is_paid() && key.name > group.noted_name)
     group.noted_name = key.name;
   group.contents.erase(typed_name(key.type, key.name));
   if (object.origin) names_of(call.context(), key.type).note_deleted(call, object);
+  if (attention::is_paid()) call.note_changed_needs();  // It may have begun the spell.
 }
 
 }  // namespace
@@ -256,9 +264,6 @@ bool Conflicts::on(const SettledCall& event) {
   if (run != nullptr && !attention::is_paid() && !has(call.behaviour, kFlushes | kSetsUniforms) &&
       context.readable() && (own.wanted & kReads) == 0 && context.share.use_count() == 1 &&
       std::ranges::all_of(contents_used_by(call), is_chosen)) {
-    const auto fills_bound_buffer = [](const Use& use) {
-      return use.store == Store::bytes && use.target == 0;
-    };
     if (std::ranges::all_of(contents_used_by(call), fills_bound_buffer))
       own.harmless_upload = {&call.function, call.number(0), context.changes.stretch()};
     return true;
@@ -274,7 +279,11 @@ bool Conflicts::on(const SettledCall& event) {
 bool Conflicts::on(const ScriptedCall& event) {
   Call& call = event.call;
   const Values& values = data_of<OfContext>(call.context()).values;
-  if (attention::is_paid() || has(call.behaviour, kReplacesContents | kSetsUniforms | kFlushes)) return false;
+  if (attention::is_paid() || has(call.behaviour, kSetsUniforms | kFlushes)) return false;
+  if (has(call.behaviour, kReplacesContents)) {
+    event.line.repetition.require_first_argument(call.number(0));
+    return fills_chosen_buffer(call, *call.thread.run) && !values.may_be_read_by(call);
+  }
   if (!call.behaviour.renders) return !has(call.behaviour, kUsesContents) && !values.may_be_read_by(call);
   Draft& draft = *call.thread.run->draft;
   draft.note_sdks_draw(event.line, call.number(0));

@@ -70,6 +70,10 @@ class Follower {
       const Fate fate = follow_while_unreadable(effects);
       return fate == Fate::unchanged && leak_.needs() != needs ? Fate::needs_other_calls : fate;
     }
+    if (setting_.owner == Owner::context && !setting_.needs_hooks && set_by_open_region()) {
+      leak_.covered = true;
+      return Fate::needs_other_calls;
+    }
     for (const Effect& effect : effects) {
       if (!applies(effect, call_, driver_)) continue;
       if (is_read(effect.action)) {
@@ -221,7 +225,7 @@ class Follower {
 
 Fate fate_of(LiveLeak& leak, Call& call, table::Units& units, Gates& gates) {
   leak.being_set = false;
-  return Follower(call, units, gates, leak).follow();
+  return leak.covered ? Fate::unchanged : Follower(call, units, gates, leak).follow();
 }
 
 bool may_be_set_by(const LiveLeak& leak, const Call& call) {
@@ -230,27 +234,33 @@ bool may_be_set_by(const LiveLeak& leak, const Call& call) {
 
 bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call) {
   const Concerns& known = concerns();
+  if (leak.covered) return true;
   if (known.reached[call.behaviour_number].has(leak.setting)) return false;
   const Role role = call.behaviour.role;
   if (role == Role::use_program)
     return !leak.dormant || leak.unread_under.has(call.number(0)) ||
            !known.gates[leak.setting].has(kCurrentProgram);
-  return role == Role::assign_unit && !(leak.rests_on_gates() && may_assign_its_unit(leak, call));
+  if (role == Role::assign_unit) return !(leak.rests_on_gates() && may_assign_its_unit(leak, call));
+  // Where enables are the only gates, this opens none.
+  return table::kSettings[leak.setting].condition == table::Condition::always &&
+         call.function.name() == "glDisable";
 }
 
 bool add_to_script(const LiveLeak& leak, const Call& call, Line& line) {
   if (leak.dormant && call.behaviour.role == Role::use_program)
     line.repetition.require_first_argument(call.number(0));
-  if (!may_read(call.behaviour_number, leak.setting)) return true;
+  if (!leak.covered && !may_read(call.behaviour_number, leak.setting)) return true;
   const table::Setting& setting = table::kSettings[leak.setting];
   Draft& draft = *call.thread.run->draft;
+  if (setting.spread == table::Spread::active_unit) draft.depends_on.add(kActiveUnit);
+  if (leak.covered) return true;
   draft.note_sdks_draw(line, call.number(0));
   draft.depends_on.add(leak.setting);
-  if (setting.spread == table::Spread::active_unit) draft.depends_on.add(kActiveUnit);
   return call.behaviour.renders && setting.owner == Owner::context;
 }
 
 void add_needs_of(const LiveLeak& leak, Needs& needs) {
+  if (leak.covered) return;
   const SettingNumber number = leak.setting;
   const table::Setting& setting = table::kSettings[number];
   for (const Effect& effect : effects_in(kEffectsOfSetting[number])) {

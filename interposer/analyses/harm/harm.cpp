@@ -93,7 +93,9 @@ void Harm::on(const AfterCall& event) {
 void Harm::on(const RunEnded& event) {
   Run& run = event.run;
   if (event.thread.context != run.home) return;
-  for (LiveLeak& leak : data_of<LiveLeaks>(*run.home).all()) {
+  auto& leaks = data_of<LiveLeaks>(*run.home);
+  leaks.uncover();
+  for (LiveLeak& leak : leaks.all()) {
     // A repair passes no hook.
     if (run.restores) {
       leak.away = false;
@@ -119,6 +121,13 @@ void Harm::on(const LeakLeft& event) {
 void Harm::on(const RunJudged& event) {
   if (event.thread.context != event.run.home) return;
   if (auto& leaks = data_of<LiveLeaks>(*event.run.home); !leaks.all().empty()) leaks.tidy();
+}
+
+void Harm::uncover(Thread& thread) {
+  if (!thread.context) return;
+  auto& leaks = data_of<LiveLeaks>(*thread.context);
+  leaks.uncover();
+  leaks.tidy();
 }
 
 void Harm::on(const ObjectDeleted& event) {

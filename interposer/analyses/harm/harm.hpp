@@ -20,6 +20,11 @@ struct Harm {
   static void on(const ObjectDeleted& event);
   static void on(const ContextSwitched& event);
   static void on(const Forked& event);
+  static void on(const RunCutShort& event) { uncover(event.thread); }
+  static void on(const LoanEnded& event) { uncover(event.thread); }
+
+ private:
+  static void uncover(Thread& thread);
 };
 
 }  // namespace glstatewatch

@@ -63,7 +63,15 @@ void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& su
   std::copy_n(words + row.offset, row.words(), &leak->words[row.offset]);
 }
 
-[[gnu::noinline]] [[gnu::noinline]] void LiveLeaks::tidy() {
+void LiveLeaks::uncover() {
+  for (LiveLeak& leak : leaks_) {
+    if (!std::exchange(leak.covered, false)) continue;
+    leak.wake();
+    leak.away = false;
+  }
+}
+
+[[gnu::noinline]] void LiveLeaks::tidy() {
   std::erase_if(leaks_, [](const LiveLeak& leak) { return leak.rows == 0; });
   signature_ = 0;
   for (const LiveLeak& leak : leaks_) signature_ += mix(mix(1, leak.setting), leak.needs());
@@ -80,6 +88,7 @@ void LiveLeaks::hand_over(const LeakLeft& leak) {
 }
 
 void LiveLeaks::adopt(Context& context) {
+  uncover();
   const std::scoped_lock lock(handover_mutex_);
   for (const HandedOver& leak : std::exchange(handed_over_, {}))
     add(context, *leak.counter, {*leak.row, leak.place}, leak.object, leak.words.data());

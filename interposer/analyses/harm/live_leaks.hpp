@@ -52,6 +52,7 @@ struct LiveLeak {
 
   // Equal for leaks of one setting that need the same calls.
   [[nodiscard]] std::uint64_t needs() const {
+    if (covered) return UINT64_MAX;
     return (dormant ? 1U : 0U) | (saved ? 2U : 0U) | (rests_on_gates() ? 4U : 0U) | (pushed ? 8U : 0U) |
            (away ? (std::uint64_t{place.index} + 1) << 4U : 0U);
   }
@@ -69,6 +70,7 @@ struct LiveLeak {
   std::uint16_t rows = 0;  // A bit for each.
   bool dormant = false;    // No call would read it, until a gate changes.
   bool away = false;       // It is on another texture unit than the active one.
+  bool covered = false;    // An open run has set a value of its own, so no call matters until a run ends.
   bool saved = false;      // The host may write it back.
   bool pushed = false;     // The host's pop will bring it back.
   bool set_aside = false;  // Since that push, the host has set a value of its own.
@@ -91,6 +93,9 @@ class LiveLeaks {
   void add(Context& context, FindingCounter& counter, const Subject& subject, const ObjectKey& object,
            const Word* words);
   void tidy();
+
+  // When a run ends, or may have.
+  void uncover();
 
   // From any thread, while the context may be current on another. Whichever next makes it current adopts the
   // leak.

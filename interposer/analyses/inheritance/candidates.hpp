@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "analyses/reading/gates.hpp"
+#include "analyses/inheritance/gate_states.hpp"
 #include "calls/setting_set.hpp"
 
 namespace glstatewatch {
@@ -71,6 +71,7 @@ class Candidates {
                        StateChanges& changes);
 
   Gates::Inputs inputs;
+  GateStates gate_states;
 
  private:
   void take_in_changes(Context& context, bool audited);

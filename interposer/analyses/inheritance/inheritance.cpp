@@ -92,6 +92,8 @@ class Search {
     return is_only && !per_buffer ? conclusion : Conclusion::none;
   }
 
+  [[nodiscard]] bool has_asked_gates() const { return watches_gates_; }
+
  private:
   // Code that passes no hook may have set it, which an audit finds.
   void note_touched(SettingNumber number) {
@@ -293,6 +295,13 @@ bool count_standing(Run& run, const Candidate& candidate, Searched& searched) {
 
 [[gnu::noinline]] void look_at_due(Call& call, Run& run, Searched& searched, Candidates& known,
                                    Inheritable& inheritable) {
+  const bool is_decided_by_state = !inheritable.depends_on_arguments && !run.baseline.valid();
+  const std::uint64_t state = is_decided_by_state ? known.gate_states.now(call, known.inputs) : 0;
+  if (state != 0 && known.gate_states.has(state)) {
+    known.watch_gates(call.context().changes);
+    inheritable.due = {};
+    return;
+  }
   Search search(call, run, searched, known);
   inheritable.due.for_each([&](SettingNumber setting) {
     const Slice slice = inheritable.of_setting[setting];
@@ -305,6 +314,7 @@ bool count_standing(Run& run, const Candidate& candidate, Searched& searched) {
     }
   });
   inheritable.due = {};
+  if (state != 0 && search.has_asked_gates()) known.gate_states.add(state);
 }
 
 }  // namespace

@@ -22,6 +22,10 @@ struct Inheritance {
   static bool on(const ScriptedCall& event);
   static void on(const BeforeCall& event);
   static void on(const LineFollowed& event);
+  static void on(const ProgramEdited& event) {
+    Context& context = *event.thread.context;
+    data_of<Candidates>(context).gate_states.note_edited_program(context.changes.stretch());
+  }
 };
 
 }  // namespace glstatewatch

@@ -2,6 +2,7 @@
 // the host's writes for as long as they are few, so that what was learned in one small run holds in the next.
 #pragma once
 
+#include "recording/changes/assigned_units.hpp"
 #include "recording/changes/untouched_defaults.hpp"
 #include "runs/events.hpp"
 
@@ -17,6 +18,7 @@ struct UnrecordedChanges {
     unsigned last_rest = 0;
     std::uint32_t compiled_calls = 0;
     UntouchedDefaults untouched;
+    AssignedUnits assigned;
   };
 
   static std::uint64_t needs_key(Thread& thread) {
@@ -29,6 +31,7 @@ struct UnrecordedChanges {
   static bool on(const SettledCall& event) {
     const Call& call = event.call;
     OfContext& own = *call.context().attachments.find<OfContext>();
+    if (call.thread.run != nullptr) return own.assigned.has(call);
     if (call.noted_in != call.context().changes.stretch() || own.writes_left <= 1 ||
         own.untouched.are_set_by(call.behaviour_number, call.number(0)))
       return false;

@@ -1,8 +1,11 @@
 """Calls that repeat take shortcuts. What goes wrong once among them is still found and blamed."""
 
+from collections import Counter
+
 import pytest
 
 from interposer.harness.expected import assert_findings, edit, enabled, finding, gl_error, state
+from interposer.harness.oracle import changes_printed, disagreements
 from interposer.harness.watcher import EARLIER_RUNS
 
 ONCE = {"count": 1, "first_frame": EARLIER_RUNS}
@@ -83,3 +86,43 @@ def test_state_is_inherited_when_a_gate_that_goes_on_and_off_is_first_on_in_a_dr
     inherited = play(watcher, "inherits_behind_a_toggled_gate").of_kind("inherited")
     assert_findings([one for one in inherited if one["state"] == "GL_BLEND_SRC_RGB"],
                     [finding("inherited", "GL_BLEND_SRC_RGB", "GL_SRC_ALPHA", **ONCE)])
+
+
+@pytest.mark.also_sanitized
+@pytest.mark.parametrize("profile, seed, way", [
+    ("core", 1, "marked"), ("compat", 2, "marked"), ("compat", 3, "unmarked"), ("es", 4, "unmarked")])
+def test_random_loops_are_what_the_programs_own_getters_see(watcher, profile, seed, way):
+    watcher.environment["GALLIUM_NOOP"] = "1"
+    command = f"oracle loops {profile} {seed}"
+    truth = watcher.alone(f"{command} reading")
+    changes = changes_printed(truth.stdout)
+    inherited = Counter(line for line in truth.stderr.splitlines() if line.startswith("inherited "))
+    assert len(changes) > 1000 and len(inherited) == 4
+
+    selection = {"function": "play_loop"} if way == "unmarked" else {}
+    outcome = watcher.preloaded(f"{command} {way}", capture="touched", log="off", **selection)
+    leaks = [one for one in outcome.errors if one["kind"] in ("state", "object_state")]
+    assert not sorted(disagreements(leaks, changes))
+    assert all(leak["set_by"] for leak in leaks)
+    counted = Counter()
+    for one in outcome.of_kind("inherited"):
+        if one["state"] in ("GL_BLEND_SRC_RGB", "GL_TEXTURE_BINDING_2D"):
+            counted[f"inherited {one['state']} {one.get('index')}"] += one["count"]
+    assert counted == inherited
+
+
+def test_the_last_of_many_writes_to_several_settings_is_blamed_for_each(watcher):
+    leaks = {one["state"]: one["set_by"]["call"] for one in play(watcher, "writes_to_both_faces").errors}
+    assert leaks == {"GL_STENCIL_FAIL": "glStencilOpSeparate(GL_FRONT, GL_DECR, GL_KEEP, GL_KEEP)",
+                     "GL_STENCIL_BACK_FAIL": "glStencilOp(GL_INCR, GL_KEEP, GL_KEEP)"}
+
+
+def test_a_missing_pop_among_many_is_found(watcher):
+    assert_findings(play(watcher, "pushes_many_matrices").errors, [
+        state("GL_MODELVIEW_STACK_DEPTH", 1, 2, set_by="glPushMatrix", **ONCE),
+        finding("state", "GL_MODELVIEW_MATRIX", set_by="glTranslatef", **ONCE)])
+
+
+def test_a_leak_that_a_later_run_sets_and_puts_back_is_still_followed(watcher):
+    [leak] = play(watcher, "covers_a_leak").of_kind("state")
+    assert (leak["state"], leak["used_by"]["call"]) == ("GL_DEPTH_FUNC", "glDrawArrays(GL_LINES, 0, 2)")

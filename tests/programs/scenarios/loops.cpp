@@ -225,3 +225,43 @@ GL_CASE(inherits_behind_a_toggled_gate, core) {
          }
        });
 }
+
+GL_CASE(writes_to_both_faces, core) {
+  play([] {},
+       [](bool late) {
+         for (int turn = 0; turn < kTurns; ++turn) {
+           glStencilOp(turn % 2 == 0 ? GL_ZERO : GL_INCR, GL_KEEP, GL_KEEP);
+           glStencilOpSeparate(GL_FRONT, turn % 2 == 0 ? GL_INVERT : GL_DECR, GL_KEEP, GL_KEEP);
+         }
+         if (!late) glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+       });
+}
+
+GL_CASE(pushes_many_matrices, compat) {
+  play([] {},
+       [](bool late) {
+         for (int turn = 1; turn <= kTurns; ++turn) {
+           glPushMatrix();
+           glTranslatef(1, 0, 0);
+           if (!late || turn != kTurns) glPopMatrix();
+         }
+       });
+}
+
+// The runs draw with a value of their own, and then put back the one that has leaked.
+GL_CASE(covers_a_leak, core) {
+  bind_new_vertex_array();
+  glUseProgram(flat_program());
+  glEnable(GL_DEPTH_TEST);
+  GLSTATEWATCH_BEGIN("video");
+  glDepthFunc(GL_GREATER);
+  GLSTATEWATCH_END();
+  play([] {},
+       [](bool /*late*/) {
+         const GLint saved = integer(GL_DEPTH_FUNC);
+         glDepthFunc(GL_ALWAYS);
+         for (int turn = 0; turn < 3; ++turn) glDrawArrays(GL_POINTS, 0, 1);
+         glDepthFunc(saved);
+       });
+  glDrawArrays(GL_LINES, 0, 2);
+}

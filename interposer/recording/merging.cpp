@@ -1,0 +1,144 @@
+#include "recording/merging.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace glstatewatch {
+namespace {
+
+constexpr std::size_t kMostMerged = 8;
+
+// The records that a call's writes reach.
+class Merger {
+ public:
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the first `count_` records are read.
+  Merger(Call& call, Run& run) : call_(call), log_(run.log), context_(*run.home) {}
+
+  // Saves are noted on the way, which does no harm if they are again.
+  bool find_records(const Shortcut& shortcut) {
+    stack_ = call_.familiar_stack();
+    if (stack_ == nullptr || !context_.readable()) return false;
+    bool any = false;
+    for (const Shortcut::Part& part : shortcut.parts) {
+      const std::optional<bool> passes = passes_known_tests(*part.effect);
+      if (!passes || (*passes && !take(part))) return false;
+      any = any || *passes;
+    }
+    return any;
+  }
+
+  void merge(const Signature& signature) {
+    for (Record* record : records()) {
+      record->merged_at = context_.epoch;
+      note_merged_change(call_, context_, *record);
+      record->repeats->add(call_.frame, call_.function, signature, *stack_);
+    }
+  }
+
+  [[nodiscard]] std::span<Record* const> records() const { return {records_.data(), count_}; }
+
+ private:
+  // Empty where it would take a getter.
+  [[nodiscard]] std::optional<bool> passes_known_tests(const Effect& effect) const {
+    for (const Test& test : effect.tests) {
+      if (test.argument == kNoArgument) break;
+      const GLuint* mode = context_.changes.known_value_of(table::setting_of(Id::matrix_mode));
+      if (test.argument == kMatrixMode && mode == nullptr) return std::nullopt;
+      const std::uint32_t value = test.argument == kMatrixMode ? *mode : call_.number(test.argument);
+      if (test.bits ? (value & test.value) == 0 : value != test.value) return false;
+    }
+    return true;
+  }
+
+  // Null unless it is one record that the log has, with every index of that.
+  Record* record_of(const Shortcut::Part& part) {
+    const Effect& effect = *part.effect;
+    table::Place place;
+    if (part.owner != Owner::context) {
+      const GLuint* array = context_.changes.known_value_of(table::setting_of(Id::vertex_array_binding));
+      if (part.owner != Owner::vertex_array || effect.object != ObjectFrom::bound || array == nullptr)
+        return nullptr;
+      place.object = *array;
+    }
+    if (part.reach == Shortcut::Reach::more) return nullptr;
+    if (part.reach == Shortcut::Reach::by_argument) {
+      place.index = call_.number(effect.index_argument) - effect.index_base;
+      if (!all_indices(context_.gl(), part.setting).contains(place.index)) return nullptr;
+    } else if (part.per_unit) {
+      const GLuint* active = context_.changes.known_value_of(kActiveUnit);
+      if (active == nullptr) return nullptr;
+      place.index = *active - GL_TEXTURE0;
+    }
+    return log_.find(part.setting, place);
+  }
+
+  // Where the matrix was saved no finding names its last writer, so a pop may count as one.
+  bool may_join(const Shortcut::Part& part, const Record& record) {
+    if (record.merges_in != context_.changes.stretch() || record.merges_from != stack_->caller() ||
+        record.binds == Binds::from_runs)
+      return false;
+    if (part.action == Action::write) return record.merges == Action::write;
+    const Mark& mark = log_.marks(record)[0];
+    if (record.merges == Action::write)
+      return part.effect->tests[0].argument == kMatrixMode && mark.unsaved == 0;
+    return record.merges == part.action && mark.pending->function == &call_.function;
+  }
+
+  bool take(const Shortcut::Part& part) {
+    if (part.action == Action::save_whole) {
+      log_.save_rows(part.setting, part.effect->rows);
+      return true;
+    }
+    Record* record = record_of(part);
+    if (record == nullptr) return false;
+    if (part.action == Action::save) {
+      if (record->about().spread == table::Spread::fan_out) return false;
+      log_.marks(*record)[0].saved |= part.effect->rows;
+      return true;
+    }
+    if (count_ == records_.size() || !may_join(part, *record)) return false;
+    records_[count_++] = record;
+    return true;
+  }
+
+  Call& call_;
+  TouchLog& log_;
+  Context& context_;
+  const Stack* stack_ = nullptr;
+  std::size_t count_ = 0;
+  std::array<Record*, kMostMerged> records_;
+};
+
+}  // namespace
+
+[[gnu::noinline, gnu::flatten]] bool merge_each_part(Call& call, Run& run, const Shortcut& shortcut) {
+  Merger merger(call, run);
+  if (!merger.find_records(shortcut)) return false;
+  merger.merge(shortcut.signature);
+  return true;
+}
+
+bool repeat_write(Call& call, const Record& record, Repetition& repetition) {
+  // Then it has changed nothing, which the next must not either.
+  if (call.context().changes.is_relied_on(record.setting)) repetition.require_first_argument(call.number(0));
+  repetition.repeats = record.repeats;
+  return repetition.keep_arguments_of({&call.function, call.known_stack(), call.shortcut->signature});
+}
+
+bool repeat_merged_part(Call& call, Run& run, const Shortcut& shortcut, Repetition& repetition) {
+  Merger merger(call, run);
+  if (!merger.find_records(shortcut) || merger.records().size() > 1) return false;
+  for (const Shortcut::Part& part : shortcut.parts) {
+    const Effect& effect = *part.effect;
+    const std::uint8_t index =
+        part.reach == Shortcut::Reach::by_argument ? effect.index_argument : kNoArgument;
+    for (const std::uint8_t argument : {effect.tests[0].argument, effect.tests[1].argument, index}) {
+      if (argument == 0) repetition.require_first_argument(call.number(0));
+      if (argument != 0 && argument != kNoArgument && argument != kMatrixMode) return false;
+    }
+  }
+  if (merger.records().empty()) return true;
+  return repeat_write(call, *merger.records().front(), repetition);
+}
+
+}  // namespace glstatewatch

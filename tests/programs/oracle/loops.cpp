@@ -1,0 +1,147 @@
+// `oracle loops PROFILE SEED marked|unmarked|reading` plays runs that each repeat a few seeded calls, which
+// GL never rejects and whose arguments seldom change. With "reading" it prints each difference as `oracle
+// frames` does, and on stderr the host's values that each run draws with.
+#include <array>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "calls.hpp"
+#include "readings.hpp"
+#include "scene.hpp"
+
+using namespace oracle;
+
+namespace {
+
+constexpr int kFrames = 1200;
+constexpr GLuint kHostsTexture = 3;  // The loops bind 0 to 2, and blend with GL_ONE.
+
+struct Watch {
+  bool reading = false;
+  bool has_set_blending = false;
+  std::array<bool, kFew> has_bound{};
+  std::set<std::string> inherited;
+};
+
+Watch watch;
+std::array<GLuint, 2> samplers;
+
+GLuint active_unit() { return scene::integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0; }
+GLenum face(GLuint n) { return std::array<GLenum, 3>{GL_FRONT, GL_BACK, GL_FRONT_AND_BACK}.at(n); }
+
+void draw(GLuint /*n*/) {
+  glDrawArrays(GL_POINTS, 0, 1);
+  if (!watch.reading) return;
+  if (!watch.has_set_blending && glIsEnabled(GL_BLEND)) watch.inherited.insert("GL_BLEND_SRC_RGB None");
+  GLint unit = 0;
+  glGetUniformiv(scene::integer(GL_CURRENT_PROGRAM), 0, &unit);
+  if (!watch.has_bound.at(unit)) watch.inherited.insert("GL_TEXTURE_BINDING_2D " + std::to_string(unit));
+}
+
+void bind_texture(GLuint n) {
+  glBindTexture(GL_TEXTURE_2D, n);
+  if (watch.reading) watch.has_bound.at(active_unit()) = true;
+}
+
+void set_blending(GLuint n) {
+  glBlendFunc(GL_ONE, n == 0 ? GL_ZERO : GL_ONE);
+  watch.has_set_blending = true;
+}
+
+void draw_moved(GLuint n) {
+  glPushMatrix();
+  glTranslatef(static_cast<float>(n), 0, 0);
+  glPopMatrix();
+}
+
+// Each takes a number below kFew.
+using Call = void (*)(GLuint);
+
+std::vector<Call> calls_of_profile() {
+  std::vector<Call> calls = {draw,
+                             draw,
+                             bind_texture,
+                             set_blending,
+                             [](GLuint n) { n == 0 ? glEnable(GL_BLEND) : glDisable(GL_BLEND); },
+                             [](GLuint n) { n == 0 ? glEnable(GL_BLEND) : glDisable(GL_BLEND); },
+                             [](GLuint n) { glUseProgram(samplers.at(n % 2)); },
+                             [](GLuint n) { glUniform1i(0, static_cast<GLint>(n)); },
+                             [](GLuint n) { glActiveTexture(GL_TEXTURE0 + n); },
+                             [](GLuint n) { glStencilFunc(GL_LESS, static_cast<GLint>(n), 0xff); },
+                             [](GLuint n) { glStencilFuncSeparate(face(n), GL_ALWAYS, 1, 0xf); },
+                             [](GLuint n) { glStencilOpSeparate(face(n), GL_INCR, GL_KEEP, GL_KEEP); },
+                             [](GLuint n) { glStencilOp(n == 0 ? GL_KEEP : GL_ZERO, GL_KEEP, GL_KEEP); },
+                             [](GLuint n) { glBindBufferBase(GL_UNIFORM_BUFFER, n, 1 + (n / 2)); },
+                             [](GLuint n) { glBindBuffer(GL_UNIFORM_BUFFER, n); },
+                             [](GLuint n) { glBindSampler(n, 1); },
+                             [](GLuint n) { glBindVertexArray(1 + n); },
+                             [](GLuint n) { glEnableVertexAttribArray(n); },
+                             [](GLuint n) { glDisableVertexAttribArray(n); }};
+  if (scene::profile() != scene::Profile::compat) return calls;
+  calls.insert(calls.end(),
+               {draw_moved, [](GLuint n) { glMatrixMode(n == 0 ? GL_PROJECTION : GL_MODELVIEW); },
+                [](GLuint n) { n == 0 ? glLoadIdentity() : glTranslatef(1, 0, 0); },
+                [](GLuint n) { glCallList(1 + n); }, [](GLuint n) { glDepthFunc(GL_NEVER + n); }});
+  return calls;
+}
+
+void make_lists_of_depth_state() {
+  for (GLuint list = 1; list <= kFew; ++list) {
+    glNewList(list, GL_COMPILE);
+    list == 1 ? glTranslatef(0, 1, 0) : glDepthFunc(GL_EQUAL + list);
+    glEndList();
+  }
+}
+
+void set_up_as_host(const std::vector<Call>& calls) {
+  for (GLuint count = below(8); count != 0; --count) calls[2 + below(calls.size() - 2)](below(kFew));
+  for (GLuint unit = 0; unit < kFew; ++unit) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, kHostsTexture);
+  }
+  glBlendFunc(GL_SRC_ALPHA, GL_ZERO);
+  watch = {watch.reading, false, {}, {}};
+}
+
+struct Step {
+  Call call;
+  GLuint number;
+  GLuint changes_once_in;
+};
+
+}  // namespace
+
+extern "C" void play_loop(void* its_steps) {
+  for (GLuint turn = 5 + below(25); turn != 0; --turn) {
+    for (Step& step : *static_cast<std::vector<Step>*>(its_steps)) {
+      if (below(step.changes_once_in) == 0) step.number = below(kFew);
+      step.call(step.number);
+    }
+  }
+}
+
+CASE(loops) {
+  scene::open(scene::profile_named(cases::argument(0)));
+  prepare(cases::number(1));
+  if (scene::profile() == scene::Profile::compat) make_lists_of_depth_state();
+  const bool marked = cases::argument_is(2, "marked");
+  watch.reading = cases::argument_is(2, "reading");
+  samplers = {scene::sampling_program(0), scene::sampling_program(1)};
+  glUseProgram(samplers[0]);
+  const std::vector<Call> calls = calls_of_profile();
+
+  for (int frame = 0; frame < kFrames; ++frame) {
+    set_up_as_host(calls);
+    std::vector<Step> steps(2 + below(6));
+    for (Step& step : steps) step = {calls[below(calls.size())], below(kFew), below(3) == 0 ? 1U : 12U};
+    const std::vector<Reading> before = watch.reading ? read_state() : std::vector<Reading>{};
+    if (marked) GLSTATEWATCH_BEGIN("play_loop");
+    play_loop(&steps);
+    if (marked) GLSTATEWATCH_END();
+    cases::require(glGetError() == GL_NO_ERROR, "no call fails");
+    if (watch.reading) print_differences("play_loop", frame, before);
+    for (const std::string& value : watch.inherited) std::fprintf(stderr, "inherited %s\n", value.c_str());
+    scene::swap();
+  }
+}
