@@ -1,5 +1,6 @@
 #include "recording/legacy.hpp"
 
+#include "calls/setting_set.hpp"
 #include "recording/errors.hpp"
 #include "recording/tracker.hpp"
 
@@ -45,14 +46,19 @@ void read_colour_material(Context& context) {
 void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   Run* run = call.thread.run;
   if (run == nullptr || !call.context().readable()) return;
-  if (whole_context || !std::exchange(legacy_state_of(*run).primed_for_begin, true)) {
-    Tracker tracker(call, *run, units);
-    for_each_setting(
-        [&](const table::Setting& each, std::size_t) {
-          return each.between_begin_end || (whole_context && each.owner == Owner::context);
-        },
-        [&](SettingNumber number) { tracker.prime(number); });
-  }
+  static const SettingSet kBetweenBeginAndEnd = [] {
+    SettingSet all;
+    for_each_setting([](const table::Setting& each, std::size_t) { return each.between_begin_end; },
+                     [&](SettingNumber number) { all.add(number); });
+    return all;
+  }();
+  Tracker tracker(call, *run, units);
+  const auto prime = [&](SettingNumber number) { tracker.prime(number); };
+  if (whole_context)
+    for_each_setting([](const table::Setting& each, std::size_t) { return each.owner == Owner::context; },
+                     prime);
+  if (whole_context || !std::exchange(legacy_state_of(*run).primed_for_begin, true))
+    kBetweenBeginAndEnd.for_each(prime);
   units.put_back();
   collect_errors(call.thread);
   run->log.settle_all(call.context().gl());
@@ -212,7 +218,7 @@ void pop(Call& call, table::Units& units, bool client) {
                    *run->log.latest(*depth) == *run->log.before(*depth) + open.size();
   if (own) {
     // Drivers restore more than the specification lists.
-    tracker.disturb_known();
+    tracker.disturb_touched();
   } else {
     for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, client) != 0; },
                      [&](SettingNumber number) { tracker.disturb(number); });

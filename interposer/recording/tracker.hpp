@@ -27,9 +27,7 @@ class Tracker {
   void disturb(SettingNumber setting);
 
   // For calls that can change only what the run has changed before.
-  void disturb_known() {
-    for (Record& record : run_.log.records()) disturb(record);
-  }
+  void disturb_touched();
 
   void disturb(Record& record);
 

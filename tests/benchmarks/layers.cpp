@@ -100,6 +100,79 @@ void layer_clipped_shapes(int count) {
   });
 }
 
+void layer_materials(int count) {
+  tidily([count] {
+    glActiveTexture(GL_TEXTURE1);
+    const GLuint old_image = integer(GL_TEXTURE_BINDING_2D);
+    for (int mesh = 0; mesh < count; ++mesh) {
+      glUseProgram(program);
+      for (int unit = 0; unit < 2; ++unit) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_2D, images[(mesh + unit) % kImages]);
+      }
+      draw_tinted(mesh);
+    }
+    glBindTexture(GL_TEXTURE_2D, old_image);
+    glActiveTexture(GL_TEXTURE0);
+  });
+}
+
+void layer_listed_glyphs(int count) {
+  static const GLuint kGlyph = [] {
+    const GLuint list = glGenLists(1);
+    glNewList(list, GL_COMPILE);
+    glRectf(0, 0, 1, 1);
+    glEndList();
+    return list;
+  }();
+  for (int glyph = 0; glyph < count; ++glyph) {
+    glPushMatrix();
+    glTranslatef(static_cast<float>(glyph), 0, 0);
+    glCallList(kGlyph);
+    glPopMatrix();
+  }
+}
+
+void layer_client_arrays(int count) {
+  static constexpr float kPoints[8] = {};
+  glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+  glBindBuffer(GL_ARRAY_BUFFER, 0);
+  for (int shape = 0; shape < count; ++shape) {
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glVertexPointer(2, GL_FLOAT, 0, kPoints + (shape % 2));
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisableClientState(GL_VERTEX_ARRAY);
+  }
+  glPopClientAttrib();
+  asm volatile("");
+}
+
+void layer_passes(int count) {
+  static GLuint targets[2] = {};
+  const GLuint old_target = integer(GL_DRAW_FRAMEBUFFER_BINDING);
+  tidily([count] {
+    for (int pass = 0; pass < count; ++pass) {
+      GLuint& target = targets[pass % 2];
+      const bool is_new = target == 0;
+      if (is_new) glGenFramebuffers(1, &target);
+      glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
+      if (is_new) glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, images[pass % 2], 0);
+      glClear(GL_COLOR_BUFFER_BIT);
+      draw_tinted(pass);
+    }
+  });
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, old_target);
+  asm volatile("");
+}
+
+void layer_label() {
+  glPushAttrib(GL_ENABLE_BIT | GL_CURRENT_BIT);
+  glEnable(GL_BLEND);
+  immediate_square(1);
+  glPopAttrib();
+  asm volatile("");
+}
+
 void layer_icon() {
   const GLuint old_image = integer(GL_TEXTURE_BINDING_2D);
   glBindTexture(GL_TEXTURE_2D, images[1]);

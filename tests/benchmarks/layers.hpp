@@ -12,7 +12,12 @@ void layer_prepare();
 // Each of these puts back what it sets.
 void layer_sprites(int count);
 void layer_clipped_shapes(int count);
+void layer_materials(int count);
+void layer_listed_glyphs(int count);
+void layer_client_arrays(int count);
+void layer_passes(int count);
 void layer_icon();
+void layer_label();
 void layer_glyphs(int count, bool bind_each);
 void layer_streamed_meshes(int count, bool keep_for_a_frame);
 

@@ -43,13 +43,13 @@ void draw_hud() {
   asm volatile("");
 }
 
-void draw_icons(const World& world, int names) {
+void draw_icons(const World& world, int names, void (*draw_icon)() = layer_icon) {
   static std::vector<std::string> regions;
   while (std::ssize(regions) < names) regions.push_back("icon " + std::to_string(regions.size()));
   world.draw(1);
   for (int icon = 0; icon < kMany; ++icon) {
     glUniform4f(world.tint, static_cast<float>(icon), 0, 0, 1);
-    in_sdk(layer_icon, regions[icon % names].c_str());
+    in_sdk(draw_icon, regions[icon % names].c_str());
   }
 }
 
@@ -72,9 +72,22 @@ void draw_after_video_planes(const World& world, bool switch_programs) {
   }
 }
 
-void draw_glyphs(const World& world, bool bind_each) {
+void use_fixed_function(const World& world) {
   world.draw(1);
   glUseProgram(0);
+  glBindVertexArray(0);
+}
+
+void draw_labels(const World& world) {
+  use_fixed_function(world);
+  for (int label = 0; label < kMany / 2; ++label) {
+    glLoadIdentity();
+    in_sdk(layer_label);
+  }
+}
+
+void draw_glyphs(const World& world, bool bind_each) {
+  use_fixed_function(world);
   in_sdk([&] { layer_glyphs(kMany, bind_each); });
 }
 
@@ -132,6 +145,14 @@ const Load kLoads[] = {
     {"Busy SDK", [](const World& world) { world.draw(kFew), in_sdk([] { layer_sprites(kMany); }); }},
     {"SDK sets much for each draw",
      [](const World& world) { world.draw(kFew), in_sdk([] { layer_clipped_shapes(kMany / 2); }); }},
+    {"SDK binds on two units for each draw",
+     [](const World& world) { world.draw(kFew), in_sdk([] { layer_materials(kMany / 2); }); }},
+    {"SDK changes its framebuffer for each draw",
+     [](const World& world) { world.draw(kFew), in_sdk([] { layer_passes(kMeshes); }); }},
+    {"SDK draws from client arrays",
+     [](const World& world) { use_fixed_function(world), in_sdk([] { layer_client_arrays(kMany / 2); }); }},
+    {"SDK moves and calls display lists",
+     [](const World& world) { use_fixed_function(world), in_sdk([] { layer_listed_glyphs(kMany / 2); }); }},
     {"SDK in immediate mode", [](const World& world) { draw_glyphs(world, false); }},
     {"The same, with textures", [](const World& world) { draw_glyphs(world, true); }},
     {"SDK streams buffers", [](const World& world) { stream_in_sdk(world, false); }},
@@ -140,10 +161,12 @@ const Load kLoads[] = {
     {"The same, each with its own name", [](const World& world) { draw_icons(world, kMany); }},
     {"The same, all inside another",
      [](const World& world) { in_sdk([&] { draw_icons(world, 1); }, "panel"); }},
+    {"The same, with nothing saved", [](const World& world) { draw_icons(world, 1, layer_careless_icon); }},
     {"The same, each after a draw of the host's",
      [](const World& world) { draw_icons_between_objects(world, layer_icon); }},
-    {"The same, and each leaks",
+    {"2,000 regions that each leak",
      [](const World& world) { draw_icons_between_objects(world, layer_careless_icon); }},
+    {"1,000 regions that each push attributes", draw_labels},
     {"Dear ImGui", [](const World& world) { world.draw(kFew), panels_lay_out(), in_sdk(panels_draw); },
      "libbenchmark_panels.so"},
     {"libmpv", [](const World& world) { show_video(world, kFew); }, "libmpv.so*"},
