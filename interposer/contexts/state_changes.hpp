@@ -67,6 +67,7 @@ class StateChanges {
   // before it watches any again.
   void watch(Setting setting) { entries_[setting].watched = true; }
   [[nodiscard]] bool any() const { return count_ != 0 || all_; }
+  [[nodiscard]] bool any_but_not_all() const { return count_ != 0 && !all_; }
   bool take_all() { return std::exchange(all_, false); }
   std::span<const Setting> take() { return {changed_.data(), std::exchange(count_, 0)}; }
 

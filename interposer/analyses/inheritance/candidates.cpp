@@ -28,11 +28,12 @@ Candidate candidate_for(const Effect& effect, const table::Driver& driver) {
   return candidate;
 }
 
-bool is_inheritable(const Effect& effect) {
-  const table::Setting& setting = table::kSettings[effect.setting];
+bool can_be_inherited(const table::Setting& setting) {
   return setting.inheritable && !setting.paired && setting.condition != table::Condition::doubtful &&
          (setting.owner == Owner::context || setting.owner == Owner::vertex_array);
 }
+
+bool is_inheritable(const Effect& effect) { return can_be_inherited(table::kSettings[effect.setting]); }
 
 [[gnu::cold, gnu::noinline]] std::unique_ptr<Inheritable> inheritable_by(const Behaviour& behaviour,
                                                                          const table::Driver& driver) {
@@ -68,7 +69,7 @@ const Gating& gating() {
     auto* found = new Gating;
     for (SettingNumber setting = 0; setting < table::kAllSettings; ++setting) {
       for (const SettingNumber gate : gates_of(setting)) {
-        if (!is_gate(gate)) continue;
+        if (!is_gate(gate) || !can_be_inherited(table::kSettings[setting])) continue;
         found->gates.add(gate);
         found->gated_by[gate].add(setting);
       }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analyses/inheritance/gate_states.hpp"
+#include "analyses/reading/gates.hpp"
 #include "calls/setting_set.hpp"
 
 namespace glstatewatch {

@@ -1,37 +1,23 @@
 #include "analyses/inheritance/gate_states.hpp"
 
-#include "recording/bindings_in_run.hpp"
+#include "analyses/reading/gates.hpp"
 
 namespace glstatewatch {
 namespace {
 
-constexpr std::uint32_t kCallsWithoutState = 2;
 constexpr std::uint32_t kMostStates = 256;
 
-std::uint64_t mix_inputs(std::uint64_t state, const Gates::Inputs& inputs) {
-  for (const Gates::Sampled& each : inputs.sampled) state = mix(mix(state, each.unit), each.binding);
-  for (const std::uint32_t binding : inputs.block_bindings) state = mix(state, binding);
-  return state;
-}
-
-}  // namespace
-
-// Only the gates in the run's log can have changed.
-std::uint64_t GateStates::now(Call& call, Gates::Inputs& inputs) {
-  Context& context = call.context();
-  if (std::exchange(stretch_, context.changes.stretch()) != context.changes.stretch()) {
-    calls_ = added_ = 0;
-    searched_.clear();
-  }
-  if (++calls_ <= kCallsWithoutState || added_ == kMostStates) return 0;
-  table::Units units(context.gl());
-  Gates gates(call, units, inputs);
+// Only the gates in the run's log can have changed. It leaves no value cached, since the stubs may repeat
+// writes.
+std::uint64_t state_of_gates(Call& call, std::uint64_t state) {
+  const table::Driver& driver = call.context().gl();
+  table::Units units(driver);
+  Gates gates(call, units);
   TouchLog& log = call.thread.run->log;
-  std::uint64_t state = mix(1, call.behaviour_number);
   for (const Record& record : log.records()) {
     if (!record.read || !is_gate(record.setting)) continue;
     const Owner owner = record.about().owner;
-    if (owner != Owner::context && bound_in_run(context, owner) != record.place.object) continue;
+    if (owner != Owner::context && bound_object(driver, owner) != record.place.object) continue;
     state = mix(state, record.position);
     for (std::uint32_t at = 0; at < record.count; ++at) {
       const Word value = record.unsettled ? *gates.value_of(record.setting, record.place.index + at)
@@ -39,10 +25,34 @@ std::uint64_t GateStates::now(Call& call, Gates::Inputs& inputs) {
       state = mix(state, value);
     }
   }
-  return edited_in_ == stretch_ ? mix_inputs(mix(state, context.share->links), gates.inputs()) : state;
+  return state;
 }
 
-void GateStates::add(std::uint64_t state) {
+}  // namespace
+
+[[gnu::noinline, gnu::flatten]] bool GateStates::is_searched(Call& call) {
+  const std::uint64_t stretch = call.context().changes.stretch();
+  if (std::exchange(stretch_, stretch) != stretch) {
+    searches_ = added_ = passed_ = 0;
+    searched_.clear();
+  }
+  // Most runs have too few to be worth the getters.
+  constexpr std::uint32_t kSearchesWithoutState = 2;
+  state_ = 0;
+  if (searches_ < kSearchesWithoutState || added_ == kMostStates) return false;
+  state_ = state_of_gates(call, mix(mix(1, edits_), call.behaviour_number));
+  if (searched_.find(state_) == FlatIndex::kAbsent) return false;
+  // Only a search lets the calls settle again, should the gates have come to rest.
+  constexpr std::uint32_t kMostInARow = 64;
+  state_ = 0;
+  return ++passed_ % kMostInARow != 0;
+}
+
+void GateStates::note_search(bool has_asked_gates) {
+  const std::uint64_t state = std::exchange(state_, 0);
+  if (!has_asked_gates) return;
+  ++searches_;
+  if (state == 0) return;
   searched_.insert(state, 0);
   ++added_;
 }

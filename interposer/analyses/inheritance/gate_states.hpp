@@ -2,26 +2,25 @@
 // call that finds the gates as an earlier one did can inherit nothing new.
 #pragma once
 
-#include "analyses/reading/gates.hpp"
+#include "runs/call.hpp"
 
 namespace glstatewatch {
 
 class GateStates {
  public:
-  // Tells the state that the call finds from all others in its stretch. 0 for a run's first calls, which are
-  // not worth the getters.
-  std::uint64_t now(Call& call, Gates::Inputs& inputs);
+  // For a call before which a gate may have changed. If false, `note_search` must follow.
+  bool is_searched(Call& call);
+  void note_search(bool has_asked_gates);
 
-  [[nodiscard]] bool has(std::uint64_t state) const { return searched_.find(state) != FlatIndex::kAbsent; }
-  void add(std::uint64_t state);
-
-  void note_edited_program(std::uint64_t stretch) { edited_in_ = stretch; }
+  void note_edited_program() { ++edits_; }
 
  private:
   std::uint64_t stretch_ = 0;
-  std::uint64_t edited_in_ = 0;
-  std::uint32_t calls_ = 0;
+  std::uint64_t edits_ = 0;
+  std::uint64_t state_ = 0;  // Of the call that is being searched, or 0.
+  std::uint32_t searches_ = 0;
   std::uint32_t added_ = 0;
+  std::uint32_t passed_ = 0;
   FlatIndex searched_;
 };
 

@@ -293,15 +293,9 @@ bool count_standing(Run& run, const Candidate& candidate, Searched& searched) {
   return true;
 }
 
-[[gnu::noinline]] void look_at_due(Call& call, Run& run, Searched& searched, Candidates& known,
+// Returns whether it has asked any gate.
+[[gnu::noinline]] bool look_at_due(Call& call, Run& run, Searched& searched, Candidates& known,
                                    Inheritable& inheritable) {
-  const bool is_decided_by_state = !inheritable.depends_on_arguments && !run.baseline.valid();
-  const std::uint64_t state = is_decided_by_state ? known.gate_states.now(call, known.inputs) : 0;
-  if (state != 0 && known.gate_states.has(state)) {
-    known.watch_gates(call.context().changes);
-    inheritable.due = {};
-    return;
-  }
   Search search(call, run, searched, known);
   inheritable.due.for_each([&](SettingNumber setting) {
     const Slice slice = inheritable.of_setting[setting];
@@ -314,7 +308,7 @@ bool count_standing(Run& run, const Candidate& candidate, Searched& searched) {
     }
   });
   inheritable.due = {};
-  if (state != 0 && search.has_asked_gates()) known.gate_states.add(state);
+  return search.has_asked_gates();
 }
 
 }  // namespace
@@ -352,6 +346,13 @@ void Inheritance::on(const LineFollowed& event) {
   Searched& searched = searched_in(run);
   auto& known = data_of<Candidates>(*run.home);
   const bool audited = run.baseline.valid();
+  // The changes stay untaken, so their writes need not be noted again.
+  const bool rests_on_gates = !audited && run.home->changes.any_but_not_all() &&
+                              !known.may_depend_on_arguments(call.behaviour_number);
+  if (rests_on_gates && known.gate_states.is_searched(call)) {
+    call.upsets_nothing = true;
+    return;
+  }
   Inheritable& inheritable = known.of(call.behaviour_number, *run.home, audited);
   bool any_left = false;
   inheritable.due.for_each([&](SettingNumber setting) {
@@ -361,7 +362,8 @@ void Inheritance::on(const LineFollowed& event) {
          count_standing(run, inheritable.candidates[inheritable.of_setting[setting].first], searched));
     is_done ? inheritable.due.remove(setting) : void(any_left = true);
   });
-  if (any_left) look_at_due(call, run, searched, known, inheritable);
+  const bool has_asked_gates = any_left && look_at_due(call, run, searched, known, inheritable);
+  if (rests_on_gates) known.gate_states.note_search(has_asked_gates);
 }
 
 }  // namespace glstatewatch

@@ -23,8 +23,7 @@ struct Inheritance {
   static void on(const BeforeCall& event);
   static void on(const LineFollowed& event);
   static void on(const ProgramEdited& event) {
-    Context& context = *event.thread.context;
-    data_of<Candidates>(context).gate_states.note_edited_program(context.changes.stretch());
+    data_of<Candidates>(*event.thread.context).gate_states.note_edited_program();
   }
 };
 
