@@ -41,6 +41,7 @@ void store(Word* words, Number number) {
 bool same(const Row& row, const Word* one, const Word* other) {
   one += row.offset;
   other += row.offset;
+  if (row.type != Type::real && row.words() == 1) return *one == *other;
   // A generic attribute may hold integers, which only their bits tell apart.
   if (row.type == Type::real && !is_row(row, Id::current_vertex_attrib)) {
     return same_numbers<float>(one, other, row.count);

@@ -105,6 +105,7 @@ struct Context {
   // Writes are stamped with it. Whoever must tell later writes from earlier ones advances it.
   std::uint64_t epoch = 0;
 
+  std::uint64_t lists_called = 0;   // In runs.
   std::uint64_t suspect_draws = 0;  // Made while a value awaited its proof. Trials are timed by them.
 
   Upsets upsets;

@@ -146,15 +146,16 @@ std::span<const SettingNumber> settings_of_lists(Context& context) {
   return known.settings;
 }
 
-// Of lists that one place calls with no other write between, the first is blamed, and nothing is read for the
-// rest.
+// Nothing is read between calls of one list from one place.
 void disturb_by_list(Call& call, Run& run, table::Units& units) {
   Context& context = call.context();
   Tracker tracker(call, run, units);
   const std::uint64_t stretch = context.changes.stretch();
   const auto is_pending = [&](const Mark& mark) {
-    return mark.pending && mark.pending->stack == &call.stack();
+    return call.behaviour.role == Role::call_list && mark.pending && mark.pending->stack == &call.stack() &&
+           static_cast<GLuint>(mark.pending->arguments.argument(0, 0).value_or(0)) == call.number(0);
   };
+  ++context.lists_called;
   for (const SettingNumber number : settings_of_lists(context)) {
     const table::Setting& setting = table::kSettings[number];
     if (run.reads_each_write || run.checks_each_call || setting.owner != Owner::context ||
@@ -218,7 +219,7 @@ void pop(Call& call, table::Units& units, bool client) {
                    *run->log.latest(*depth) == *run->log.before(*depth) + open.size();
   if (own) {
     // Drivers restore more than the specification lists.
-    tracker.disturb_touched();
+    tracker.disturb_known();
   } else {
     for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, client) != 0; },
                      [&](SettingNumber number) { tracker.disturb(number); });

@@ -28,6 +28,8 @@ class Merger {
   }
 
   void merge(const Signature& signature) {
+    if (pushed_ != nullptr) log_.note_push(*pushed_);
+    if (popped_ != nullptr) TouchLog::note_pop(*popped_, call_.function);
     for (Record* record : records()) {
       record->merged_at = context_.epoch;
       note_merged_change(call_, context_, *record);
@@ -79,23 +81,23 @@ class Merger {
       return false;
     if (part.action == Action::write) return record.merges == Action::write;
     const Mark& mark = log_.marks(record)[0];
-    if (record.merges == Action::write)
-      return part.effect->tests[0].argument == kMatrixMode && mark.unsaved == 0;
+    if (record.merges == Action::write) return part.stacks_matrix && mark.unsaved == 0;
     return record.merges == part.action && mark.pending->function == &call_.function;
   }
 
   bool take(const Shortcut::Part& part) {
     if (part.action == Action::save_whole) {
       log_.save_rows(part.setting, part.effect->rows);
-      return true;
+      if (!part.stacks_matrix) return true;
     }
     Record* record = record_of(part);
     if (record == nullptr) return false;
     if (part.action == Action::save) {
       if (record->about().spread == table::Spread::fan_out) return false;
       log_.marks(*record)[0].saved |= part.effect->rows;
-      return true;
     }
+    if (part.stacks_matrix) (is_save(part.action) ? pushed_ : popped_) = record;
+    if (is_save(part.action)) return !part.stacks_matrix || TouchLog::knows_blame_before_push(*record);
     if (count_ == records_.size() || !may_join(part, *record)) return false;
     records_[count_++] = record;
     return true;
@@ -105,6 +107,8 @@ class Merger {
   TouchLog& log_;
   Context& context_;
   const Stack* stack_ = nullptr;
+  Record* pushed_ = nullptr;
+  Record* popped_ = nullptr;
   std::size_t count_ = 0;
   std::array<Record*, kMostMerged> records_;
 };
@@ -129,6 +133,7 @@ bool repeat_merged_part(Call& call, Run& run, const Shortcut& shortcut, Repetiti
   Merger merger(call, run);
   if (!merger.find_records(shortcut) || merger.records().size() > 1) return false;
   for (const Shortcut::Part& part : shortcut.parts) {
+    if (part.stacks_matrix) return false;
     const Effect& effect = *part.effect;
     const std::uint8_t index =
         part.reach == Shortcut::Reach::by_argument ? effect.index_argument : kNoArgument;

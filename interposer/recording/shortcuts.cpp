@@ -11,6 +11,8 @@ namespace {
 
 using Part = Shortcut::Part;
 
+constexpr std::size_t kWordsOfMatrix = 16;
+
 bool needs_more_than_its_effects(const Behaviour& behaviour) {
   return behaviour.sets_one_of_many ||
          (behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer);
@@ -184,6 +186,21 @@ std::optional<table::Place> place_of(const Part& part, const Call& call, std::op
   return table::Place{index, object.value_or(0)};
 }
 
+// After the effect has been recorded.
+void note_push_or_pop(Call& call, Run& run, const Part& part) {
+  Context& context = *run.home;
+  if (!context.readable() || !passes_tests(*part.effect, call) || part.reach != Shortcut::Reach::one) return;
+  const table::Place place{part.per_unit ? active_unit(context) : 0};
+  if (place.index >= context.gl().placements[part.setting].end) return;
+  Record& record = run.log.record(context.gl(), part.setting, place);
+  if (!is_save(part.action)) return TouchLog::note_pop(record, call.function);
+  if (record.read && record.merges_in == 0) {
+    table::Units units(context.gl());
+    run.log.settle(context.gl(), units, record);
+  }
+  run.log.note_push(record);
+}
+
 void take_part(Call& call, Run& run, const Part& part, const Signature& signature,
                std::optional<GLuint> object) {
   const Effect& effect = *part.effect;
@@ -221,6 +238,11 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
                               reach_of(effect, driver)});
     is_unknown = false;
   });
+  const auto is_paired = [](const Part& each) { return table::kSettings[each.setting].paired; };
+  if (std::ranges::any_of(shortcut.parts, is_paired)) {
+    for (Part& part : shortcut.parts)
+      part.stacks_matrix = table::kSettings[part.setting].words == kWordsOfMatrix;
+  }
   if (!shortcut.parts.empty()) shortcut.first = shortcut.parts.front();
   if (!is_unknown && !needs_more_than_its_effects(call.behaviour))
     shortcut.kind = kind_of(shortcut.parts, call.behaviour, driver);
@@ -263,7 +285,10 @@ struct Shortcuts {
         return passes_tests(*each.effect, call);
       }))
     return false;
-  for (const Part& part : shortcut.parts) take_part(call, run, part, shortcut.signature, object);
+  for (const Part& part : shortcut.parts) {
+    take_part(call, run, part, shortcut.signature, object);
+    if (part.stacks_matrix) note_push_or_pop(call, run, part);
+  }
   return true;
 }
 

@@ -23,6 +23,7 @@ struct Shortcut {
     bool accumulates = false;
     Owner owner = Owner::context;
     Reach reach = Reach::one;
+    bool stacks_matrix = false;  // It pushes if it saves, and else pops.
   };
 
   enum class Kind : std::uint8_t {

@@ -129,15 +129,6 @@ void Tracker::disturb(Record& record) {
   touch(record, {record.place.index, record.place.index + record.count}, Action::disturb);
 }
 
-void Tracker::disturb_touched() {
-  const auto was_touched = [](const Mark& mark) { return mark.written || mark.blamed || mark.excused != 0; };
-  for (Record& record : run_.log.records()) {
-    if (record.unsettled || std::ranges::any_of(run_.log.marks(record), was_touched) ||
-        !run_.log.is_as_before(record))
-      disturb(record);
-  }
-}
-
 void Tracker::prime(SettingNumber setting) {
   const Indices indices = all_indices(driver_, setting);
   for (std::uint32_t index = indices.first; index < indices.end; ++index) {

@@ -27,7 +27,9 @@ class Tracker {
   void disturb(SettingNumber setting);
 
   // For calls that can change only what the run has changed before.
-  void disturb_touched();
+  void disturb_known() {
+    for (Record& record : run_.log.records()) disturb(record);
+  }
 
   void disturb(Record& record);
 

@@ -170,11 +170,21 @@ bool TouchLog::prime(const table::Driver& driver, table::Units& units, Record& r
   return calls.rival;
 }
 
+void TouchLog::note_push(Record& record) {
+  Mark& mark = marks(record)[0];
+  const bool is_known = knows_blame_before_push(record);
+  ++record.open_pushes;
+  if (is_known) return;
+  mark.before_push = record.merges_in != 0 ? record.repeats->calls(*pool_).change : mark.blamed;
+}
+
 [[gnu::noinline]] void TouchLog::observe_in_full(Record& record, const Word* now) {
   const std::size_t words = record.words;
   Word* known = latest(record);
   const CallRef rival = record.merges_in != 0 ? take_in_repeats(record) : CallRef();
   for (Mark& mark : marks(record)) {
+    if (mark.before_push && mark.pending && mark.pending->function == record.balanced_pop)
+      mark.pending = mark.before_push;
     if (!table::same_words(known, now, words)) {
       if (mark.excused != 0) mark.excused &= ~differing_rows(record.about(), known, now);
       if (mark.pending && mark.pending_action == Action::write_some) {
@@ -332,6 +342,7 @@ void TouchLog::clear() {
     unused += record.read ? 0 : 1;
     record.read = record.unsettled = record.listed = false;
     record.merges_in = 0;
+    record.open_pushes = 0;
     marks_[record.first_mark] = {};
   }
   if (unused > 2 + (records_.size() / 2)) clear_in_full();

@@ -22,6 +22,7 @@ struct Mark {
   CallRef blamed;                // Last changed it.
   CallRef rival;                 // Did, if `blamed` was not seen to and GL rejected it.
   CallRef writer;                // Last set it, changed or not.
+  CallRef before_push;           // Had last changed a matrix when the run's outermost push saved it.
   std::uint64_t written_at = 0;  // By Context::epoch.
   Action pending_action = Action::disturb;
   bool written = false;
@@ -56,6 +57,9 @@ struct Record {
   Binds binds = Binds::anything;
   std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
+
+  std::uint32_t open_pushes = 0;           // Of a matrix, by this run.
+  const Function* balanced_pop = nullptr;  // The last pop's, if that undid the run's outermost push.
 
   // Null unless it is one instance, of the context. One `per_unit` needs its unit to be the active one.
   table::Reader read_at_once = nullptr;
@@ -108,6 +112,18 @@ class TouchLog {
     if (record.merges_in != 0) take_in_repeats(record);
   }
 
+  // A matrix that is pushed and popped again is left as it was, so neither the pop nor a call in between is
+  // to blame. The record must be settled, or have repeats. A push allocates, unless
+  // `knows_blame_before_push`.
+  void note_push(Record& record);
+  static void note_pop(Record& record, const Function& pop) {
+    record.balanced_pop = record.open_pushes != 0 && --record.open_pushes == 0 ? &pop : nullptr;
+  }
+  static bool knows_blame_before_push(const Record& record) {
+    return record.open_pushes != 0 ||
+           (record.merges_in != 0 && record.repeats->last().source.function == record.balanced_pop);
+  }
+
   // For a run that raised an error.
   void spare_rejected_calls();
 
@@ -125,7 +141,8 @@ class TouchLog {
   template <class Visit>
   void for_each_call(Visit visit) {
     for (Mark& mark : marks_) {
-      for (CallRef* call : {&mark.pending, &mark.blamed, &mark.rival, &mark.writer}) visit(*call);
+      for (CallRef* call : {&mark.pending, &mark.blamed, &mark.rival, &mark.writer, &mark.before_push})
+        visit(*call);
     }
   }
 

@@ -7,15 +7,23 @@ namespace {
 
 constexpr std::uint32_t kMostStates = 256;
 
-// Only the gates in the run's log can have changed. It leaves no value cached, since the stubs may repeat
-// writes.
+// A list or a pop may change a value without making it the run's own, and then bring the host's back.
+bool may_come_back(TouchLog& log, const Record& record) {
+  const Mark& mark = log.marks(record)[0];
+  return !mark.written && (record.unsettled || mark.blamed) && record.about().inheritable;
+}
+
+// 0 if they do not decide. Only the gates in the run's log can have changed. It leaves no value cached, since
+// the stubs may repeat writes.
 std::uint64_t state_of_gates(Call& call, std::uint64_t state) {
   const table::Driver& driver = call.context().gl();
   table::Units units(driver);
   Gates gates(call, units);
   TouchLog& log = call.thread.run->log;
   for (const Record& record : log.records()) {
-    if (!record.read || !is_gate(record.setting)) continue;
+    if (!record.read) continue;
+    if (may_come_back(log, record)) return 0;
+    if (!is_gate(record.setting)) continue;
     const Owner owner = record.about().owner;
     if (owner != Owner::context && bound_object(driver, owner) != record.place.object) continue;
     state = mix(state, record.position);
@@ -41,7 +49,7 @@ std::uint64_t state_of_gates(Call& call, std::uint64_t state) {
   state_ = 0;
   if (searches_ < kSearchesWithoutState || added_ == kMostStates) return false;
   state_ = state_of_gates(call, mix(mix(1, edits_), call.behaviour_number));
-  if (searched_.find(state_) == FlatIndex::kAbsent) return false;
+  if (state_ == 0 || searched_.find(state_) == FlatIndex::kAbsent) return false;
   // Only a search lets the calls settle again, should the gates have come to rest.
   constexpr std::uint32_t kMostInARow = 64;
   state_ = 0;

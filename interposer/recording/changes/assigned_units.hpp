@@ -11,11 +11,10 @@ class AssignedUnits {
  public:
   // With no getter. Whether the call sets what the run has set already.
   [[nodiscard]] bool has(const Call& call) const {
-    const StateChanges& changes = call.context().changes;
-    const GLuint* program = changes.known_value_of(kProgram);
+    const GLuint* program = call.context().changes.known_value_of(kProgram);
     return program != nullptr && &call.function == function_ &&
            entries_[place_of(*program, call)] ==
-               Entry{changes.stretch(), *program, call.number(0), call.number(1)};
+               Entry{time_of(call), *program, call.number(0), call.number(1)};
   }
 
   // For any call that edits what a program samples. Returns whether it may change that.
@@ -28,7 +27,7 @@ class AssignedUnits {
     }
     function_ = &call.function;
     const GLuint program = context.changes.value_of(context.gl(), kProgram);
-    const Entry entry{context.changes.stretch(), program, call.number(0), call.number(1)};
+    const Entry entry{time_of(call), program, call.number(0), call.number(1)};
     // With none, a pipeline says which program is meant.
     return program == 0 || std::exchange(entries_[place_of(program, call)], entry) != entry;
   }
@@ -40,11 +39,16 @@ class AssignedUnits {
   struct Entry {
     bool operator==(const Entry&) const = default;
 
-    std::uint64_t stretch = 0;
+    std::uint64_t time = 0;
     GLuint program = 0;
     std::uint32_t location = 0;
     std::uint32_t value = 0;
   };
+
+  // A list may set them too.
+  static std::uint64_t time_of(const Call& call) {
+    return call.context().changes.stretch() + call.context().lists_called;
+  }
 
   static std::size_t place_of(GLuint program, const Call& call) {
     return mix(program, call.number(0)) % kPlaces;

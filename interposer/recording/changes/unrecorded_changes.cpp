@@ -46,7 +46,8 @@ void stop_following(Following& own) {
 void note_changes(Call& call, Following& own) {
   StateChanges& changes = call.context().changes;
   if (changes_program(call.behaviour.role) && own.assigned.add(call)) {
-    changes.note_edit(kProgram);
+    // After a link, a glUseProgram that was rejected may be accepted.
+    call.behaviour.role == Role::link_program ? void(changes.note(kProgram)) : changes.note_edit(kProgram);
     announce(ProgramEdited{call.thread});
   }
   if (call.thread.run != nullptr || own.writes_left == 0) return;

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from interposer.harness.expected import assert_findings, edit, enabled, finding, gl_error, state
+from interposer.harness.expected import assert_findings, edit, enabled, finding, function_of, gl_error, state
 from interposer.harness.oracle import changes_printed, disagreements
 from interposer.harness.watcher import EARLIER_RUNS
 
@@ -126,3 +126,26 @@ def test_a_missing_pop_among_many_is_found(watcher):
 def test_a_leak_that_a_later_run_sets_and_puts_back_is_still_followed(watcher):
     [leak] = play(watcher, "covers_a_leak").of_kind("state")
     assert (leak["state"], leak["used_by"]["call"]) == ("GL_DEPTH_FUNC", "glDrawArrays(GL_LINES, 0, 2)")
+
+
+@pytest.mark.parametrize("earlier_runs", [0, EARLIER_RUNS])
+@pytest.mark.parametrize("turn", [0, 1, 20])
+def test_a_matrix_leak_is_not_blamed_on_the_balanced_pushes_and_pops_after_it(watcher, earlier_runs, turn):
+    [leak] = watcher.preloaded(f"scenarios moves_between_pushes {earlier_runs} {turn}").errors
+    assert (leak["state"], leak["set_by"]["call"]) == ("GL_MODELVIEW_MATRIX", "glTranslatef(1, 2, 3)")
+
+
+def test_of_many_lists_the_one_that_leaks_is_named(watcher):
+    [leak] = play(watcher, "calls_one_careless_list").errors
+    assert (leak["state"], leak["set_by"]["call"]) == ("GL_LINE_WIDTH", "glCallList(2)")
+
+
+def test_a_pop_is_blamed_for_a_material_that_no_call_has_set(watcher):
+    blamed = {(one["state"], function_of(one["set_by"])) for one in play(watcher, "pops_colour_material").errors}
+    assert blamed == {("GL_CURRENT_COLOR", "glColor3f"), ("GL_AMBIENT", "glPopAttrib"), ("GL_DIFFUSE", "glPopAttrib")}
+
+
+@pytest.mark.parametrize("way", ["binds", "assigns"])
+def test_a_texture_is_inherited_once_a_list_no_longer_hides_it(watcher, way):
+    inherited = play(watcher, "samples_after_lists", way).of_kind("inherited")
+    assert [one["count"] for one in inherited if one["state"] == "GL_TEXTURE_BINDING_2D"] == [1]

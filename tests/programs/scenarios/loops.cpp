@@ -265,3 +265,72 @@ GL_CASE(covers_a_leak, core) {
        });
   glDrawArrays(GL_LINES, 0, 2);
 }
+
+GL_CASE(moves_between_pushes, compat) {
+  play([] {},
+       [](bool late) {
+         for (int turn = 0; turn < kTurns; ++turn) {
+           if (late && turn == cases::number(1)) glTranslatef(1, 2, 3);
+           glPushMatrix();
+           glRotatef(5, 0, 0, 1);
+           glPushMatrix();
+           glScalef(2, 2, 2);
+           glRectf(0, 0, 1, 1);
+           glPopMatrix();
+           glPopMatrix();
+         }
+       });
+}
+
+GL_CASE(calls_one_careless_list, compat) {
+  for (const GLuint list : {1, 2}) {
+    glNewList(list, GL_COMPILE);
+    if (list == 2) glLineWidth(3);
+    glEndList();
+  }
+  play([] {},
+       [](bool late) {
+         for (int turn = 0; turn < kTurns; ++turn) glCallList(late && turn == kTurns / 2 ? 2 : 1);
+       });
+}
+
+// The pop makes the material follow the colour again.
+GL_CASE(pops_colour_material, compat) {
+  glEnable(GL_COLOR_MATERIAL);
+  play([] {},
+       [](bool late) {
+         glPushAttrib(GL_ENABLE_BIT);
+         glDisable(GL_COLOR_MATERIAL);
+         if (late) glColor3f(1, 0, 0);
+         glBegin(GL_POINTS);
+         glEnd();
+         glPopAttrib();
+       });
+}
+
+// Lists take the host's texture away and bring it back, or turn the sampler to another unit for a while.
+GL_CASE(samples_after_lists, compat) {
+  const bool binds = cases::argument_is(1, "binds");
+  const GLuint programs[] = {sampling_program(0), sampling_program(0)};
+  const GLuint textures[] = {bind_new_texture(), bind_new_texture()};
+  for (const GLuint list : {1, 2}) {
+    glNewList(list, GL_COMPILE);
+    binds ? glBindTexture(GL_TEXTURE_2D, textures[list - 1]) : glUniform1i(0, 1);
+    glEndList();
+  }
+  const auto draw = [&] {
+    for (int turn = 0; turn < 10; ++turn) {
+      glUseProgram(programs[binds ? turn % 2 : 0]);
+      glDrawArrays(GL_POINTS, 0, 1);
+    }
+  };
+  play([&] { glUseProgram(programs[0]); },
+       [&](bool late) {
+         glUniform1i(0, 0);
+         glCallList(1);
+         draw();
+         binds ? glCallList(2) : glUniform1i(0, 0);
+         if (late) draw();
+         glUseProgram(programs[0]);
+       });
+}
