@@ -195,13 +195,6 @@ class Search {
     });
   }
 
-  // An SDK that once left this value may still count on it.
-  void note_unfollowed(const Values& values, SettingNumber number) const {
-    if (!values.was_ever_left(number)) return;
-    attention::suspect(call_.return_address() + number);
-    spoil_script();
-  }
-
   // Returns what tells its findings from all others, or 0 if another run cannot just count them again.
   std::uint32_t report(SettingNumber number, table::Place place) {
     note_touched(number);
@@ -222,7 +215,8 @@ class Search {
       if (run_.draft != nullptr) run_.draft->depends_on_sdk = true;
       return 0;
     }
-    if (!attention::is_paid()) note_unfollowed(values, number);
+    // An SDK that once left this value may still count on it.
+    if (values.was_ever_left(number)) attention::suspect(call_.return_address() + number);
     bool alike = setting.spread == table::Spread::fan_out;
     const std::uint32_t count = run_.log.keeps_each_index() ? driver_.placements[number].end : 0;
     for (std::uint32_t index = 0; alike && index < count; ++index) {
