@@ -55,6 +55,10 @@ enum class IndexFrom : std::uint8_t { first, all, argument, active_unit, client_
 enum class ObjectFrom : std::uint8_t { bound, object_name, target, fixed_target };
 
 struct Test {
+  [[nodiscard]] bool is_passed_by(std::uint32_t given) const {
+    return bits ? (given & value) != 0 : given == value;
+  }
+
   std::uint32_t value;
   std::uint8_t argument;
   bool bits;

@@ -18,7 +18,7 @@ inline bool applies(const Effect& effect, const Invocation& call, const table::D
     if (test.argument == kMatrixMode && (!driver.compatibility || *driver.hooked.inside_begin)) return false;
     const std::uint32_t value =
         test.argument == kMatrixMode ? driver.integer(GL_MATRIX_MODE) : call.number(test.argument);
-    if (test.bits ? (value & test.value) == 0 : value != test.value) return false;
+    if (!test.is_passed_by(value)) return false;
   }
   return true;
 }

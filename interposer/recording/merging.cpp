@@ -47,7 +47,7 @@ class Merger {
       const GLuint* mode = context_.changes.known_value_of(table::setting_of(Id::matrix_mode));
       if (test.argument == kMatrixMode && mode == nullptr) return std::nullopt;
       const std::uint32_t value = test.argument == kMatrixMode ? *mode : call_.number(test.argument);
-      if (test.bits ? (value & test.value) == 0 : value != test.value) return false;
+      if (!test.is_passed_by(value)) return false;
     }
     return true;
   }

@@ -6,13 +6,6 @@
 namespace glstatewatch {
 namespace {
 
-template <class Predicate>
-bool has_effect(SettingNumber setting, std::uint16_t behaviour, Predicate wanted) {
-  return std::ranges::any_of(
-      std::ranges::equal_range(effects_in(kEffectsOfSetting[setting]), behaviour, {}, &Effect::behaviour),
-      wanted);
-}
-
 bool set_in_open_run(Call& call, SettingNumber setting, std::uint32_t index) {
   return std::ranges::any_of(call.thread.open_runs(), [&](const auto& run) {
     const Mark* mark = run->home == call.thread.context ? run->log.find_mark(setting, {index}) : nullptr;
@@ -33,7 +26,7 @@ bool samples_wrong_unit(Call& call, table::Units& units, Gates& gates, GLenum le
 
 bool reads(Call& call, table::Units& units, Gates& gates, SettingNumber setting, std::uint32_t index) {
   const table::Driver& driver = call.context().gl();
-  return has_effect(setting, call.behaviour_number, [&](const Effect& effect) {
+  return std::ranges::any_of(effects_on(setting, call.behaviour_number), [&](const Effect& effect) {
     if (!is_read(effect.action) || !applies(effect, call, driver) ||
         !indices_of(effect, call, driver, units).contains(index))
       return false;

@@ -142,7 +142,6 @@ void Values::note_mark(Run& run, const Record& record, std::size_t at, bool foll
                 relied_on,
                 true,
                 drawn_.pass};
-  if (!ever_left_[record.setting]) ++settings_left_;
   ever_left_.set(record.setting);
   if (!relied_on) return;
   followed_.set(record.setting);

@@ -23,7 +23,7 @@ class Values {
   // Any write of the host's may turn out to be inherited, and be named for it. A periodic spell looks for
   // conflicts alone, and for those only the settings that a region has left matter.
   [[nodiscard]] std::uint64_t key_of_host_writes() const {
-    return attention::is_periodic ? 1 + settings_left_ : 0;
+    return attention::is_periodic ? 1 + ever_left_.count() : 0;
   }
   void add_host_writes(Needs& needs) const;
   void note_host_call(Call& call);
@@ -96,7 +96,6 @@ class Values {
   bool follows_any_ = false;
   std::bitset<table::kAllSettings> followed_;
   std::bitset<table::kAllSettings> ever_left_;
-  std::uint32_t settings_left_ = 0;  // As many as those.
   std::uint64_t clock_ = 0;
   Drawn drawn_;
   std::map<Key, HostWrite> host_writes_;  // The index may be kEveryIndex.

@@ -41,10 +41,7 @@ bool Harm::on(const ScriptedCall& event) {
 void Harm::on(const LineFollowed& event) {
   auto& leaks = data_of<LiveLeaks>(*event.run.home);
   if (event.line.deed != Line::Deed::write || leaks.all().empty()) return;
-  for (LiveLeak& leak : leaks.all()) {
-    leak.wake();
-    leak.away = false;
-  }
+  for (LiveLeak& leak : leaks.all()) leak.wake_on_any_unit();
   leaks.tidy();
 }
 

@@ -65,9 +65,7 @@ void LiveLeaks::add(Context& context, FindingCounter& counter, const Subject& su
 
 void LiveLeaks::uncover() {
   for (LiveLeak& leak : leaks_) {
-    if (!std::exchange(leak.covered, false)) continue;
-    leak.wake();
-    leak.away = false;
+    if (std::exchange(leak.covered, false)) leak.wake_on_any_unit();
   }
 }
 

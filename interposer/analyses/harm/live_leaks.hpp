@@ -50,6 +50,12 @@ struct LiveLeak {
     unread_under.clear();
   }
 
+  // After writes that it was not told of.
+  void wake_on_any_unit() {
+    wake();
+    away = false;
+  }
+
   // Equal for leaks of one setting that need the same calls.
   [[nodiscard]] std::uint64_t needs() const {
     if (covered) return UINT64_MAX;
