@@ -19,9 +19,7 @@ void count(Thread& thread, Run& run, const Record& record, const table::Row& row
     describe(finding, *run.home, run.ended_readable, subject, words, words);
     finding.set_by = writer->describe();
   });
-  if (run.draft == nullptr) return;
-  const std::uint64_t which = mix(mix(key.after_is_default ? 1 : 2, number_of(row)), subject.place.index);
-  run.draft->counted.push_back({static_cast<std::uint32_t>(which), &counter});
+  if (run.draft != nullptr) run.draft->note_finding(key, counter);
 }
 
 [[gnu::noinline]] void judge(Thread& thread, Run& run, const Record& record) {

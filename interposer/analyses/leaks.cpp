@@ -80,9 +80,13 @@ void judge(Thread& thread, Run& run, const Record& record, const table::Row& row
       followed);
   if (!restored && run.restores) counter.unrestored = true;
   if (!restored && !followed) counter.unfollowed.store(true, std::memory_order_relaxed);
-  if (run.home->drawn_in_by_host) counter.where_host_draws.store(true, std::memory_order_relaxed);
   if (counter.author.sdk == nullptr) counter.author = {run.sdk, key.setter, run.opened_from};
-  if (followed) announce(LeakLeft{thread, run, counter, subject, record.object, before, after});
+  if (!followed) return Leaks::note_place(*run.home, counter);
+  if (run.draft != nullptr) {
+    run.draft->leaks.push_back({&row, subject.place.index, key.after_is_default, run.draft->counted.size()});
+    run.draft->note_finding(key, counter);
+  }
+  announce(LeakLeft{thread, *run.home, *run.region, counter, subject, record.object, before, after});
 }
 
 }  // namespace

@@ -171,6 +171,9 @@ enum class Form : std::uint8_t {
 };
 
 struct Parameter {
+  [[nodiscard]] bool is_float() const { return form == Form::float32 || form == Form::float64; }
+  [[nodiscard]] bool is_wide() const { return form == Form::int64 || form == Form::float64; }
+
   Form form;
   std::uint16_t token_group;
 };

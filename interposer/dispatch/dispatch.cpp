@@ -130,6 +130,8 @@ template void announce(const ObjectDeleted&);
 template void announce(const ObjectMade&);
 template void announce(const ProgramEdited&);
 template void announce(const ReportClosing&);
+template void announce(const RerunChanged&);
+template void announce(const RerunLeaked&);
 template void announce(const RunBegan&);
 template void announce(const RunCutShort&);
 template void announce(const RunEnded&);

@@ -59,6 +59,7 @@ void separate_keys(Plan& plan) {
 [[gnu::cold, gnu::noinline]] const Plan& derive(Thread& thread, Plans& plans, std::uint64_t key) {
   if (plans.all.size() == kMostPlans) {
     // Scripts, repetitions and upsets point to them.
+    Scripts::outdate_all(thread);
     if (thread.context) {
       thread.context->changes.note_all();
       thread.context->upsets.note_any();

@@ -3,6 +3,7 @@
 //   void on(const Event&)               for each event of runs/events.hpp that it handles
 //   void ask(Thread&, Needs&)           the calls that it needs to see now
 //   std::uint64_t needs_key(Thread&)    equal keys mean that `ask` gives the same answer
+//   std::uint64_t situation_key(Thread&)  added to that, equal keys mean that a script is still right
 //   bool kSteady                        no routine call changes its key, unless runs are not plain
 //   bool kWithoutContext                it is asked even while no usable context is current
 //
@@ -28,6 +29,9 @@ concept Asks = requires { &Step::ask; };
 
 template <class Step>
 concept HasKey = requires { &Step::needs_key; };
+
+template <class Step>
+concept HasSituation = requires { &Step::situation_key; };
 
 template <class Step>
 concept WorksWithoutContext = Step::kWithoutContext;
@@ -74,6 +78,11 @@ class StepList {
   [[gnu::always_inline]] static std::uint64_t needs_key(Thread& thread) {
     const std::uint64_t always = (key_of<Step, true, steady>(thread) + ...);
     return has_gl(thread) ? always + (key_of<Step, false, steady>(thread) + ...) : always;
+  }
+
+  // `key` is the plan's. For a thread with a usable context.
+  [[gnu::always_inline]] static std::uint64_t situation(Thread& thread, std::uint64_t key) {
+    return key + (situation_of<Step>(thread) + ...);
   }
 
   template <class... Some>
@@ -136,12 +145,23 @@ class StepList {
     }
   }
 
-  // A sum of products, since its terms need not wait for each other.
+  // A key is a sum of products, since its terms need not wait for each other.
+  template <class One>
+  static constexpr std::uint64_t kFactor = mix(mix(1, bit_of<One>()), 1) | 1U;
+
   template <class One, bool without_context, bool steady>
   [[gnu::always_inline]] static std::uint64_t key_of(Thread& thread) {
     if constexpr (HasKey<One> && WorksWithoutContext<One> == without_context && IsSteady<One> == steady) {
-      constexpr std::uint64_t kFactor = mix(mix(1, bit_of<One>()), 1) | 1U;
-      return kFactor * One::needs_key(thread);
+      return kFactor<One> * One::needs_key(thread);
+    } else {
+      return 0;
+    }
+  }
+
+  template <class One>
+  [[gnu::always_inline]] static std::uint64_t situation_of(Thread& thread) {
+    if constexpr (HasSituation<One>) {
+      return kFactor<One> * One::situation_key(thread);
     } else {
       return 0;
     }

@@ -5,7 +5,7 @@
 #include "contexts/registry.hpp"
 #include "findings/subject.hpp"
 #include "runs/call.hpp"
-#include "runs/script.hpp"
+#include "runs/draft.hpp"
 #include "support/announce.hpp"
 
 namespace glstatewatch {
@@ -140,6 +140,20 @@ struct LineFollowed {
   std::span<const Draft::Counted> inherited;
 };
 
+// A rerun has ended with its script's leaks. This comes for each setting that it has changed, before the
+// LeakLeft for each of its rows.
+struct RerunChanged {
+  Thread& thread;
+  SettingNumber setting;
+  std::uint16_t unit;
+  const Word* words;
+};
+
+// After all of those.
+struct RerunLeaked {
+  Thread& thread;
+};
+
 // Whoever is about to look at the thread's runs from outside a hook announces this first.
 struct RunsNeeded {};
 
@@ -204,7 +218,8 @@ struct StateStale {
 // A leaked value that stays in place. `words` are its setting's after the run.
 struct LeakLeft {
   Thread& thread;
-  Run& run;
+  Context& context;
+  const RegionCounter& region;
   FindingCounter& counter;
   const Subject& subject;
   const ObjectKey& object;

@@ -10,7 +10,7 @@ FloatPositions floats_of(const Function& function) {
   FloatPositions floats = 0;
   const std::span<const Parameter> parameters = function.parameters();
   for (std::size_t at = 0; at < parameters.size(); ++at) {
-    if (parameters[at].form == Form::float32 || parameters[at].form == Form::float64) floats |= 1U << at;
+    if (parameters[at].is_float()) floats |= 1U << at;
   }
   return floats;
 }
@@ -58,8 +58,7 @@ bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
     const std::size_t word =
         std::ranges::find(signature.places, CallFrame::place_of(at, floats)) - signature.places.begin();
     const std::uintptr_t difference = words[word] ^ other.words[word];
-    const bool is_wide = form == Form::int64 || form == Form::float64;
-    if (form == Form::pointer || (is_wide ? difference : static_cast<std::uint32_t>(difference)) != 0)
+    if (form == Form::pointer || (parameters[at].is_wide() ? difference : static_cast<std::uint32_t>(difference)) != 0)
       return false;
   }
   return true;

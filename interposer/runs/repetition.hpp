@@ -58,7 +58,7 @@ struct alignas(64) Repetition {
   bool began_before = false;
   bool began_after = false;
   bool has_floats = false;
-  bool is_line = false;  // See runs/script.hpp.
+  bool is_line = false;  // See runs/draft.hpp.
   bool from_run_only = false;
   const Link* links = nullptr;
   const Link* links_end = nullptr;

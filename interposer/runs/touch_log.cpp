@@ -18,14 +18,6 @@ std::uint64_t key_of(SettingNumber setting, table::Place place) {
   return (std::uint64_t{place.object} << 32U) | ((index & 0xFFFFU) << 16U) | setting;
 }
 
-std::uint16_t differing_rows(const table::Setting& setting, const Word* one, const Word* other) {
-  unsigned rows = 0;
-  for (std::size_t row = 0; row < setting.row_count; ++row) {
-    if (!same(setting.rows()[row], one, other)) rows |= 1U << row;
-  }
-  return static_cast<std::uint16_t>(rows);
-}
-
 // Whether it can be read as things are bound and selected.
 bool is_at_hand(const Record& record, const StateChanges* changes) {
   return record.read_at_once != nullptr &&
@@ -34,6 +26,14 @@ bool is_at_hand(const Record& record, const StateChanges* changes) {
 }
 
 }  // namespace
+
+std::uint16_t differing_rows(const table::Setting& setting, const Word* one, const Word* other) {
+  unsigned rows = 0;
+  for (std::size_t row = 0; row < setting.row_count; ++row) {
+    if (!same(setting.rows()[row], one, other)) rows |= 1U << row;
+  }
+  return static_cast<std::uint16_t>(rows);
+}
 
 [[gnu::noinline]] Record* TouchLog::search(SettingNumber setting, table::Place place) {
   const std::uint64_t key = key_of(setting, place);

@@ -16,6 +16,9 @@
 
 namespace glstatewatch {
 
+// A bit for each.
+std::uint16_t differing_rows(const table::Setting& setting, const Word* one, const Word* other);
+
 // One index of a record. The masks have a bit for each row.
 struct Mark {
   CallRef pending;               // May have changed the value since it was last read.

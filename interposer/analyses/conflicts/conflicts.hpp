@@ -104,7 +104,7 @@ struct Conflicts {
 
   static void on(const LeakLeft& event) {
     const SettingNumber setting = event.subject.row.setting;
-    if (!data_of<OfContext>(*event.run.home).values.was_ever_left(setting) && !event.subject.in_object())
+    if (!data_of<OfContext>(event.context).values.was_ever_left(setting) && !event.subject.in_object())
       attention::suspect(setting);
   }
 

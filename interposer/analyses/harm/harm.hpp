@@ -7,6 +7,7 @@ namespace glstatewatch {
 
 struct Harm {
   static std::uint64_t needs_key(Thread& thread) { return data_of<LiveLeaks>(*thread.context).signature(); }
+  static std::uint64_t situation_key(Thread& thread) { return data_of<LiveLeaks>(*thread.context).identity(); }
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
@@ -17,6 +18,8 @@ struct Harm {
   static void on(const RunEnded& event);
   static void on(const LeakLeft& event);
   static void on(const RunJudged& event);
+  static void on(const RerunChanged& event);
+  static void on(const RerunLeaked& event) { data_of<LiveLeaks>(*event.thread.context).tidy(); }
   static void on(const ObjectDeleted& event);
   static void on(const ContextSwitched& event);
   static void on(const Forked& event);

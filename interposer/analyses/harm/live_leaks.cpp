@@ -71,8 +71,12 @@ void LiveLeaks::uncover() {
 
 [[gnu::noinline]] void LiveLeaks::tidy() {
   std::erase_if(leaks_, [](const LiveLeak& leak) { return leak.rows == 0; });
-  signature_ = 0;
-  for (const LiveLeak& leak : leaks_) signature_ += mix(mix(1, leak.setting), leak.needs());
+  signature_ = identity_ = 0;
+  for (const LiveLeak& leak : leaks_) {
+    signature_ += mix(mix(1, leak.setting), leak.needs());
+    identity_ += mix(reinterpret_cast<std::uintptr_t>(leak.counters[std::countr_zero(leak.rows)]),
+                     (std::uint64_t{leak.place.object} << 16U) | leak.rows);
+  }
 }
 
 void LiveLeaks::hand_over(const LeakLeft& leak) {

@@ -93,6 +93,8 @@ class LiveLeaks {
  public:
   // Is the same whenever the leaks need the same calls.
   [[nodiscard]] std::uint64_t signature() const { return signature_; }
+  // Is the same only if the leaks are, too.
+  [[nodiscard]] std::uint64_t identity() const { return identity_; }
   [[nodiscard]] std::span<LiveLeak> all() { return leaks_; }
 
   // `tidy` must follow this, and any change to a leak.
@@ -110,7 +112,7 @@ class LiveLeaks {
 
   void forget() {
     leaks_.clear();
-    signature_ = 0;
+    signature_ = identity_ = 0;
   }
 
  private:
@@ -123,6 +125,7 @@ class LiveLeaks {
   };
 
   std::uint64_t signature_ = 0;
+  std::uint64_t identity_ = 0;
   std::vector<LiveLeak> leaks_;
   std::mutex handover_mutex_;
   std::vector<HandedOver> handed_over_;

@@ -171,6 +171,12 @@ std::uint64_t Proof::key_when_on(Thread& thread) {
          (prover.last_clear.is_open() ? 8U : 0U);
 }
 
+std::uint64_t Proof::open_findings(Thread& thread) {
+  return data_of<Prover>(*thread.context).suspects.open_findings();
+}
+
+void Proof::tidy(Thread& thread) { data_of<Prover>(*thread.context).suspects.tidy(); }
+
 void Proof::ask(Thread& thread, Needs& needs) {
   if (!is_on()) return;
   const auto& prover = data_of<Prover>(*thread.context);
@@ -271,14 +277,14 @@ void Proof::on(const Forked& event) {
 
 void Proof::suspect(const LeakLeft& event) {
   // Another thread may have the context by now. The leak then gets no proof.
-  if (event.thread.context != event.run.home) return;
-  Context& context = *event.run.home;
+  Context& context = event.context;
+  if (event.thread.context.get() != &context) return;
   Suspects& suspects = data_of<Prover>(context).suspects;
   Suspect leak{{&event.subject.row, event.subject.place},
                &event.counter,
                &suspects.standing_of(event.counter),
                event.object,
-               event.run.region,
+               &event.region,
                nullptr,
                ++context.epoch};
   std::copy_n(event.words, leak.setting().words, leak.as_is.begin());

@@ -9,6 +9,7 @@ namespace glstatewatch {
 
 struct Proof {
   static std::uint64_t needs_key(Thread& thread) { return is_on() ? key_when_on(thread) : 0; }
+  static std::uint64_t situation_key(Thread& thread) { return is_on() ? open_findings(thread) : 0; }
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
@@ -35,11 +36,16 @@ struct Proof {
   static void on(const RunJudged& event) {
     if (is_on()) start_afresh(event.thread, event.run);
   }
+  static void on(const RerunLeaked& event) {
+    if (is_on()) tidy(event.thread);
+  }
 
  private:
   static bool is_on() { return __builtin_expect(proving.load(std::memory_order_relaxed), false); }
   static bool is_alert(const Call& call);
   [[gnu::noinline]] static std::uint64_t key_when_on(Thread& thread);
+  [[gnu::noinline]] static std::uint64_t open_findings(Thread& thread);
+  [[gnu::noinline]] static void tidy(Thread& thread);
   [[gnu::noinline]] static void suspect(const LeakLeft& event);
   [[gnu::noinline]] static void suspect(const StateInherited& event);
   [[gnu::noinline]] static void suspect(const StateStale& event);

@@ -53,6 +53,7 @@ class Suspects {
 
   // Equal whenever the same calls are needed. 0 if no suspect is open.
   [[nodiscard]] std::uint64_t signature() const { return signature_; }
+  [[nodiscard]] std::uint64_t open_findings() const { return open_findings_; }
   void add_needs(Needs& needs, bool in_run) const;
 
   // Whether any that is open needs to see each draw. If not, calls come only where other steps hook them.

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "analyses/conflicts/attention.hpp"
-#include "dispatch/reruns/scripts.hpp"
+#include "dispatch/plan.hpp"
 #include "findings/upkeep.hpp"
 #include "parties/roster.hpp"
 #include "recording/bindings_in_run.hpp"
@@ -21,7 +21,7 @@ struct Rerun {
   Script* script = nullptr;  // Null between reruns.
   RegionsScript* region = nullptr;
   const Arming* hosts_arming = nullptr;
-  alignas(8) std::array<Word, Script::kMostWords> before{};
+  alignas(8) Script::Words before{};
 };
 
 constinit thread_local Rerun rerun;
@@ -44,13 +44,14 @@ constinit thread_local Rerun rerun;
   for (const Script::Read& each : script.reads) each.reader(driver, {each.unit}, out + each.offset);
 }
 
-bool is_all_back(const table::Driver& driver) {
-  for (const auto& [offset, word] : rerun.script->latent_words) {
+bool has_scripts_findings(const Context& context, Script::Words& now) {
+  const Script& script = *rerun.script;
+  for (const auto& [offset, word] : script.latent_words) {
     if (rerun.before[offset] != word) return false;
   }
-  alignas(8) std::array<Word, Script::kMostWords> now;
-  read_values(driver, *rerun.script, now.data());
-  return std::ranges::all_of(rerun.script->reads, [&](const Script::Read& each) {
+  read_values(context.gl(), script, now.data());
+  if (!script.changes.empty()) return script.has_same_leaks(context, rerun.before.data(), now.data());
+  return std::ranges::all_of(script.reads, [&](const Script::Read& each) {
     const Word* before = &rerun.before[each.offset];
     return each.words == 1 ? *before == now[each.offset]
                            : table::same_words(before, &now[each.offset], each.words);
@@ -73,6 +74,8 @@ const Word* value_before(const Script& script, const Line& line) {
       // A signal may have caught up while a stub was passing to the next line.
       const Script* script = std::exchange(rerun.script, nullptr);
       if (script == nullptr) return;
+      constexpr unsigned kMostMisses = 3;
+      if (++rerun.region->misses == kMostMisses) rerun.region->until = 0;
       thread.opening.is_late = true;
       Run& run = open_run(thread, thread.opening);
       std::size_t counted = 0;
@@ -101,29 +104,85 @@ bool is_proper_end(Thread& thread, const Arming& was_armed, const CallFrame& fra
          SelectedCode::surely_ends_run(thread, frame.return_slot(), rerun.script->lines.end()[-2].entered_by);
 }
 
-void count(Thread& thread) {
+void leave_leaks(Thread& thread, const Script& script, const Script::Words& now) {
+  static constexpr ObjectKey kNoObject;
+  for (const Script::Change& change : script.changes) {
+    const Word* words = &now[change.read.offset];
+    Steps::tell(RerunChanged{thread, change.read.setting, change.read.unit, words});
+    for (const Draft::Leak& leak : change.leaks) {
+      Steps::tell(LeakLeft{thread, *thread.context, *thread.opening.region,
+                           *rerun.region->counters[leak.position].counter, leak.subject(), kNoObject,
+                           &rerun.before[change.read.offset], words});
+    }
+  }
+  Steps::tell(RerunLeaked{thread});
+}
+
+// Returns what to arm.
+[[gnu::noinline]] const Arming* tell_steps(Thread& thread, const Script& script, const Script::Words& now) {
+  const Arming* next = &kNothingArmed;
+  unwatched([&] {
+    if (!script.changes.empty()) leave_leaks(thread, script, now);
+    next = Planner::plan_after(static_cast<const Plan*>(rerun.hosts_arming), thread, KeysChanged::unsteady);
+  });
+  return next;
+}
+
+// Returns whether that has begun now.
+bool follow_host(Context& context, const Script& script) {
+  auto& following = data_of<UnrecordedChanges::OfContext>(context);
+  const bool has_followed = following.writes_left != 0;
+  if (has_followed) following.last_rest = 0;
+  following.follow_unless_resting(script.writes_followed);
+  return !has_followed && following.writes_left != 0;
+}
+
+// Returns what to arm.
+const Arming* end_rerun(Thread& thread, const Script::Words& now) {
   thread.opening.region->closed.add();
   thread.opening.region->runs.add();
   for (const Draft::Counted& each : rerun.region->counted()) each.counter->count.add();
   thread.context->suspect_draws += rerun.region->suspect_draws;
-  ++std::exchange(rerun.script, nullptr)->reruns;
-  if (thread.depth == 0)
-    data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left = UnrecordedChanges::kWritesFollowed;
+  rerun.region->misses = 0;
+  Script& script = *std::exchange(rerun.script, nullptr);
+  ++script.reruns;
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
+  const bool needs_other_plan = thread.depth == 0 && follow_host(*thread.context, script);
+  return needs_other_plan || !script.changes.empty() ? tell_steps(thread, script, now) : rerun.hosts_arming;
 }
 
-bool may_follow(const Thread& thread, std::uint64_t plan, const RegionCounter& region,
-                const RegionsScript* own) {
+bool may_follow(Thread& thread, std::uint64_t plan, const RegionCounter& region, const RegionsScript* own) {
   if (own == nullptr || region.runs.get() >= own->until) return false;
   const Script& script = *own->script;
-  if (!script.holds || script.identity != own->identity || script.hosts_plan != plan ||
-      script.place != Script::place_on(thread))
+  if (!script.holds || script.identity != own->identity || script.place != Script::place_on(thread))
     return false;
   const Context& context = *thread.context;
-  return script.era == context.changes.era() &&
+  return script.situation == Steps::situation(thread, plan) &&
          script.revision == parties::revision.load(std::memory_order_relaxed) && !context.began &&
          context.errors.empty() && !attention::is_paid() && context.share.use_count() == 1 &&
          context.suspect_draws + own->suspect_draws < own->next_due;
+}
+
+[[gnu::noinline]] bool renew(Thread& thread, Script& script) {
+  Context& context = *thread.context;
+  if (thread.depth != 0 || !script.has_premises || !script.premises.all_hold(context)) return false;
+  script.era = context.changes.era();
+  if (std::exchange(script.has_doubts, false)) script.doubted = {};
+  // A write is told of once in a stretch, and the script must hear of the next.
+  context.changes.end_stretch();
+  return true;
+}
+
+// After may_follow. It may ask the driver.
+bool has_same_state(Thread& thread, RegionsScript& own) {
+  Script& script = *own.script;
+  Context& context = *thread.context;
+  if (thread.depth == 0 && !UnrecordedChanges::follows_host(thread)) context.changes.note_all();
+  const bool is_same = script.era != context.changes.era()
+                           ? renew(thread, script)
+                           : !script.has_doubts || script.premises.hold_for(script.doubted, context.gl());
+  if (!is_same) own.until = 0;
+  return is_same;
 }
 
 std::pair<RegionCounter*, RegionsScript*> region_and_script_named(Thread& thread, const char* name) {
@@ -168,14 +227,15 @@ bool begin_at_once(const CallFrame& frame, RegionCounter& region, RegionsScript*
   const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
   const GLenum error = thread.context->gl().gl.GetError();
-  if (error == GL_NO_ERROR) {
+  const bool begins = error == GL_NO_ERROR && has_same_state(thread, *own);
+  if (begins) {
     Reruns::arm(begin_rerun(thread, *own), hosts);
   } else {
-    unwatched([&] { keep_errors(thread, error, thread.party()); });
+    if (error != GL_NO_ERROR) unwatched([&] { keep_errors(thread, error, thread.party()); });
     glstatewatch_arming = hosts;
   }
   *thread.errno_at = program_errno;
-  return error == GL_NO_ERROR;
+  return begins;
 }
 
 }  // namespace
@@ -183,7 +243,7 @@ bool begin_at_once(const CallFrame& frame, RegionCounter& region, RegionsScript*
 void Reruns::on(const RunWanted& event) {
   Call& call = event.call;
   auto* own = event.opening.region->attachments.find<RegionsScript>();
-  if (may_follow(call.thread, call.plan, *event.opening.region, own))
+  if (may_follow(call.thread, call.plan, *event.opening.region, own) && has_same_state(call.thread, *own))
     call.rerun = begin_rerun(call.thread, *own);
 }
 
@@ -226,13 +286,12 @@ void Reruns::arm(const Arming* first, const Arming* hosts) {
   GLenum error = GL_NO_ERROR;
   if (is_proper_end(thread, was_armed, frame, behaviour)) {
     const int program_errno = *thread.errno_at;
-    const table::Driver& driver = thread.context->gl();
-    error = driver.gl.GetError();
-    const bool is_clean = error == GL_NO_ERROR && is_all_back(driver);
+    error = thread.context->gl().gl.GetError();
+    alignas(8) Script::Words now;
+    const bool is_as_scripted = error == GL_NO_ERROR && has_scripts_findings(*thread.context, now);
     *thread.errno_at = program_errno;
-    if (is_clean) {
-      count(thread);
-      glstatewatch_arming = rerun.hosts_arming;
+    if (is_as_scripted) {
+      glstatewatch_arming = end_rerun(thread, now);
       return true;
     }
   }

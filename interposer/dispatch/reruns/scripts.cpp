@@ -4,10 +4,9 @@
 #include <memory>
 
 #include "analyses/conflicts/attention.hpp"
-#include "analyses/reading/gates.hpp"
+#include "dispatch/plan.hpp"
 #include "parties/roster.hpp"
 #include "recording/audit.hpp"
-#include "recording/changes/unrecorded_changes.hpp"
 #include "support/options.hpp"
 
 namespace glstatewatch {
@@ -33,142 +32,30 @@ struct ScriptsOfThread {
   Draft draft;
 };
 
-bool is_selector(SettingNumber setting) { return table::kSettings[setting].phase == table::Phase::selectors; }
-
-// Whether the next run finds all as this one did.
-bool has_left_no_trace(Run& run) {
-  const auto is_back = [&](const Record& record) { return !record.read || run.log.is_as_before(record); };
+// Whether the run has given no step cause to look closer at the next.
+bool was_calm(const Run& run) {
   return run.ended_readable && !run.checks_each_call && !run.reads_each_write && !run.restores &&
-         !run.baseline.valid() && run.home->errors_in_runs == run.errors_before &&
-         std::ranges::all_of(run.log.records(), is_back);
-}
-
-// A write on which a later line depends must always set the same. False if the stubs cannot check that.
-bool fix_steering_values(std::span<Line> lines) {
-  Line::Needs later = Line::Needs::nothing;
-  for (Line& line : lines | std::views::reverse) {
-    const bool steers =
-        line.deed == Line::Deed::write && ((later != Line::Needs::nothing && is_selector(line.setting)) ||
-                                           (later == Line::Needs::gates && is_gate(line.setting)));
-    if (steers) {
-      const std::span<const Parameter> parameters = line.repetition.source.function->parameters();
-      if (parameters.size() != 1 || line.repetition.has_floats || parameters[0].form == Form::pointer)
-        return false;
-      line.repetition.require_first_argument(static_cast<std::uint32_t>(line.words[0]));
-    }
-    later = std::max(later, line.needs);
-  }
-  return true;
-}
-
-// False if they are too many.
-bool list_reads(Script& script, Run& run) {
-  script.reads.clear();
-  std::size_t words = 0;
-  for (const Line& line : script.lines) {
-    const auto is_this = [&](const Script::Read& each) {
-      return each.setting == line.setting && each.unit == line.unit;
-    };
-    if (line.deed != Line::Deed::write || std::ranges::any_of(script.reads, is_this)) continue;
-    const Record& record = *run.log.find(line.setting, {line.unit});
-    if (record.read_at_once == nullptr) return false;
-    script.reads.insert(line.setting == kActiveUnit ? script.reads.begin() : script.reads.end(),
-                        {record.read_at_once, line.setting, line.unit, static_cast<std::uint16_t>(words),
-                         record.words, record.per_unit});
-    words += record.words + (record.words % 2U);  // A reader may store doubles.
-  }
-  script.selects_units = !script.reads.empty() && script.reads.front().setting == kActiveUnit;
-  return words <= Script::kMostWords;
-}
-
-// Which latent finding an unsaved write makes depends on its value, and on its unit.
-void list_latent_words(Script& script, Run& run) {
-  script.latent_words.clear();
-  for (const Script::Read& read : script.reads) {
-    const Record& record = *run.log.find(read.setting, {read.unit});
-    if (run.log.marks(record)[0].unsaved == 0) continue;
-    if (read.per_unit) run.draft->depends_on.add(kActiveUnit);
-    for (std::size_t at = 0; at < read.words; ++at)
-      script.latent_words.emplace_back(read.offset + at, run.log.before(record)[at]);
-  }
-}
-
-const SettingSet& gates_and_selectors() {
-  static const SettingSet kAll = [] {
-    SettingSet all;
-    for (SettingNumber setting = 0; setting < table::kAllSettings; ++setting) {
-      if (is_gate(setting) || is_selector(setting)) all.add(setting);
-    }
-    return all;
-  }();
-  return kAll;
-}
-
-// Whether all comes out the same whichever unit is active as the run begins.
-bool suits_any_unit(const Script& script, const Draft& draft, const table::Driver& driver) {
-  const auto needs_state = [](const Line& line) { return line.needs != Line::Needs::nothing; };
-  const auto selects = [](const Line& line) {
-    return line.deed == Line::Deed::write && line.setting == kActiveUnit;
-  };
-  if (script.selects_units)
-    return std::none_of(script.lines.begin(), std::ranges::find_if(script.lines, selects), needs_state);
-  const std::uint32_t units = driver.placements[table::setting_of(Id::texture_binding_2d)].end;
-  return !draft.depends_on.has(kActiveUnit) && std::ranges::none_of(script.lines, [&](const Line& line) {
-    return line.needs == Line::Needs::active_unit && driver.placements[line.setting].end != units;
-  });
-}
-
-// What the run sets before anything depends on it may be anything.
-SettingSet settings_that_outdate(const Script& script, const Draft& draft, const table::Driver& driver) {
-  SettingSet settings = gates_and_selectors();
-  settings.add(draft.depends_on);
-  for (const Line& line : script.lines) {
-    if (line.needs == Line::Needs::gates) break;
-    const table::Spread spread = table::kSettings[line.setting].spread;
-    if (line.deed == Line::Deed::write && !is_selector(line.setting) &&
-        (spread == table::Spread::none || spread == table::Spread::fan_out))
-      settings.remove(line.setting);
-  }
-  if (suits_any_unit(script, draft, driver)) settings.remove(kActiveUnit);
-  return settings;
-}
-
-std::uint64_t identity_of(const Draft& draft, const RegionCounter* region) {
-  std::uint64_t identity =
-      mix(draft.depends_on_sdk ? reinterpret_cast<std::uintptr_t>(region) : 1, draft.hosts_plan);
-  for (const Line& line : draft.lines) {
-    const Repetition& call = line.repetition;
-    identity = mix(mix(identity, call.return_address), reinterpret_cast<std::uintptr_t>(call.return_slot));
-    identity = mix(mix(identity, call.lowest_argument), reinterpret_cast<std::uintptr_t>(call.links));
-    identity = mix(mix(mix(identity, call.arguments_above), call.behaviour_and_route), line.counted_so_far);
-  }
-  for (const Draft::Counted& each : draft.counted) identity = mix(identity, each.findings);
-  return identity;
+         !run.baseline.valid() && run.home->errors_in_runs == run.errors_before;
 }
 
 [[gnu::noinline]] void finish_script(ScriptsOfThread& own, Run& run, Run* outer) {
   Draft& draft = own.draft;
-  const Context& context = *run.home;
-  if (draft.is_spoilt || draft.first_arming == nullptr || own.era != context.changes.era() ||
-      draft.counted.size() > RegionsScript::kMostCounted || !fix_steering_values(draft.lines))
+  if (draft.is_spoilt || draft.first_arming == nullptr || own.era != run.home->changes.era() ||
+      draft.counted.size() > RegionsScript::kMostCounted ||
+      (!draft.leaks.empty() && (outer != nullptr || run.terms.interleaves)))
     return;
-  const std::uint64_t identity = identity_of(draft, run.region);
+  const std::uint64_t identity = identify(draft, run.region);
+  if (identity == 0) return;
   Script& script = own.place_for(identity);
   std::erase(own.holding, &script);
   script.identity = identity;
-  script.lines.swap(draft.lines);
-  script.lines.emplace_back();
-  script.holds = list_reads(script, run);
+  script.holds = script.write(draft, run);
   if (!script.holds) return;
   own.holding.push_back(&script);
-  list_latent_words(script, run);
-  script.outdated_by = settings_that_outdate(script, draft, context.gl());
   script.place = outer == nullptr ? 0 : outer->serial;
   if (outer != nullptr) outer->encloses_scripts = true;
   script.revision = parties::revision;
-  script.hosts_plan = draft.hosts_plan;
   script.era = own.era;
-  script.first_arming = draft.first_arming;
   script.first_stack = own.first_stack;
   script.opening = own.opening;
 
@@ -178,6 +65,7 @@ std::uint64_t identity_of(const Draft& draft, const RegionCounter* region) {
   region.until = next_audit(run.region->runs.get());
   region.next_due = draft.next_due;
   region.suspect_draws = draft.suspect_draws;
+  region.misses = 0;
   region.reruns_when_written = static_cast<std::uint32_t>(script.reruns);
   region.counter_count = static_cast<std::uint8_t>(draft.counted.size());
   std::ranges::copy(draft.counted, region.counters.begin());
@@ -197,30 +85,32 @@ std::uint64_t identity_of(const Draft& draft, const RegionCounter* region) {
   }
   region.runs_to_wait = region.pause;
   auto& own = data_of<ScriptsOfThread>(call.thread);
-  own.era = call.context().changes.era();
   own.first_stack = opening.opener == Opener::selected_code ? &call.stack() : nullptr;
   own.opening = opening;
-  own.draft.is_spoilt = own.draft.depends_on_sdk = false;
-  own.draft.hosts_plan = call.plan;
-  own.draft.first_arming = nullptr;
-  own.draft.suspect_draws = 0;
-  own.draft.next_due = UINT64_MAX;
-  own.draft.depends_on = {};
-  own.draft.lines.clear();
-  own.draft.counted.clear();
+  own.draft.start(Steps::situation(call.thread, call.plan));
   opening.draft = &own.draft;
 }
 
-// Only while the writes between runs are followed is it known that each begins with the same state.
-bool follows_writes_between_runs(Thread& thread) {
-  if (thread.depth == 0) return data_of<UnrecordedChanges::OfContext>(*thread.context).writes_left != 0;
-  bool follows = true;
+// A thread has one draft, and a run with another inside it gets no script anyway.
+bool may_draft_here(Thread& thread) {
+  bool may = true;
   for (const auto& run : thread.open_runs()) {
-    // A thread has one draft, and a run with another inside it gets no script anyway.
-    if (std::exchange(run->draft, nullptr) != nullptr || run->opener == Opener::selected_code)
-      follows = false;
+    if (std::exchange(run->draft, nullptr) != nullptr || run->opener == Opener::selected_code) may = false;
   }
-  return follows;
+  return may;
+}
+
+// `doubt` is for those that it concerns, and whose premises can be read.
+template <class Concerns, class Doubt>
+void question_scripts(Thread& thread, Concerns concerns, Doubt doubt) {
+  auto* own = thread.attachments.find<ScriptsOfThread>();
+  if (own == nullptr) return;
+  std::erase_if(own->holding, [&](Script* script) {
+    if (!concerns(*script)) return false;
+    doubt(*script);
+    script->holds = script->has_premises;
+    return !script->holds;
+  });
 }
 
 }  // namespace
@@ -236,10 +126,26 @@ void Scripts::on(const CallArrives& event) {
 
 void Scripts::on(const RunWanted& event) {
   Context& context = event.call.context();
-  if (event.call.rerun == nullptr && follows_writes_between_runs(event.call.thread) &&
+  if (event.call.rerun == nullptr && may_draft_here(event.call.thread) &&
       !attention::is_paid() && event.opening.fiber == nullptr && context.readable() &&
       context.errors.empty() && context.share.use_count() == 1 && !options().restore)
     consider_script(event.call, event.opening);
+}
+
+void Scripts::on(const RunBegan& event) {
+  if (event.run.draft != nullptr) data_of<ScriptsOfThread>(event.thread).era = event.run.home->changes.era();
+}
+
+// What a program reads is among the premises of the runs that draw with it.
+bool Scripts::on(const ScriptedCall& event) {
+  if (event.line.needs != Line::Needs::gates) return true;
+  const table::Driver& driver = event.call.context().gl();
+  Draft& draft = *draft_of(event.call.thread);
+  const GLuint program = driver.integer(GL_CURRENT_PROGRAM);
+  if (std::ranges::count(draft.programs, program) == 0) draft.programs.push_back(program);
+  if (program == 0 && driver.has(Id::program_pipeline_binding) && driver.integer(GL_PROGRAM_PIPELINE_BINDING) != 0)
+    draft.ends_with_frame = true;
+  return true;
 }
 
 void Scripts::on(const RunJudged& event) {
@@ -248,23 +154,33 @@ void Scripts::on(const RunJudged& event) {
   if (own == nullptr) return;
   auto* region = run.region->attachments.find<RegionsScript>();
   if (own->holding.empty() && (region == nullptr || region->until == 0) && run.draft == nullptr) return;
-  if (has_left_no_trace(run)) {
-    const auto runs = event.thread.open_runs();
-    if (run.draft != nullptr) finish_script(*own, run, runs.size() == 1 ? nullptr : runs.end()[-2].get());
+  if (!was_calm(run)) {
+    outdate_all(event.thread);
+    if (region != nullptr) region->until = 0;
     return;
   }
-  outdate_all(event.thread);
-  // It may have given a step cause to see the region's next run.
-  if (region != nullptr) region->until = 0;
+  const auto runs = event.thread.open_runs();
+  Run* const outer = runs.size() == 1 ? nullptr : runs.end()[-2].get();
+  if (run.draft != nullptr) finish_script(*own, run, outer);
+  for (const Record& record : run.log.records()) {
+    if (!record.read || run.log.is_as_before(record)) continue;
+    if (outer != nullptr) return outdate_all(event.thread);
+    note_write(event.thread, 0, record.setting);
+  }
 }
 
 void Scripts::note_write(Thread& thread, std::uint64_t place, SettingNumber setting) {
-  auto* own = thread.attachments.find<ScriptsOfThread>();
-  if (own == nullptr) return;
-  std::erase_if(own->holding, [&](Script* script) {
-    script->holds = script->place != place || !script->outdated_by.has(setting);
-    return !script->holds;
-  });
+  question_scripts(
+      thread, [&](const Script& script) { return script.place == place && script.rests_on.has(setting); },
+      [&](Script& script) {
+        script.doubted.add(setting);
+        script.has_doubts = true;
+      });
+}
+
+void Scripts::doubt_all(Thread& thread) {
+  question_scripts(
+      thread, [](const Script& /*script*/) { return true; }, [](Script& script) { script.era = 0; });
 }
 
 // A script may name it. The stubs check the names of textures and buffers.

@@ -124,13 +124,7 @@ void UnrecordedChanges::on(const RunJudged& event) {
   if (run.restores) {
     for (const Record& record : run.log.records()) run.home->changes.note(record.setting);
   }
-  if (event.thread.depth != 1) return;
-  auto& own = data_of<Following>(*run.home);
-  if (own.runs_to_rest == 0) {
-    own.writes_left = kWritesFollowed;
-  } else {
-    --own.runs_to_rest;
-  }
+  if (event.thread.depth == 1) data_of<Following>(*run.home).follow_unless_resting(kWritesFollowed);
 }
 
 void UnrecordedChanges::on(const RunCutShort& event) {

@@ -13,6 +13,15 @@ struct UnrecordedChanges {
   static constexpr unsigned kWritesFollowed = 48;
 
   struct OfContext {
+    // After an outermost run or rerun.
+    void follow_unless_resting(unsigned writes) {
+      if (runs_to_rest == 0) {
+        writes_left = writes;
+      } else {
+        --runs_to_rest;
+      }
+    }
+
     unsigned writes_left = 0;  // That the host may make before they are no longer followed.
     unsigned runs_to_rest = 0;
     unsigned last_rest = 0;
@@ -23,8 +32,12 @@ struct UnrecordedChanges {
 
   static std::uint64_t needs_key(Thread& thread) {
     const auto& own = data_of<OfContext>(*thread.context);
-    return (std::uint64_t{own.untouched.version()} << 1U) |
-           (thread.run == nullptr && own.writes_left != 0 ? 1U : 0U);
+    return (std::uint64_t{own.untouched.version()} << 1U) | (follows_host(thread) ? 1U : 0U);
+  }
+  // A script rests on the state, and not on how that is known.
+  static std::uint64_t situation_key(Thread& thread) { return follows_host(thread) ? UINT64_MAX : 0; }
+  static bool follows_host(Thread& thread) {
+    return thread.run == nullptr && data_of<OfContext>(*thread.context).writes_left != 0;
   }
   static void ask(Thread& thread, Needs& needs);
   // Nobody has relied on what it writes since its last call.
@@ -42,6 +55,7 @@ struct UnrecordedChanges {
   static void on(const BeforeCall& event);
   static void on(const RunBegan& event);
   static void on(const RunJudged& event);
+  static void on(const RerunChanged& event) { event.thread.context->changes.note(event.setting); }
   static void on(const RunCutShort& event);
   static void on(const ContextSwitched& event);
 };

@@ -1,13 +1,13 @@
-// The hooked calls of a small run that left everything as it was. A later run that makes the same calls from
-// the same state has the same findings, so the stubs only check that it does. docs/architecture.md has the
-// rules.
+// The hooked calls of a small run, as they are written down for its script. A later run that makes the same
+// calls from the same state has the same findings, so the stubs only check that it does. docs/architecture.md
+// has the rules.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
 #include "calls/setting_set.hpp"
-#include "findings/counters.hpp"
+#include "findings/subject.hpp"
 #include "runs/repetition.hpp"
 
 namespace glstatewatch {
@@ -45,6 +45,34 @@ struct Draft {
     FindingCounter* counter;
   };
 
+  struct Leak {
+    [[nodiscard]] Subject subject() const { return {*row, {index}}; }
+
+    const table::Row* row;
+    std::uint32_t index;
+    bool after_is_default;
+    std::size_t position;  // In `counted`.
+  };
+
+  void start(std::uint64_t its_situation) {
+    is_spoilt = depends_on_sdk = ends_with_frame = false;
+    situation = its_situation;
+    first_arming = nullptr;
+    suspect_draws = 0;
+    next_due = UINT64_MAX;
+    depends_on = {};
+    lines.clear();
+    counted.clear();
+    leaks.clear();
+    programs.clear();
+  }
+
+  // For a finding that the run's end has made.
+  void note_finding(const FindingKey& key, FindingCounter& counter) {
+    const std::uint64_t kind = (2 * static_cast<std::uint64_t>(key.kind)) + (key.after_is_default ? 1 : 0);
+    counted.push_back({static_cast<std::uint32_t>(mix(mix(mix(1, kind), key.subject), key.index)), &counter});
+  }
+
   // For a draw whose outcome depends on the gates, its primitive type, and whose draw it is.
   void note_sdks_draw(Line& line, std::uint32_t mode) {
     line.needs = Line::Needs::gates;
@@ -54,13 +82,16 @@ struct Draft {
 
   bool is_spoilt = false;
   bool depends_on_sdk = false;   // Another region might come to something else, with the same calls.
-  std::uint64_t hosts_plan = 0;  // Its key.
+  bool ends_with_frame = false;  // It rests on more than the driver can be asked for.
+  std::uint64_t situation = 0;   // As the steps gave it before the run.
   const Arming* first_arming = nullptr;
   std::uint8_t suspect_draws = 0;  // These two are as Context counts them.
   std::uint64_t next_due = UINT64_MAX;
   SettingSet depends_on;  // Beside all gates and selectors: the values that have decided on a finding.
   std::vector<Line> lines;
-  std::vector<Counted> counted;  // What its lines have inherited, then what is latent.
+  std::vector<Counted> counted;  // What its lines have inherited, then what is latent and what leaks.
+  std::vector<Leak> leaks;
+  std::vector<GLuint> programs;  // That were current where a line needs the gates.
 };
 
 }  // namespace glstatewatch

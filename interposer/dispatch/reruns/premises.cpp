@@ -1,0 +1,159 @@
+#include "dispatch/reruns/premises.hpp"
+
+#include <algorithm>
+
+#include "analyses/reading/gates.hpp"
+#include "analyses/reading/program_inputs.hpp"
+#include "dispatch/reruns/script.hpp"
+#include "recording/changes/unrecorded_changes.hpp"
+
+namespace glstatewatch {
+namespace {
+
+// Past this many getters, an ordinary run is as cheap.
+constexpr std::size_t kMostPremises = 160;
+
+constexpr SettingNumber kVertexArray = table::setting_of(Id::vertex_array_binding);
+
+bool is_write_of(const Line& line, SettingNumber setting) {
+  return line.deed == Line::Deed::write && line.setting == setting;
+}
+
+bool is_set_before_it_matters(const Script& script, SettingNumber setting, std::uint32_t unit) {
+  const auto end = std::ranges::find(script.lines, Line::Needs::gates, &Line::needs);
+  return std::any_of(script.lines.begin(), end,
+                     [&](const Line& line) { return is_write_of(line, setting) && line.unit == unit; });
+}
+
+// Then the state of whichever is bound as it begins does not matter, and that of its own is its business.
+bool keeps_to_chosen_vertex_arrays(const Script& script) {
+  bool is_chosen = false;
+  for (const Line& line : script.lines) {
+    if (is_write_of(line, kVertexArray)) is_chosen = static_cast<GLuint>(line.words[0]) != 0;
+    if (line.needs == Line::Needs::gates && !is_chosen) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+GLint Premises::Uniform::read(const table::Driver& driver) const {
+  GLint now = 0;
+  is_block ? driver.gl.GetActiveUniformBlockiv(program, location, GL_UNIFORM_BLOCK_BINDING, &now)
+           : driver.gl.GetUniformiv(program, location, &now);
+  return now;
+}
+
+bool Premises::take_uniforms(Context& context, GLuint program) {
+  const table::Driver& driver = context.gl();
+  if (program == 0) return true;
+  // One that is flagged for deletion may die unseen, and asking about it then is an error.
+  if (!exists(driver, ObjectType::program, program)) return false;
+  GLint is_flagged = GL_FALSE;
+  driver.gl.GetProgramiv(program, GL_DELETE_STATUS, &is_flagged);
+  const ProgramInputs& inputs = inputs_of(context, program);
+  if (is_flagged != GL_FALSE || !inputs.known) return false;
+  for (const ProgramInputs::Sampler& each : inputs.samplers) uniforms_.push_back({program, each.location, false});
+  for (GLint block = 0; block < inputs.blocks; ++block) uniforms_.push_back({program, block, true});
+  return true;
+}
+
+bool Premises::take_setting(const Script& script, Run& run, SettingNumber number,
+                            std::uint32_t end_of_read_indices) {
+  const table::Driver& driver = run.home->gl();
+  const table::Setting& setting = table::kSettings[number];
+  const table::Placement& placement = driver.placements[number];
+  if (setting.owner == Owner::vertex_array) {
+    if (keeps_to_chosen_vertex_arrays(script)) return true;
+    if (table::lacks_vertex_array(driver) ||
+        std::ranges::any_of(script.lines, [](const Line& line) { return is_write_of(line, kVertexArray); }))
+      return false;
+  } else if (setting.owner != Owner::context) {
+    return false;
+  }
+  const GLuint object = setting.owner == Owner::context ? 0 : bound_object(driver, setting.owner);
+  const bool first_is_all = setting.spread == table::Spread::fan_out && !run.log.keeps_each_index();
+  std::uint32_t end = first_is_all ? 1 : placement.end;
+  if (depends_on_uniforms(number)) end = std::min(end, end_of_read_indices);
+  const table::Reader reader = first_is_all ? setting.read : placement.read;
+  table::Units units(driver);
+  for (std::uint32_t index = placement.first; index < end; ++index) {
+    if (setting.spread == table::Spread::active_unit && is_set_before_it_matters(script, number, index)) continue;
+    const table::Place place{index, object};
+    alignas(8) std::array<Word, table::kMostWords> now;
+    const Word* value = now.data();
+    if (const Record* record = run.log.find(number, place); record != nullptr && record->read) {
+      value = run.log.before(*record) + (std::size_t{index - record->place.index} * setting.words);
+    } else {
+      units.select(setting, index);
+      reader(driver, place, now.data());
+    }
+    values_.push_back(
+        {reader, place, number, setting.spread, setting.words, static_cast<std::uint16_t>(words_.size())});
+    words_.insert(words_.end(), value, value + setting.words);
+  }
+  return count() <= kMostPremises;
+}
+
+bool Premises::take(const Script& script, const Draft& draft, Run& run) {
+  Context& context = *run.home;
+  const table::Driver& driver = context.gl();
+  values_.clear();
+  words_.clear();
+  uniforms_.clear();
+  links_ = context.share->links;
+  compiled_calls_ = context.share->compiled_calls;
+  std::uint32_t end_of_read_indices = 0;
+  for (const GLuint program : draft.programs) {
+    if (!take_uniforms(context, program)) return false;
+    if (program == 0) end_of_read_indices = driver.placements[table::setting_of(Id::texture_2d)].end;
+  }
+  for (Uniform& each : uniforms_) {
+    each.value = each.read(driver);
+    end_of_read_indices = std::max<std::uint32_t>(end_of_read_indices, each.value + 1);
+  }
+
+  SettingSet settings = script.rests_on;
+  settings.remove(untouched_defaults(context).all());
+  bool is_readable = true;
+  for (const bool of_context : {true, false}) {
+    settings.for_each([&](SettingNumber number) {
+      if (driver.placements[number].end != 0 && (table::kSettings[number].owner == Owner::context) == of_context)
+        is_readable = is_readable && take_setting(script, run, number, end_of_read_indices);
+    });
+  }
+  // Selectors are read before any unit is selected.
+  std::ranges::stable_partition(values_, [](const Value& each) {
+    return table::kSettings[each.setting].phase == table::Phase::selectors;
+  });
+  return is_readable;
+}
+
+template <class Filter>
+bool Premises::values_hold(const table::Driver& driver, Filter is_wanted) const {
+  table::Units units(driver);
+  for (const Value& each : values_) {
+    if (!is_wanted(each)) continue;
+    alignas(8) std::array<Word, table::kMostWords> now;
+    units.select(each.spread, each.place.index);
+    each.reader(driver, each.place, now.data());
+    if (!table::same_words(now.data(), &words_[each.offset], each.words)) return false;
+  }
+  return true;
+}
+
+[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context) const {
+  const ShareGroup& share = *context.share;
+  const table::Driver& driver = context.gl();
+  return links_ == share.links.load(std::memory_order_relaxed) &&
+         compiled_calls_ == share.compiled_calls.load(std::memory_order_relaxed) &&
+         values_hold(driver, [](const Value& /*each*/) { return true; }) &&
+         std::ranges::all_of(uniforms_, [&](const Uniform& each) { return each.read(driver) == each.value; });
+}
+
+[[gnu::noinline, gnu::flatten]] bool Premises::hold_for(const SettingSet& settings,
+                                                        const table::Driver& driver) const {
+  return values_hold(driver, [&](const Value& each) { return settings.has(each.setting); });
+}
+
+}  // namespace glstatewatch
