@@ -23,6 +23,7 @@ namespace glstatewatch {
 
 inline constexpr std::uint32_t kEveryIndex = UINT32_MAX;
 inline constexpr SettingNumber kActiveUnit = table::setting_of(Id::active_texture);
+inline constexpr SettingNumber kVertexArrayBinding = table::setting_of(Id::vertex_array_binding);
 
 // The setting whose row is GL_BEGIN_END, which has no glstate::Id.
 inline SettingNumber inside_begin_setting() {

@@ -12,15 +12,21 @@ class Upsets {
  public:
   void note_of_state() {
     ++of_state;
+    note_turn();
+  }
+
+  // What passes does so in one mode only.
+  void note_turn() {
     while (passing_count_ != 0) *passing_[--passing_count_] = CallFilter::kAlways;
   }
+  void note_turns_in_stubs() { stubs_turn_at_ = of_state; }
 
   void note_any() {
     note_of_state();
     ++of_runs;
   }
 
-  [[nodiscard]] bool has_room_to_pass() const { return passing_count_ != passing_.size(); }
+  [[nodiscard]] bool may_let_pass() const { return passing_count_ != passing_.size() && stubs_turn_at_ != of_state; }
 
   // Clears an Arming's flag until the next upset.
   void let_pass(std::uint8_t& flag) {
@@ -32,6 +38,7 @@ class Upsets {
   std::uint64_t of_runs = 1;   // Those of them after which a stack may belong to another run.
 
  private:
+  std::uint64_t stubs_turn_at_ = 0;
   std::size_t passing_count_ = 0;
   std::array<std::uint8_t*, 16> passing_{};
 };

@@ -21,6 +21,7 @@ class Hook {
     guarded([&] {
       Thread& thread = this_thread();
       if (thread.context) thread.context->upsets.note_any();
+      thread.catch_up_with_stubs();
       Call& call = call_.emplace(invocation_, thread);
       if (next_ == &kInRealCall) [[unlikely]] {
         if (is_part_of_real_call(call)) return;

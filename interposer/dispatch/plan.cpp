@@ -68,7 +68,7 @@ void separate_keys(Plan& plan) {
   }
   plans.index.insert(key, static_cast<std::uint32_t>(plans.all.size()));
   Plan& plan = *plans.all.emplace_back(std::make_unique<Plan>());
-  plan.key = key;
+  plan.key = plan.mode = plan.mode_seen = key;
   plan.key_of_steady_steps = Steps::needs_key<true>(thread);
   plan.inside_begin = thread.context ? &thread.context->began : kNothingArmed.inside_begin;
   if (thread.run != nullptr) {

@@ -1,5 +1,7 @@
 #include "dispatch/sites.hpp"
 
+#include <bit>
+
 #include "calls/routes.hpp"
 #include "dispatch/dispatch.hpp"
 #include "dispatch/plan.hpp"
@@ -75,9 +77,7 @@ template <StepSet among>
   try {
     left = Steps::offer(RoutineCall{call}, offered);
     if (thread.context) {
-      // The claim is one step's.
-      const bool is_calm =
-          call.upsets_nothing && (offered & (offered - 1)) == 0 && call.keys_changed == KeysChanged::none;
+      const bool is_calm = call.calm_steps != 0 && call.calm_steps == std::popcount(offered) && call.keys_changed == KeysChanged::none;
       if ((offered & kSelectedCode) != 0) {
         thread.context->upsets.note_any();
       } else if (!is_calm) {
@@ -114,12 +114,14 @@ template <StepSet among>
 Repetition repetition_at(const CallSite& site) {
   const Call& call = *site.call;
   Repetition repetition;
+  repetition.mode = glstatewatch_arming->mode;
   repetition.return_slot = call.frame.return_slot();
   repetition.return_address = call.return_address();
   repetition.behaviour_and_route = site.behaviour_and_route;
   repetition.unloadings = site.unloadings;
   repetition.began_before = repetition.began_after = call.context().began;
   if (site.key_mask != 0 && site.key_place == 0) repetition.require_first_argument(site.key);
+  if (site.key_mask != 0 && site.key_place == 1) repetition.require_second_argument(site.key);
   return repetition;
 }
 
@@ -127,7 +129,7 @@ bool let_pass(CallSite& site) {
   Call& call = *site.call;
   Upsets& upsets = call.context().upsets;
   std::uint8_t& flag = glstatewatch_arming->filter.flags[call.behaviour_number];
-  if (site.key_mask != 0 || flag != CallFilter::kAlways || !upsets.has_room_to_pass() ||
+  if (site.key_mask != 0 || flag != CallFilter::kAlways || !upsets.may_let_pass() ||
       Steps::offer(PassingCall{call}, site.askers) != 0)
     return false;
   upsets.let_pass(flag);
@@ -141,10 +143,9 @@ bool let_pass(CallSite& site) {
   Repetition repetition = repetition_at(site);
   site.may_repeat = Steps::offer(RepeatingCall{call, repetition}, site.askers) == 0;
   if (!site.may_repeat) return call.real;
-  repetition.arming = glstatewatch_arming;
   repetition.upsets = site.upsets;
   repetition.calm_at = *site.upsets;
-  call.context().attachments.find<Repetitions>()->at(repetition.return_slot) = repetition;
+  call.context().attachments.find<Repetitions>()->place_of(repetition) = repetition;
   return call.real;
 }
 
@@ -175,7 +176,7 @@ void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* 
   Call& call = *site.call;
   Line& line = draft.lines.emplace_back();
   line.repetition = repetition_at(site);
-  line.repetition.arming = before;
+  line.repetition.mode = before == nullptr ? 0 : before->mode;
   line.repetition.upsets = &kNoUpsets;
   line.repetition.is_line = true;
   line.words[0] = call.frame.at(0);
@@ -340,10 +341,18 @@ void* after_marker(std::uint32_t behaviour_and_route) {
   return passes ? real_of(behaviour_and_route) : stub_of(behaviour_and_route);
 }
 
+[[gnu::noinline]] void* enter_in_other_mode(CallFrame& frame, std::uint32_t behaviour_and_route) {
+  glstatewatch_arming->mode_seen = glstatewatch_arming->mode;
+  current_thread->run->modes.note_mode_of_stubs(glstatewatch_arming->mode);
+  current_thread->catch_up_with_stubs();
+  return enter_site(frame, behaviour_and_route, kEveryStep);
+}
+
 }  // namespace
 
 [[gnu::flatten, gnu::hot]] void* enter_hook(CallFrame& frame, std::uint32_t behaviour_and_route) {
   if (glstatewatch_arming->is_for_rerun) return enter_from_rerun(frame, behaviour_and_route);
+  if (glstatewatch_arming->mode != glstatewatch_arming->mode_seen) return enter_in_other_mode(frame, behaviour_and_route);
   if (glstatewatch_arming->begins_reruns == behaviour_and_route >> 16U)
     return enter_at_begin_marker(frame, behaviour_and_route);
   if (glstatewatch_arming->for_host != nullptr)

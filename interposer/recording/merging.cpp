@@ -12,7 +12,7 @@ constexpr std::size_t kMostMerged = 8;
 class Merger {
  public:
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the first `count_` records are read.
-  Merger(Call& call, Run& run) : call_(call), log_(run.log), context_(*run.home) {}
+  Merger(Call& call, Run& run) : call_(call), run_(run), log_(run.log), context_(*run.home) {}
 
   // Saves are noted on the way, which does no harm if they are again.
   bool find_records(const Shortcut& shortcut) {
@@ -30,11 +30,13 @@ class Merger {
   void merge(const Signature& signature) {
     if (pushed_ != nullptr) log_.note_push(*pushed_);
     if (popped_ != nullptr) TouchLog::note_pop(*popped_, call_.function);
+    bool turns = false;
     for (Record* record : records()) {
       record->merged_at = context_.epoch;
-      note_merged_change(call_, context_, *record);
+      turns |= note_merged_change(call_, run_, *record);
       record->repeats->add(call_.frame, call_.function, signature, *stack_);
     }
+    if (turns) run_.modes.turn(context_, log_, records());
   }
 
   [[nodiscard]] std::span<Record* const> records() const { return {records_.data(), count_}; }
@@ -104,6 +106,7 @@ class Merger {
   }
 
   Call& call_;
+  Run& run_;
   TouchLog& log_;
   Context& context_;
   const Stack* stack_ = nullptr;
@@ -122,28 +125,38 @@ class Merger {
   return true;
 }
 
-bool repeat_write(Call& call, const Record& record, Repetition& repetition) {
-  // Then it has changed nothing, which the next must not either.
-  if (call.context().changes.is_relied_on(record.setting)) repetition.require_first_argument(call.number(0));
-  repetition.repeats = record.repeats;
+bool repeat_writes(Call& call, Run& run, std::span<Record* const> records, Repetition& repetition) {
+  Context& context = *run.home;
+  bool turns = false;
+  for (const Record* record : records) {
+    if (!repetition.add_to(*record->repeats)) return false;
+    if (Modes::steers(context, *record) && run.modes.has_turned()) {
+      turns = true;
+    } else if (Modes::steers(context, *record) || context.changes.is_relied_on(record->setting)) {
+      // Then it has changed nothing, which the next must not either.
+      repetition.require_first_argument(call.number(0));
+    }
+  }
+  if (turns) run.modes.repeat_turn(context, records, repetition);
   return repetition.keep_arguments_of({&call.function, call.known_stack(), call.shortcut->signature});
 }
 
-bool repeat_merged_part(Call& call, Run& run, const Shortcut& shortcut, Repetition& repetition) {
+bool repeat_merged_parts(Call& call, Run& run, const Shortcut& shortcut, Repetition& repetition) {
   Merger merger(call, run);
-  if (!merger.find_records(shortcut) || merger.records().size() > 1) return false;
+  if (!merger.find_records(shortcut)) return false;
   for (const Shortcut::Part& part : shortcut.parts) {
     if (part.stacks_matrix) return false;
     const Effect& effect = *part.effect;
     const std::uint8_t index =
         part.reach == Shortcut::Reach::by_argument ? effect.index_argument : kNoArgument;
     for (const std::uint8_t argument : {effect.tests[0].argument, effect.tests[1].argument, index}) {
-      if (argument == 0) repetition.require_first_argument(call.number(0));
-      if (argument != 0 && argument != kNoArgument && argument != kMatrixMode) return false;
+      if (argument == kNoArgument || argument == kMatrixMode) continue;
+      if (!is_checked_by_stubs(call.behaviour, argument)) return false;
+      argument == 0 ? repetition.require_first_argument(call.number(0))
+                    : repetition.require_second_argument(call.number(1));
     }
   }
-  if (merger.records().empty()) return true;
-  return repeat_write(call, *merger.records().front(), repetition);
+  return merger.records().empty() || repeat_writes(call, run, merger.records(), repetition);
 }
 
 }  // namespace glstatewatch

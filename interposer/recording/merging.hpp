@@ -10,10 +10,14 @@ namespace glstatewatch {
 // If not, none has.
 bool merge_each_part(Call& call, Run& run, const Shortcut& shortcut);
 
-// For a call that has joined the record's repeats. Returns whether the stubs can add the next.
-bool repeat_write(Call& call, const Record& record, Repetition& repetition);
+// They look at the first two integers alone.
+inline bool is_checked_by_stubs(const Behaviour& behaviour, std::uint8_t argument) {
+  return argument < 2 && CallFrame::place_of(argument, behaviour.floats) == argument;
+}
 
-// After merge_each_part was true. False unless the stubs can do the same, which takes a single write.
-bool repeat_merged_part(Call& call, Run& run, const Shortcut& shortcut, Repetition& repetition);
+// These return whether the stubs can do the same for the next call: after it has joined the repeats of the
+// records, and after merge_each_part was true.
+bool repeat_writes(Call& call, Run& run, std::span<Record* const> records, Repetition& repetition);
+bool repeat_merged_parts(Call& call, Run& run, const Shortcut& shortcut, Repetition& repetition);
 
 }  // namespace glstatewatch

@@ -104,7 +104,7 @@ bool deleted(Call& call, ObjectType type, std::uint64_t name) {
   const bool is_calm = call.thread.run == nullptr ||
                        (count == 1 ? touch_bindings(call, type, names, all_from_this_run)
                                    : touch_bindings(call, type, sorted_names(names), all_from_this_run));
-  call.upsets_nothing = is_calm && type == ObjectType::buffer;
+  if (is_calm && type == ObjectType::buffer) ++call.calm_steps;
 }
 
 // A program that is flagged for deletion dies when another is made current.
@@ -183,7 +183,7 @@ bool ObjectLifetimes::on(const RoutineCall& event) {
     // It cannot fail, so it calls nothing of the program's.
     call.answer(call.invoke());
     generated(call, 0);
-    call.upsets_nothing = true;
+    ++call.calm_steps;
   } else if (role == Role::delete_many) {
     delete_many(call);
   } else if (!call.context().inside_begin()) {

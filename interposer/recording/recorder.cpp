@@ -71,9 +71,8 @@ bool has_merged_parts(Call& call) {
   return call.shortcut->has_several_parts() && !take_settled_shortcut(call, *call.thread.run, *call.shortcut);
 }
 
-// The stubs look at the first argument alone.
 bool has_later_key(const Behaviour& behaviour) {
-  return behaviour.key_argument != kNoArgument && behaviour.key_argument != 0;
+  return behaviour.key_argument != kNoArgument && !is_checked_by_stubs(behaviour, behaviour.key_argument);
 }
 
 // A current value that the run has pushed can leak only if the pop is missing, so its writes need not be
@@ -113,16 +112,15 @@ bool Recorder::on(const RepeatingCall& event) {
     return keep_to_objects_from_runs(call, run, *shortcut.first.effect);
   }
   if (has_later_key(call.behaviour)) return false;
-  if (has_merged_parts(call)) return repeat_merged_part(call, run, shortcut, event.repetition);
+  if (has_merged_parts(call)) return repeat_merged_parts(call, run, shortcut, event.repetition);
   if (!is_one_write(shortcut)) return true;
-  if (selects_unit(shortcut.first)) return false;
   if (leaves_blame_to_push(run, shortcut.first)) return true;
-  const Record& record = *known_record(run, shortcut.first);
-  if (record.binds == Binds::from_runs) {
+  Record* const record = known_record(run, shortcut.first);
+  if (record->binds == Binds::from_runs) {
     const ObjectType type = call.behaviour.object_type;
     event.repetition.require_from_run(run.home->objects(type).recent, type);
   }
-  return repeat_write(call, record, event.repetition);
+  return repeat_writes(call, run, {&record, 1}, event.repetition);
 }
 
 bool Recorder::on(const ScriptedCall& event) {

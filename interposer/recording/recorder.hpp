@@ -30,6 +30,9 @@ struct Recorder {
   static void on(const AfterCall& event);
   static void on(const RunBegan& event);
   static void on(const LineFollowed& event);
+  static void on(const RunsNeeded& /*event*/) {
+    if (current_thread != nullptr) current_thread->catch_up_with_stubs();
+  }
 
   // Whether a call has set a single draw buffer or viewport.
   struct Indexing {

@@ -149,7 +149,7 @@ void write_at_once(Call& call, Run& run, Record& record, const Part& part, const
   if (place.index >= driver.placements[part.setting].end) return;
   Record& record = run.log.record(driver, part.setting, place);
   call.stack();
-  if (merge(call, context, &record, part, signature)) return;
+  if (merge(call, run, &record, part, signature)) return;
   if (record.read_at_once != nullptr && record.per_unit == part.per_unit && !context.inside_begin())
     return write_at_once(call, run, record, part, signature);
   track_in_full(call, run, *part.effect);
@@ -219,7 +219,7 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
       (part.action == Action::write || run.log.marks(*record)[0].pending_action == Action::write ||
        run.log.marks(*record)[0].pending->function == &call.function);
   call.stack();
-  if (is_alike && merge(call, *run.home, record, part, signature)) return;
+  if (is_alike && merge(call, run, record, part, signature)) return;
   track_in_full(call, run, effect);
   allow_repeats(call, run, run.log.find(part.setting, *place), part, signature);
 }
@@ -319,6 +319,19 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
   return record.binds == Binds::from_runs;
 }
 
+// Many an SDK sets the same program, or enable, for each draw.
+[[gnu::noinline]] bool note_change_of_known_value(const Call& call, Run& run, Record& record) {
+  Context& context = *run.home;
+  if (record.repeats->ends_with(call.function, call.number(0))) {
+    run.modes.stay();
+    return false;
+  }
+  if (Modes::steers_at_once(context, record.setting)) run.modes.enlist(context, record);
+  context.changes.note(record.setting);
+  if (!Modes::steers(context, record)) context.upsets.note_of_state();
+  return Modes::steers(context, record);
+}
+
 // Once a buffer is deleted, GL rejects the edits.
 [[gnu::noinline]] void check_bound_object(const Call& call, Record& record) {
   const ObjectType type = call.behaviour.object_type;
@@ -344,7 +357,7 @@ bool take_shortcut(Call& call, Run& run) {
        (readable ? context.changes.value_of(context.gl(), kColourMaterial) == 0
                  : context.changes.is_known_as(kColourMaterial, 0)))) {
     write_one(call, run, shortcut.first, shortcut.signature);
-    if (readable) note_selected_unit(call, context, shortcut.first);
+    if (readable) note_selection(context, shortcut.first.setting, call.number(0));
     return true;
   }
   if (shortcut.kind == Kind::one_save) {

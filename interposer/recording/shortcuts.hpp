@@ -50,39 +50,29 @@ struct Shortcut {
 // For a call that joins those of a binding whose edits are not looked at.
 void check_bound_object(const Call& call, Record& record);
 
-// Before the call joins the record's repeats. Many an SDK sets the same program, or enable, for each draw.
-[[gnu::always_inline]] inline void note_merged_change(const Call& call, Context& context,
-                                                      const Record& record) {
-  if (!context.changes.is_relied_on(record.setting) ||
-      record.repeats->ends_with(call.function, call.number(0)))
-    return;
-  context.changes.note(record.setting);
-  context.upsets.note_of_state();
+// Before the call joins the record's repeats. Returns whether the mode must turn after that.
+bool note_change_of_known_value(const Call& call, Run& run, Record& record);
+[[gnu::always_inline]] inline bool note_merged_change(const Call& call, Run& run, Record& record) {
+  const Context& context = *run.home;
+  return (context.changes.is_relied_on(record.setting) || Modes::steers(context, record)) &&
+         note_change_of_known_value(call, run, record);
 }
 
 // Returns whether the call has joined those that the record has pending.
-[[gnu::always_inline]] inline bool merge(Call& call, Context& context, Record* record,
-                                         const Shortcut::Part& part, const Signature& signature) {
+[[gnu::always_inline]] inline bool merge(Call& call, Run& run, Record* record, const Shortcut::Part& part,
+                                         const Signature& signature) {
+  Context& context = *run.home;
   if (record == nullptr || record->merges_in != context.changes.stretch() || record->merges != part.action ||
       (context.began && !part.between_begin_end))
     return false;
   const Stack* stack = call.familiar_stack();
   if (stack == nullptr || stack->caller() != record->merges_from) return false;
   record->merged_at = context.epoch;
-  note_merged_change(call, context, *record);
+  const bool turns = note_merged_change(call, run, *record);
   if (record->binds == Binds::from_runs) check_bound_object(call, *record);
   record->repeats->add(call.frame, call.function, signature, *stack);
+  if (turns) run.modes.turn(context, run.log, {&record, 1});
   return true;
-}
-
-inline bool selects_unit(const Shortcut::Part& part) { return part.setting == kActiveUnit; }
-
-// After a write has been recorded. GL takes any unit that it has, which saves asking for it before each bind.
-[[gnu::always_inline]] inline void note_selected_unit(const Call& call, Context& context,
-                                                      const Shortcut::Part& part) {
-  if (!selects_unit(part)) return;
-  const std::uint32_t units = context.gl().placements[table::setting_of(Id::texture_binding_2d)].end;
-  if (call.number(0) - GL_TEXTURE0 < units) context.changes.know_as(part.setting, call.number(0));
 }
 
 // Null if the log has none, or it takes a getter to tell the unit.
@@ -120,8 +110,8 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
     return false;
   Record* record = known_record(run, part);
   if (shortcut.kind != Kind::one_save) {
-    if (!merge(call, context, record, part, shortcut.signature)) return false;
-    note_selected_unit(call, context, part);
+    if (!merge(call, run, record, part, shortcut.signature)) return false;
+    note_selection(context, part.setting, call.number(0));
     return true;
   }
   if (record == nullptr || !part.per_unit || context.began) return false;

@@ -97,13 +97,14 @@ struct AllHolders {
 }
 
 // The binding is read at the end anyway, so the deletion need only be among the calls that may be blamed.
-bool joins_binds(Call& call, Context& context, Record& record, std::span<const GLuint> names) {
+bool joins_binds(Call& call, Run& run, Record& record, std::span<const GLuint> names) {
+  Context& context = *run.home;
   const Repeats::Brief* bind = last_bind(context, &record);
   if (bind == nullptr || record.read_at_once == nullptr || !context.readable()) return false;
   if (context.changes.note(record.setting)) context.upsets.note_of_state();
   if (!is_among(names, static_cast<GLuint>(bind->words[1]))) return true;
   call.stack();
-  return merge(call, context, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
+  return merge(call, run, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
 }
 
 [[gnu::noinline]] void disturb_binding(Call& call, Run& run, SettingNumber setting) {
@@ -168,7 +169,7 @@ bool touch_bindings(Call& call, ObjectType type, std::span<const GLuint> names, 
   for (const std::uint32_t position : run.log.holders_of_names()) {
     Record& record = run.log.records()[position];
     if (holders.all.has(record.setting) && record.read && !record.gone &&
-        !joins_binds(call, context, record, names))
+        !joins_binds(call, run, record, names))
       is_calm &= touch_if_held(call, run, record, names);
   }
   if (!context.readable()) return false;

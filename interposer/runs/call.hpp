@@ -44,7 +44,8 @@ struct Call : Invocation {
   void finish(Party as_before) {
     party = as_before;
     record_ = {};
-    answered = upsets_nothing = false;
+    answered = false;
+    calm_steps = 0;
     keys_changed = KeysChanged::none;
   }
 
@@ -66,7 +67,7 @@ struct Call : Invocation {
 
   Party party;
   KeysChanged keys_changed = KeysChanged::none;
-  bool upsets_nothing = false;  // A routine handler may say so.
+  std::uint8_t calm_steps = 0;  // The routine handlers that say they have upset nothing.
   Thread& thread;
   std::uint64_t plan = 0;              // Its key, if the call is offered as routine.
   const Arming* rerun = nullptr;       // What to arm, if the call has begun one.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "calls/call_record.hpp"
 #include "platform/stub_layout.h"
@@ -54,7 +55,7 @@ class Repeats {
 
   // `accumulate` says that each changes the value anew, as a rotation does.
   void start(bool accumulate) {
-    count_ = 0;
+    earlier_ += std::exchange(count_, 0);
     accumulate_ = accumulate;
     has_stand_in_ = false;
   }
@@ -78,12 +79,15 @@ class Repeats {
   void add(const Brief& brief) { calls_[++count_ % kKept] = brief; }
 
   [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t serial() const { return earlier_ + count_; }  // Of the last, among all ever added.
   [[nodiscard]] const Brief& last() const { return calls_[count_ % kKept]; }
+
+  [[nodiscard]] bool each_replaces_the_last() const { return !accumulate_ && !has_stand_in_; }
 
   // Whether a call with that as its only argument, a name or a token, would set what the last has.
   [[nodiscard]] bool ends_with(const Function& function, std::uint32_t argument) const {
     if (last().source.function != &function || static_cast<std::uint32_t>(last().words[0]) != argument ||
-        function.parameter_slice.count != 1 || accumulate_ || has_stand_in_)
+        function.parameter_slice.count != 1 || !each_replaces_the_last())
       return false;
     const Form form = function.parameters()[0].form;
     return form == Form::token || form == Form::uint32;
@@ -99,6 +103,7 @@ class Repeats {
   bool has_stand_in_ = false;
   std::array<Brief, kKept> calls_{};
   Brief stand_in_;
+  std::size_t earlier_ = 0;
 };
 
 // After an error in the run: whether the value came from `rival`, since more of its arguments show in it.

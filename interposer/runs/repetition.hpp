@@ -33,9 +33,36 @@ struct alignas(64) Repetition {
     from_run_only = true;
   }
 
-  void require_first_argument(std::uint32_t value) {
-    lowest_argument = value;
-    arguments_above = 0;
+  void require_first_argument(std::uint32_t value) { require_first_argument_from(value, 0); }
+  void require_first_argument_from(std::uint32_t lowest, std::uint32_t above) {
+    lowest_argument = lowest;
+    arguments_above = above;
+  }
+
+  void require_second_argument(std::uint32_t value) {
+    is_special = true;
+    second_argument = value;
+    second_mask = UINT32_MAX;
+  }
+
+  // It holds in the mode `from`, and leads to `base` plus the first argument times `factor`.
+  void turn(std::uint64_t from, std::uint64_t base, std::uint64_t factor) {
+    is_special = turns = true;
+    mode = from;
+    next_mode = base;
+    mode_factor = factor;
+  }
+
+  // False if it has too many.
+  bool add_to(Repeats& writes) {
+    if (repeats == nullptr) {
+      repeats = &writes;
+      return true;
+    }
+    if (more_count == more_repeats.size()) return false;
+    is_special = true;
+    more_repeats[more_count++] = &writes;
+    return true;
   }
 
   // For a write. False if the stubs do not keep all of its arguments.
@@ -46,7 +73,7 @@ struct alignas(64) Repetition {
     return has_floats || call.signature.places == Signature::kIntegers;
   }
 
-  const Arming* arming = nullptr;
+  std::uint64_t mode = 0;  // Its Arming's.
   const std::uint64_t* upsets = nullptr;
   std::uint64_t calm_at = 0;
   const std::uintptr_t* return_slot = nullptr;
@@ -60,6 +87,9 @@ struct alignas(64) Repetition {
   bool has_floats = false;
   bool is_line = false;  // See runs/draft.hpp.
   bool from_run_only = false;
+  bool is_special = false;  // It has a second argument, a turn or more repeats.
+  bool turns = false;
+  std::uint8_t more_count = 0;
   const Link* links = nullptr;
   const Link* links_end = nullptr;
   RecentObjects* recent_objects = nullptr;
@@ -67,22 +97,28 @@ struct alignas(64) Repetition {
   std::uint32_t object_type = 0;
   Repeats* repeats = nullptr;
   Repeats::Source source{};
+
+  std::uint32_t second_argument = 0;
+  std::uint32_t second_mask = 0;
+  std::uint64_t next_mode = 0;
+  std::uint64_t mode_factor = 0;
+  std::array<Repeats*, 5> more_repeats{};
 };
 
 // Of one context.
 struct Repetitions {
   static constexpr std::uint32_t kMask = 1023;
 
-  Repetition& at(const std::uintptr_t* return_slot) {
-    const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(return_slot) ^ *return_slot;
-    return all[(key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) & kMask];
+  Repetition& place_of(const Repetition& call) {
+    const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(call.return_slot) ^ call.return_address;
+    return all[((key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) + call.mode) & kMask];
   }
 
   std::array<Repetition, kMask + 1> all;
 };
 
-static_assert(sizeof(Repetition) == 1U << GLSTATEWATCH_REPETITION_SIZE_BITS &&
-              offsetof(Repetition, arming) == GLSTATEWATCH_ARMING &&
+static_assert(sizeof(Repetition) == 3U << GLSTATEWATCH_REPETITION_THIRD_BITS &&
+              offsetof(Repetition, mode) == GLSTATEWATCH_REPETITION_MODE &&
               offsetof(Repetition, upsets) == GLSTATEWATCH_UPSETS &&
               offsetof(Repetition, calm_at) == GLSTATEWATCH_CALM_AT &&
               offsetof(Repetition, return_slot) == GLSTATEWATCH_RETURN_SLOT &&
@@ -102,6 +138,6 @@ static_assert(sizeof(Repetition) == 1U << GLSTATEWATCH_REPETITION_SIZE_BITS &&
               offsetof(Repetition, type_start) == GLSTATEWATCH_TYPE_START &&
               offsetof(Repetition, object_type) == GLSTATEWATCH_TYPE &&
               offsetof(Repetition, repeats) == GLSTATEWATCH_REPEATS &&
-              offsetof(Repetition, source) == GLSTATEWATCH_SOURCE);
+              offsetof(Repetition, source) == GLSTATEWATCH_SOURCE && offsetof(Repetition, is_special) == GLSTATEWATCH_IS_SPECIAL && offsetof(Repetition, turns) == GLSTATEWATCH_TURNS && offsetof(Repetition, more_count) == GLSTATEWATCH_MORE_COUNT && offsetof(Repetition, second_argument) == GLSTATEWATCH_SECOND_ARGUMENT && offsetof(Repetition, second_mask) == GLSTATEWATCH_SECOND_MASK && offsetof(Repetition, next_mode) == GLSTATEWATCH_NEXT_MODE && offsetof(Repetition, mode_factor) == GLSTATEWATCH_MODE_FACTOR && offsetof(Repetition, more_repeats) == GLSTATEWATCH_MORE_REPEATS);
 
 }  // namespace glstatewatch

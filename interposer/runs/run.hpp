@@ -12,6 +12,7 @@
 #include "contexts/ownership.hpp"
 #include "findings/counters.hpp"
 #include "glstate/snapshot.hpp"
+#include "runs/modes.hpp"
 #include "runs/touch_log.hpp"
 
 namespace glstatewatch {
@@ -155,6 +156,7 @@ struct Run {
   Attachments<Run> attachments;
 
   TouchLog log;
+  Modes modes;
   glstate::Snapshot baseline;  // For a full capture.
   std::vector<Deletion> deletions;
   FlatIndex deleted_names;

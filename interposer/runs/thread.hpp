@@ -29,6 +29,11 @@ struct Thread {
     return nullptr;
   }
 
+  // The stubs may have changed the mode.
+  void catch_up_with_stubs() const {
+    if (run != nullptr) run->modes.catch_up(*context, run->log);
+  }
+
   // After a run has begun or ended, or another context has become current.
   void find_current_run() {
     ++changes;

@@ -60,6 +60,7 @@ struct Record {
   Binds binds = Binds::anything;
   std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
+  std::uint64_t steers_in = 0;  // Likewise. See runs/modes.hpp.
 
   std::uint32_t open_pushes = 0;           // Of a matrix, by this run.
   const Function* balanced_pop = nullptr;  // The last pop's, if that undid the run's outermost push.

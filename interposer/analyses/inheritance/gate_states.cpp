@@ -56,6 +56,18 @@ std::uint64_t state_of_gates(Call& call, std::uint64_t state) {
   return ++passed_ % kMostInARow != 0;
 }
 
+void GateStates::note_mode(Call& call) {
+  Run& run = *call.thread.run;
+  Context& context = *run.home;
+  for (Record& record : run.log.records()) {
+    // A write of any other is an upset.
+    if (record.merges_in == context.changes.stretch() && is_gate(record.setting) && !run.modes.enlist(context, record))
+      return;
+  }
+  const std::uint64_t key = key_of(call);
+  modes_[key % modes_.size()] = key;
+}
+
 void GateStates::note_search(bool has_asked_gates) {
   const std::uint64_t state = std::exchange(state_, 0);
   if (!has_asked_gates) return;

@@ -344,7 +344,8 @@ void Inheritance::on(const LineFollowed& event) {
   const bool rests_on_gates = !audited && run.home->changes.any_but_not_all() &&
                               !known.may_depend_on_arguments(call.behaviour_number);
   if (rests_on_gates && known.gate_states.is_searched(call)) {
-    call.upsets_nothing = true;
+    known.gate_states.note_mode(call);
+    ++call.calm_steps;
     return;
   }
   Inheritable& inheritable = known.of(call.behaviour_number, *run.home, audited);

@@ -11,7 +11,8 @@ struct Inheritance {
   static bool on(const SettledCall& event) {
     const Context& context = event.call.context();
     const auto* known = context.attachments.find<Candidates>();
-    return known != nullptr && !known->has_any_due(event.call.behaviour_number, context.changes);
+    return known != nullptr && (!known->has_any_due(event.call.behaviour_number, context.changes) ||
+                                known->gate_states.has_mode(event.call));
   }
   static bool on(const RepeatingCall& /*event*/) { return true; }
   static bool on(const PassingCall& /*event*/) { return true; }

@@ -213,10 +213,9 @@ bool Proof::is_alert(const Call& call) { return prover_of(call).suspects.is_aler
   Suspects& suspects = prover.suspects;
   if (needs_general_path(prover, call) || suspects.has_new_use()) return false;
   const std::uint64_t signature = suspects.signature();
-  if (signature == 0) return true;
-  if (paints(call.behaviour) && call.context().readable()) {
-    call.upsets_nothing = true;
-    return passes(prover, call.context(), suspects.reader_of(call));
+  if (signature == 0 || (paints(call.behaviour) && call.context().readable())) {
+    ++call.calm_steps;
+    return signature == 0 || passes(prover, call.context(), suspects.reader_of(call));
   }
   look_at_other_call(prover, call);
   if (suspects.signature() != signature) call.note_changed_needs();

@@ -13,8 +13,6 @@ namespace {
 // Past this many getters, an ordinary run is as cheap.
 constexpr std::size_t kMostPremises = 160;
 
-constexpr SettingNumber kVertexArray = table::setting_of(Id::vertex_array_binding);
-
 bool is_write_of(const Line& line, SettingNumber setting) {
   return line.deed == Line::Deed::write && line.setting == setting;
 }
@@ -29,7 +27,7 @@ bool is_set_before_it_matters(const Script& script, SettingNumber setting, std::
 bool keeps_to_chosen_vertex_arrays(const Script& script) {
   bool is_chosen = false;
   for (const Line& line : script.lines) {
-    if (is_write_of(line, kVertexArray)) is_chosen = static_cast<GLuint>(line.words[0]) != 0;
+    if (is_write_of(line, kVertexArrayBinding)) is_chosen = static_cast<GLuint>(line.words[0]) != 0;
     if (line.needs == Line::Needs::gates && !is_chosen) return false;
   }
   return true;
@@ -66,7 +64,7 @@ bool Premises::take_setting(const Script& script, Run& run, SettingNumber number
   if (setting.owner == Owner::vertex_array) {
     if (keeps_to_chosen_vertex_arrays(script)) return true;
     if (table::lacks_vertex_array(driver) ||
-        std::ranges::any_of(script.lines, [](const Line& line) { return is_write_of(line, kVertexArray); }))
+        std::ranges::any_of(script.lines, [](const Line& line) { return is_write_of(line, kVertexArrayBinding); }))
       return false;
   } else if (setting.owner != Owner::context) {
     return false;

@@ -4,11 +4,14 @@ repeat:
   sub x15, sp, 8 /* Where the hook would copy the return address. */
   eor x13, x15, x30
   ldr w14, [x9, GLSTATEWATCH_REPETITION_MASK]
-  and x13, x14, x13, lsr GLSTATEWATCH_CODE_ALIGNMENT_BITS
+  ldr x16, [x9, GLSTATEWATCH_MODE]
+  add x13, x16, x13, lsr GLSTATEWATCH_CODE_ALIGNMENT_BITS
+  and x13, x13, x14
+  add x13, x13, x13, lsl 1
   ldr x10, [x9, GLSTATEWATCH_REPETITIONS]
-  add x10, x10, x13, lsl GLSTATEWATCH_REPETITION_SIZE_BITS
-  ldr x12, [x10, GLSTATEWATCH_ARMING]
-  cmp x12, x9
+  add x10, x10, x13, lsl GLSTATEWATCH_REPETITION_THIRD_BITS
+  ldr x12, [x10, GLSTATEWATCH_REPETITION_MODE]
+  cmp x12, x16
   b.ne hook
   ldp x12, x13, [x10, GLSTATEWATCH_UPSETS]
   ldr x12, [x12]
@@ -62,10 +65,23 @@ repeat:
   ccmp w15, 0, 0, eq
   b.ne hook
 3:
+  ldp w12, w13, [x10, GLSTATEWATCH_SECOND_ARGUMENT]
+  eor w12, w12, w1
+  tst w12, w13
+  b.ne hook
   ldrb w12, [x10, GLSTATEWATCH_BEGAN_AFTER]
   strb w12, [x17]
+  ldrb w12, [x10, GLSTATEWATCH_TURNS]
+  cbz w12, 4f
+  ldp x12, x13, [x10, GLSTATEWATCH_NEXT_MODE]
+  mov w14, w0
+  madd x12, x14, x13, x12
+  str x12, [x9, GLSTATEWATCH_MODE]
+4:
+  ldrb w16, [x10, GLSTATEWATCH_MORE_COUNT]
   ldr x12, [x10, GLSTATEWATCH_REPEATS]
-  cbz x12, 6f
+  cbz x12, 8f
+5:
   ldr x13, [x12]
   add x13, x13, 1
   str x13, [x12], GLSTATEWATCH_RING
@@ -77,18 +93,21 @@ repeat:
   stp x13, x14, [x12]
   str x15, [x12, 16]
   add x12, x12, 24
-4: /* As Signature::kIntegers or Signature::kWithFloats has them. */
+6: /* As Signature::kIntegers or Signature::kWithFloats has them. */
   stp x0, x1, [x12]
-  ldrb w13, [x10, GLSTATEWATCH_HAS_FLOATS]
-  cbnz w13, 5f
   stp x2, x3, [x12, 16]
   stp x4, x5, [x12, 32]
-  b forward
-5:
+  ldrb w13, [x10, GLSTATEWATCH_HAS_FLOATS]
+  cbz w13, 7f
   stp d0, d1, [x12, 16]
   stp d2, d3, [x12, 32]
-  b forward
-6:
+7:
+  cbz w16, forward
+  sub w16, w16, 1
+  add x12, x10, x16, lsl 3
+  ldr x12, [x12, GLSTATEWATCH_MORE_REPEATS]
+  b 5b
+8:
   ldrb w12, [x10, GLSTATEWATCH_IS_LINE]
   cbz w12, forward
   ldr x12, [x10, GLSTATEWATCH_NEXT_ARMING]
@@ -99,4 +118,4 @@ repeat:
   ldr x17, [x17, :gottprel_lo12:glstatewatch_arming]
   str x12, [x13, x17]
   add x12, x10, GLSTATEWATCH_LINE_WORDS
-  b 4b
+  b 6b

@@ -76,38 +76,15 @@
 .endif
 .endm
 
-/* Deals with a call as its Repetition says, and goes on to the real function. Falls through if it has none that
- * holds. */
-.macro UNLESS_REPEATED kind
-  movl (%rsp), %r10d
-  xorl %esp, %r10d
-  andl GLSTATEWATCH_REPETITION_MASK(%rax), %r10d
-  shll $GLSTATEWATCH_REPETITION_SIZE_BITS, %r10d
-  addq GLSTATEWATCH_REPETITIONS(%rax), %r10
-  cmpq %rax, GLSTATEWATCH_ARMING(%r10)
-  jne 9f
-  movq %rcx, %xmm8
-  movq GLSTATEWATCH_UPSETS(%r10), %rcx
-  movq (%rcx), %rcx
-  cmpq %rcx, GLSTATEWATCH_CALM_AT(%r10)
-  jne 8f
-  CHECK_PLACE_AND_KEY
-  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rcx
-  movzbl (%rcx), %ecx
-  cmpb %cl, GLSTATEWATCH_BEGAN_BEFORE(%r10)
-  jne 8f
-  CHECK_STACK_AND_OBJECT \kind
+.macro CHECK_SECOND_ARGUMENT
+  movl %esi, %ecx
+  xorl GLSTATEWATCH_SECOND_ARGUMENT(%r10), %ecx
+  testl %ecx, GLSTATEWATCH_SECOND_MASK(%r10)
+  jnz 8f
+.endm
 
-.ifc \kind, primitive
-  movq GLSTATEWATCH_ARMING(%r10), %rax
-  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
-  movzbl GLSTATEWATCH_BEGAN_AFTER(%r10), %ecx
-  movb %cl, (%rax)
-.endif
-
-  movq GLSTATEWATCH_REPEATS(%r10), %rax
-  testq %rax, %rax
-  jz 4f
+/* To those in rax. */
+.macro ADD_TO_REPEATS kind
   movq (%rax), %rcx
   incq %rcx
   movq %rcx, (%rax)
@@ -119,12 +96,71 @@
   movups %xmm9, (%rax)
   movq %rcx, 16(%rax)
   KEEP_ARGUMENTS \kind, 24, %rax
+.endm
+
+/* Deals with a call as its Repetition says, and goes on to the real function. Falls through if it has none that
+ * holds. */
+.macro UNLESS_REPEATED kind
+  movl (%rsp), %r10d
+  xorl %esp, %r10d
+  movq %rcx, %xmm8
+  movq GLSTATEWATCH_MODE(%rax), %rcx
+  addl %ecx, %r10d
+  andl GLSTATEWATCH_REPETITION_MASK(%rax), %r10d
+  leal (%r10, %r10, 2), %r10d
+  shll $GLSTATEWATCH_REPETITION_THIRD_BITS, %r10d
+  addq GLSTATEWATCH_REPETITIONS(%rax), %r10
+  cmpq %rcx, GLSTATEWATCH_REPETITION_MODE(%r10)
+  jne 8f
+  movq GLSTATEWATCH_UPSETS(%r10), %rcx
+  movq (%rcx), %rcx
+  cmpq %rcx, GLSTATEWATCH_CALM_AT(%r10)
+  jne 8f
+  CHECK_PLACE_AND_KEY
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rcx
+  movzbl (%rcx), %ecx
+  cmpb %cl, GLSTATEWATCH_BEGAN_BEFORE(%r10)
+  jne 8f
+  CHECK_STACK_AND_OBJECT \kind
+  cmpb $0, GLSTATEWATCH_IS_SPECIAL(%r10)
+  jne 5f
+7:
+.ifc \kind, primitive
+  LOAD_ARMING
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %rax
+  movzbl GLSTATEWATCH_BEGAN_AFTER(%r10), %ecx
+  movb %cl, (%rax)
+.endif
+
+  movq GLSTATEWATCH_REPEATS(%r10), %rax
+  testq %rax, %rax
+  jz 4f
+  ADD_TO_REPEATS \kind
 4:
   movq %xmm8, %rcx
   FORWARD
+
+5:
+  CHECK_SECOND_ARGUMENT
+  cmpb $0, GLSTATEWATCH_TURNS(%r10)
+  je 5f
+  movl %edi, %ecx
+  imulq GLSTATEWATCH_MODE_FACTOR(%r10), %rcx
+  addq GLSTATEWATCH_NEXT_MODE(%r10), %rcx
+  LOAD_ARMING
+  movq %rcx, GLSTATEWATCH_MODE(%rax)
+5:
+  movzbl GLSTATEWATCH_MORE_COUNT(%r10), %eax
+6:
+  subl $1, %eax
+  jb 7b
+  movq %rax, %xmm10
+  movq GLSTATEWATCH_MORE_REPEATS(%r10, %rax, 8), %rax
+  ADD_TO_REPEATS \kind
+  movq %xmm10, %rax
+  jmp 6b
 8:
   movq %xmm8, %rcx
-9:
 .endm
 
 /* The same for the next line of a rerun, which no upset and no glBegin can come before. */
@@ -133,6 +169,9 @@
   movq %rcx, %xmm8
   CHECK_PLACE_AND_KEY
   CHECK_STACK_AND_OBJECT \kind
+  cmpb $0, GLSTATEWATCH_IS_SPECIAL(%r10)
+  jne 5f
+7:
   KEEP_ARGUMENTS \kind, GLSTATEWATCH_LINE_WORDS, %r10
   movq GLSTATEWATCH_NEXT_ARMING(%r10), %rax
   addq $GLSTATEWATCH_LINE_SIZE, %r10
@@ -141,6 +180,9 @@
   movq %rax, %fs:(%rcx)
   movq %xmm8, %rcx
   FORWARD
+5:
+  CHECK_SECOND_ARGUMENT
+  jmp 7b
 8:
   movq %xmm8, %rcx
 .endm

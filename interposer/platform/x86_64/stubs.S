@@ -6,10 +6,14 @@
 #define TO_THE_HOOK 0xFF /* In place of a flag. */
 #define LAST_PRIMITIVE_MODE 0xE
 
-.macro BODY route, behaviour, kind, floats
-2:
+.macro LOAD_ARMING
   movq glstatewatch_arming@gottpoff(%rip), %rax
   movq %fs:(%rax), %rax
+.endm
+
+.macro BODY route, behaviour, kind, floats
+2:
+  LOAD_ARMING
   movzbl GLSTATEWATCH_FLAGS + \behaviour(%rax), %r10d
   testl %r10d, %r10d
   jnz 1f
