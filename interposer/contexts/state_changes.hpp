@@ -23,6 +23,7 @@ class StateChanges {
     Entry& entry = entries_[setting];
     entry.read_in = 0;
     if (std::exchange(entry.watched, false)) changed_[count_++] = setting;
+    if (setting == narrowed_) narrowed_in_ = 0;
     return true;
   }
 
@@ -66,6 +67,19 @@ class StateChanges {
   // For one watcher. It learns of the next change to each setting that it watches, and takes all of those
   // before it watches any again.
   void watch(Setting setting) { entries_[setting].watched = true; }
+
+  // Of one binding that is not 0, for the rest of the stretch or until it is noted.
+  void watch_only_for_zero(Setting setting) {
+    narrowed_ = setting;
+    narrowed_in_ = stretch_;
+  }
+  [[nodiscard]] bool is_watched_only_for_zero(Setting setting) const {
+    return narrowed_in_ == stretch_ && narrowed_ == setting && entries_[setting].watched;
+  }
+
+  // For a change that the watcher does not care for. Returns whether the value was known.
+  bool forget(Setting setting) { return std::exchange(entries_[setting].read_in, 0) != 0; }
+
   [[nodiscard]] bool any() const { return count_ != 0 || all_; }
   [[nodiscard]] bool any_but_not_all() const { return count_ != 0 && !all_; }
   bool take_all() { return std::exchange(all_, false); }
@@ -88,6 +102,8 @@ class StateChanges {
 
   std::uint64_t stretch_ = 1;
   std::uint64_t era_ = 1;  // Ends when anything may have changed.
+  std::uint64_t narrowed_in_ = 0;
+  Setting narrowed_ = 0;
   std::uint32_t count_ = 0;
   bool all_ = true;
   std::array<Entry, glstate::table::kAllSettings> entries_{};

@@ -131,8 +131,6 @@ template void announce(const ObjectDeleted&);
 template void announce(const ObjectMade&);
 template void announce(const ProgramEdited&);
 template void announce(const ReportClosing&);
-template void announce(const RerunChanged&);
-template void announce(const RerunLeaked&);
 template void announce(const RunBegan&);
 template void announce(const RunCutShort&);
 template void announce(const RunEnded&);
@@ -148,5 +146,6 @@ template void announce(const StateInherited&);
 template void announce(const StateStale&);
 template void announce(const StrayEnd&);
 template void announce(const ThreadEnding&);
+template void announce(const TouchFollowed&);
 
 }  // namespace glstatewatch

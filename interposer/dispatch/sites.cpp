@@ -179,11 +179,12 @@ void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* 
   line.repetition.mode = before == nullptr ? 0 : before->mode;
   line.repetition.upsets = &kNoUpsets;
   line.repetition.is_line = true;
-  line.words[0] = call.frame.at(0);
+  line.words = {call.frame.at(0), call.frame.at(1)};
   line.next_arming = after;
   line.counted_so_far = static_cast<std::uint16_t>(draft.counted.size());
   draft.is_spoilt = !site.may_repeat || after == nullptr || draft.lines.size() > Draft::kMostLines ||
                     Steps::offer(ScriptedCall{call, line}, site.askers) != 0;
+  line.suspect_draws_so_far = draft.suspect_draws;
 }
 
 const Arming* arming_for_rerun() {
@@ -333,7 +334,11 @@ void* after_marker(std::uint32_t behaviour_and_route) {
 [[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_from_rerun(CallFrame& frame,
                                                                  std::uint32_t behaviour_and_route) {
   const Behaviour& behaviour = kBehaviours[behaviour_and_route >> 16U];
-  if (!Reruns::ends_with(frame, behaviour)) return enter_new_site(frame, behaviour_and_route, kEveryStep);
+  const Reruns::Outcome outcome = Reruns::meet(frame, behaviour_and_route);
+  if (outcome != Reruns::Outcome::ended) [[unlikely]] {
+    // A run that was caught up with may let the call pass.
+    return stub_of(behaviour_and_route);
+  }
   if (behaviour.role == Role::region_end) return after_marker(behaviour_and_route);
   // The call is known to be the host's, and starts over unless it would pass as that.
   const bool passes =

@@ -296,9 +296,9 @@ bool Journal::finish(Ending ending, int status) {
 
 // Rewriting takes at most a tenth of the time, which keeps the total cost linear in the findings.
 bool Journal::may_rewrite_now() const {
-  constexpr std::size_t kFewFindings = 64;
+  constexpr std::size_t kFewEntries = 64;
   // A large report gets a tenth of the time for news, and a hundredth for counts alone.
-  return findings_.size() <= kFewFindings ||
+  return findings_.size() + regions_.size() <= kFewEntries ||
          Clock::now() >= rewritten_at_ + ((changed_ ? 10 : 100) * rewriting_took_);
 }
 

@@ -197,34 +197,66 @@ std::uint32_t bits_of(const table::Setting& setting, bool client) {
   return client ? setting.client_attribute_bits : setting.attribute_bits;
 }
 
-void push(Call& call, bool client) {
-  Run* run = call.thread.run;
-  if (run == nullptr || (!client && !executes(call.context()))) return;
-  legacy_state_of(*run).pushes[client ? 1 : 0].push_back(
-      {{&call.function, &call.stack(), {.behaviour = call.behaviour_number}}, {call.number(0)}});
-  run->ever_pushed[client ? 1 : 0] |= call.number(0);
+bool is_of_client(Role role) { return role == Role::push_client_attributes || role == Role::pop_client_attributes; }
+bool is_push(Role role) { return role == Role::push_attributes || role == Role::push_client_attributes; }
+bool is_pop(Role role) { return role == Role::pop_attributes || role == Role::pop_client_attributes; }
+
+std::vector<Repeats::Brief>& open_pushes(Run& run, Role role) {
+  return legacy_state_of(run).pushes[is_of_client(role) ? 1 : 0];
+}
+
+void note_push(Run& run, const Repeats::Brief& push) {
+  open_pushes(run, push.role()).push_back(push);
+  run.ever_pushed[is_of_client(push.role()) ? 1 : 0] |= static_cast<std::uint32_t>(push.words[0]);
+}
+
+// A push may have failed, or have come from a list.
+bool pops_own_push(Run& run, Role role) {
+  const Context& context = *run.home;
+  const table::Row& row = table::row_of(is_of_client(role) ? Id::client_attrib_stack_depth : Id::attrib_stack_depth);
+  const std::size_t open = open_pushes(run, role).size();
+  const Record* depth = run.log.find(row.setting, {});
+  return depth != nullptr && depth->read && open != 0 &&
+         (context.readable() ? context.gl().integer(row.token_value) : *run.log.latest(*depth)) ==
+             *run.log.before(*depth) + open;
 }
 
 // A pop of the run's own push can change only what the run has changed since.
-void pop(Call& call, table::Units& units, bool client) {
-  Context& context = call.context();
-  Run* run = call.thread.run;
-  if (run == nullptr || (!client && !executes(context))) return;
-  Tracker tracker(call, *run, units);
-  std::vector<Repeats::Brief>& open = legacy_state_of(*run).pushes[client ? 1 : 0];
-  Record* depth =
-      run->log.find(table::setting_of(client ? Id::client_attrib_stack_depth : Id::attrib_stack_depth), {});
-  // A push may have failed, or have come from a list.
-  const bool own = depth != nullptr && depth->read && !open.empty() &&
-                   *run->log.latest(*depth) == *run->log.before(*depth) + open.size();
-  if (own) {
+void pop(Call& call, Run& run, table::Units& units) {
+  const Role role = call.behaviour.role;
+  Tracker tracker(call, run, units);
+  if (pops_own_push(run, role)) {
     // Drivers restore more than the specification lists.
     tracker.disturb_known();
   } else {
-    for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, client) != 0; },
+    if (run.draft != nullptr) run.draft->is_spoilt = true;
+    for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, is_of_client(role)) != 0; },
                      [&](SettingNumber number) { tracker.disturb(number); });
   }
-  if (!open.empty()) open.pop_back();
+  if (auto& open = open_pushes(run, role); !open.empty()) open.pop_back();
+}
+
+void push_or_pop(Call& call, table::Units& units) {
+  const Role role = call.behaviour.role;
+  Run* run = call.thread.run;
+  if (run == nullptr || call.context().inside_begin() || (!is_of_client(role) && !executes(call.context()))) return;
+  if (is_pop(role)) return pop(call, *run, units);
+  note_push(*run, {{&call.function, &call.stack(), {.behaviour = call.behaviour_number}}, {call.number(0)}});
+}
+
+// What the push has saved was last changed by the pop, if at all.
+void pop_as_followed(Run& run, const Repeats::Brief& pop) {
+  std::vector<Repeats::Brief>& open = open_pushes(run, pop.role());
+  const CallRef call = run.log.in_full(pop);
+  for (Record& record : run.log.records()) {
+    if (!record.read || (bits_of(record.about(), is_of_client(pop.role())) & open.back().words[0]) == 0) continue;
+    run.log.end_repeats(record);
+    for (Mark& mark : run.log.marks(record)) {
+      mark.pending = call;
+      mark.pending_action = Action::disturb;
+    }
+  }
+  open.pop_back();
 }
 
 void begin_conditional(Call& call) {
@@ -327,6 +359,13 @@ bool Legacy::on(const RepeatingCall& event) {
     disturb_by_list(call, *run, units);
     return true;
   }
+  if ((is_push(call.behaviour.role) || is_pop(call.behaviour.role)) && context.readable() && context.gl().compatibility) {
+    table::Units units(context.gl());
+    push_or_pop(call, units);
+    // Trying a getter for the first time collects them.
+    if (!context.errors.empty()) call.note_changed_needs();
+    return true;
+  }
   if (call.behaviour.role == Role::begin && run != nullptr && context.readable() &&
       is_past_first_primitive(*run)) {
     if (!run->log.is_settled_but_for_late())
@@ -334,6 +373,18 @@ bool Legacy::on(const RepeatingCall& event) {
     read_colour_material(context);
   }
   return on(SettledCall{call});
+}
+
+bool Legacy::on(const ScriptedCall& event) {
+  const Role role = event.call.behaviour.role;
+  if (is_push(role)) event.line.repetition.require_first_argument(event.call.number(0));
+  return (is_push(role) || is_pop(role)) && event.line.repetition.source.function != nullptr;
+}
+
+void Legacy::on(const LineFollowed& event) {
+  const Line& line = event.line;
+  if (is_push(line.role())) note_push(event.run, {line.repetition.source, line.words});
+  if (is_pop(line.role())) pop_as_followed(event.run, {line.repetition.source, line.words});
 }
 
 void Legacy::on(const BeforeCall& event) {
@@ -364,12 +415,9 @@ void Legacy::on(const BeforeCall& event) {
       return call_lists(call, units);
     case Role::push_attributes:
     case Role::push_client_attributes:
-      if (!context.inside_begin()) push(call, role == Role::push_client_attributes);
-      return;
     case Role::pop_attributes:
     case Role::pop_client_attributes:
-      if (!context.inside_begin()) pop(call, units, role == Role::pop_client_attributes);
-      return;
+      return push_or_pop(call, units);
     default:
       return;
   }

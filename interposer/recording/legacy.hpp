@@ -18,7 +18,9 @@ struct Legacy {
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);
   static bool on(const RepeatingCall& event);
+  static bool on(const ScriptedCall& event);
   static void on(const BeforeCall& event);
+  static void on(const LineFollowed& event);
 
   // The run's innermost glPushAttrib that has saved the setting and is not popped yet, or null.
   static const Repeats::Brief* open_push_of(const Run& run, const table::Setting& setting);

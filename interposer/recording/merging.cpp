@@ -41,7 +41,6 @@ class Merger {
 
   [[nodiscard]] std::span<Record* const> records() const { return {records_.data(), count_}; }
 
- private:
   // Empty where it would take a getter.
   [[nodiscard]] std::optional<bool> passes_known_tests(const Effect& effect) const {
     for (const Test& test : effect.tests) {
@@ -76,6 +75,7 @@ class Merger {
     return log_.find(part.setting, place);
   }
 
+ private:
   // Where the matrix was saved no finding names its last writer, so a pop may count as one.
   bool may_join(const Shortcut::Part& part, const Record& record) {
     if (record.merges_in != context_.changes.stretch() || record.merges_from != stack_->caller() ||
@@ -116,6 +116,19 @@ class Merger {
   std::array<Record*, kMostMerged> records_;
 };
 
+// Those that say whether the effect applies, and to which index. False if the stubs cannot check them.
+bool require_deciding_arguments(const Call& call, const Shortcut::Part& part, Repetition& repetition) {
+  const Effect& effect = *part.effect;
+  const std::uint8_t index = part.reach == Shortcut::Reach::by_argument ? effect.index_argument : kNoArgument;
+  for (const std::uint8_t argument : {effect.tests[0].argument, effect.tests[1].argument, index}) {
+    if (argument == kNoArgument || argument == kMatrixMode) continue;
+    if (!is_checked_by_stubs(call.behaviour, argument)) return false;
+    argument == 0 ? repetition.require_first_argument(call.number(0))
+                  : repetition.require_second_argument(call.number(1));
+  }
+  return true;
+}
+
 }  // namespace
 
 [[gnu::noinline, gnu::flatten]] bool merge_each_part(Call& call, Run& run, const Shortcut& shortcut) {
@@ -132,6 +145,9 @@ bool repeat_writes(Call& call, Run& run, std::span<Record* const> records, Repet
     if (!repetition.add_to(*record->repeats)) return false;
     if (Modes::steers(context, *record) && run.modes.has_turned()) {
       turns = true;
+    } else if (!Modes::steers(context, *record) && context.changes.is_watched_only_for_zero(record->setting) &&
+               context.changes.known_value_of(record->setting) == nullptr) {
+      repetition.require_first_argument_from(1, UINT32_MAX - 1);
     } else if (Modes::steers(context, *record) || context.changes.is_relied_on(record->setting)) {
       // Then it has changed nothing, which the next must not either.
       repetition.require_first_argument(call.number(0));
@@ -145,18 +161,31 @@ bool repeat_merged_parts(Call& call, Run& run, const Shortcut& shortcut, Repetit
   Merger merger(call, run);
   if (!merger.find_records(shortcut)) return false;
   for (const Shortcut::Part& part : shortcut.parts) {
-    if (part.stacks_matrix) return false;
-    const Effect& effect = *part.effect;
-    const std::uint8_t index =
-        part.reach == Shortcut::Reach::by_argument ? effect.index_argument : kNoArgument;
-    for (const std::uint8_t argument : {effect.tests[0].argument, effect.tests[1].argument, index}) {
-      if (argument == kNoArgument || argument == kMatrixMode) continue;
-      if (!is_checked_by_stubs(call.behaviour, argument)) return false;
-      argument == 0 ? repetition.require_first_argument(call.number(0))
-                    : repetition.require_second_argument(call.number(1));
-    }
+    if (part.stacks_matrix || !require_deciding_arguments(call, part, repetition)) return false;
   }
   return merger.records().empty() || repeat_writes(call, run, merger.records(), repetition);
+}
+
+bool list_touches(Call& call, Run& run, std::span<const Shortcut::Part> parts, Line& line) {
+  Merger merger(call, run);
+  for (const Shortcut::Part& part : parts) {
+    const Effect& effect = *part.effect;
+    const std::optional<bool> passes = merger.passes_known_tests(effect);
+    if (!passes || !require_deciding_arguments(call, part, line.repetition)) return false;
+    if (std::ranges::count(effect.tests, kMatrixMode, &Test::argument) != 0) line.need(Line::Needs::selectors);
+    if (!*passes) continue;
+    if (part.per_unit) line.need(Line::Needs::selectors);
+    Touch touch{part.setting, 0, effect.rows, part.action, part.per_unit, part.accumulates, part.stacks_matrix};
+    if (part.action != Action::save_whole || part.stacks_matrix) {
+      const Record* record = merger.record_of(part);
+      if (record == nullptr || record->read_at_once == nullptr || record->per_unit != part.per_unit ||
+          part.action == Action::write_some || (part.action == Action::save && record->about().spread == table::Spread::fan_out))
+        return false;
+      touch.index = static_cast<std::uint16_t>(record->place.index);
+    }
+    if (!line.add(touch)) return false;
+  }
+  return true;
 }
 
 }  // namespace glstatewatch

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "recording/shortcuts.hpp"
-#include "runs/repetition.hpp"
+#include "runs/draft.hpp"
 
 namespace glstatewatch {
 
@@ -19,5 +19,8 @@ inline bool is_checked_by_stubs(const Behaviour& behaviour, std::uint8_t argumen
 // records, and after merge_each_part was true.
 bool repeat_writes(Call& call, Run& run, std::span<Record* const> records, Repetition& repetition);
 bool repeat_merged_parts(Call& call, Run& run, const Shortcut& shortcut, Repetition& repetition);
+
+// For a call that has been recorded. False unless each part reaches one record that a rerun can read.
+bool list_touches(Call& call, Run& run, std::span<const Shortcut::Part> parts, Line& line);
 
 }  // namespace glstatewatch

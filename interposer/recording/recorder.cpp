@@ -84,6 +84,27 @@ bool leaves_blame_to_push(Run& run, const Shortcut::Part& part) {
   return push != nullptr;
 }
 
+// A pop joins the writes before it, as it would in a loop.
+void write_as_followed(const TouchFollowed& event, Record& record) {
+  const Touch& touch = event.touch;
+  Run& run = event.run;
+  Context& context = *run.home;
+  announce(SettingTouched{nullptr, run, touch.setting});
+  context.changes.note(touch.setting);
+  run.log.prime_as(record, event.before);
+  run.log.mark_unsettled(record);
+  const Repeats::Source& source = event.line.repetition.source;
+  if (record.merges_in == 0 || (touch.action == Action::write && record.merges != Action::write)) {
+    run.log.end_repeats(record);
+    run.log.start_repeats(record, context.changes.stretch(), source.stack->caller(), touch.action, touch.accumulates);
+    // A repeat of anything but a write is known by its call.
+    if (touch.action != Action::write) run.log.marks(record)[0].pending = run.log.in_full({source, event.line.words});
+  }
+  for (Mark& mark : run.log.marks(record)) run.note_action(record, mark, record.merges, true);
+  record.merged_at = context.epoch;
+  record.repeats->add({source, event.line.words});
+}
+
 }  // namespace
 
 void Recorder::ask(Thread& thread, Needs& needs) {
@@ -129,51 +150,30 @@ bool Recorder::on(const ScriptedCall& event) {
   Line& line = event.line;
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
-  const Shortcut::Part& part = shortcut.first;
-  if (has_later_key(call.behaviour)) return false;
-  if (part.per_unit) line.needs = std::max(line.needs, Line::Needs::active_unit);
-  if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour)
-    line.needs = Line::Needs::gates;
-  if (shortcut.kind > Kind::one_save)
-    return shortcut.kind != Kind::in_object && take_settled_shortcut(call, run, shortcut);
-  line.setting = part.setting;
-  line.rows = part.effect->rows;
-  line.deed = Line::Deed::save_whole;
-  if (part.action == Action::save_whole) return true;
-  const Record* record = known_record(run, part);
-  if (record == nullptr || record->read_at_once == nullptr || record->per_unit != part.per_unit) return false;
-  line.unit = static_cast<std::uint16_t>(record->place.index);
-  line.deed = shortcut.kind == Kind::one_save ? Line::Deed::save : Line::Deed::write;
-  line.accumulates = part.accumulates;
-  if (line.deed == Line::Deed::save) return part.per_unit;
-  const bool sets_material = shortcut.kind == Kind::colour &&
-                             !run.home->changes.is_known_as(table::setting_of(Id::color_material), 0);
-  return !sets_material && call.function.parameter_slice.count <= kFewArguments &&
-         line.repetition.keep_arguments_of({&call.function, &call.stack(), shortcut.signature});
+  if (has_later_key(call.behaviour) || shortcut.kind == Kind::in_object) return false;
+  if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour) line.need(Line::Needs::gates);
+  if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::nothing)
+    return take_settled_shortcut(call, run, shortcut);
+  if (shortcut.kind == Kind::colour && !run.home->changes.is_known_as(table::setting_of(Id::color_material), 0))
+    return false;
+  const std::span<const Shortcut::Part> parts = shortcut.parts;
+  if (!list_touches(call, run, shortcut.kind == Kind::colour ? parts.first(1) : parts, line)) return false;
+  return std::ranges::none_of(line.touches(), is_write, &Touch::action) ||
+         (call.function.parameter_slice.count <= kFewArguments &&
+          line.repetition.keep_arguments_of({&call.function, &call.stack(), shortcut.signature}));
 }
 
-void Recorder::on(const LineFollowed& event) {
-  const Line& line = event.line;
+void Recorder::on(const TouchFollowed& event) {
+  const Touch& touch = event.touch;
   Run& run = event.run;
-  Context& context = *run.home;
-  if (line.deed == Line::Deed::nothing) return;
-  if (line.deed == Line::Deed::save_whole) return run.log.save_rows(line.setting, line.rows);
-  Record& record = run.log.record(context.gl(), line.setting, {event.unit});
-  if (line.deed == Line::Deed::save) {
-    run.log.marks(record)[0].saved |= line.rows;
-    return;
-  }
-  announce(SettingTouched{nullptr, run, line.setting});
-  context.changes.note(line.setting);
-  run.log.prime_as(record, event.before);
-  run.log.mark_unsettled(record);
-  for (Mark& mark : run.log.marks(record)) run.note_action(record, mark, Action::write, true);
-  const Repeats::Source& source = line.repetition.source;
-  if (record.merges_in == 0)
-    run.log.start_repeats(record, context.changes.stretch(), source.stack->caller(), Action::write,
-                          line.accumulates);
-  record.merged_at = context.epoch;
-  record.repeats->add({source, line.words});
+  if (touch.action == Action::save_whole) run.log.save_rows(touch.setting, touch.rows);
+  if (touch.action == Action::save_whole && !touch.stacks_matrix) return;
+  Record& record = run.log.record(run.home->gl(), touch.setting, {event.index});
+  if (touch.action == Action::save) run.log.marks(record)[0].saved |= touch.rows;
+  if (is_write(touch.action)) write_as_followed(event, record);
+  if (!touch.stacks_matrix) return;
+  is_save(touch.action) ? run.log.note_push(record)
+                        : TouchLog::note_pop(record, *event.line.repetition.source.function);
 }
 
 [[gnu::noinline]] Follow Recorder::on(const BeforeCall& event) {

@@ -29,7 +29,7 @@ struct Recorder {
   static Follow on(const BeforeCall& event);
   static void on(const AfterCall& event);
   static void on(const RunBegan& event);
-  static void on(const LineFollowed& event);
+  static void on(const TouchFollowed& event);
   static void on(const RunsNeeded& /*event*/) {
     if (current_thread != nullptr) current_thread->catch_up_with_stubs();
   }

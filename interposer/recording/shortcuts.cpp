@@ -326,9 +326,16 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
     run.modes.stay();
     return false;
   }
-  if (Modes::steers_at_once(context, record.setting)) run.modes.enlist(context, record);
-  context.changes.note(record.setting);
-  if (!Modes::steers(context, record)) context.upsets.note_of_state();
+  StateChanges& changes = context.changes;
+  // Edits need to know the vertex array, and so has a first search.
+  const bool is_asked_again = record.setting == kVertexArrayBinding && changes.known_value_of(record.setting) != nullptr &&
+      std::exchange(record.asked_in, changes.stretch()) == changes.stretch();
+  if (is_plain_selector(record.setting) || is_asked_again) run.modes.enlist(context, record);
+  const bool is_relied_on = changes.is_watched_only_for_zero(record.setting) && call.number(0) != 0 &&
+                                    call.behaviour.role != Role::delete_many
+                                ? changes.forget(record.setting)
+                                : changes.note(record.setting);
+  if (is_relied_on && !Modes::steers(context, record)) context.upsets.note_of_state();
   return Modes::steers(context, record);
 }
 

@@ -3,6 +3,7 @@
 // has the rules.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -12,10 +13,42 @@
 
 namespace glstatewatch {
 
+// One effect of a call, on one record of the context.
+struct Touch {
+  bool operator==(const Touch&) const = default;
+
+  [[nodiscard]] bool writes(SettingNumber number) const { return setting == number && is_write(action); }
+
+  SettingNumber setting = 0;
+  std::uint16_t index = 0;
+  std::uint16_t rows = 0;
+  Action action = Action::write;
+  bool per_unit = false;  // Of the active one.
+  bool accumulates = false;
+  bool stacks_matrix = false;
+};
+
 // One call. Each step that asks for it fills in what it would need to catch up.
 struct Line {
-  enum class Deed : std::uint8_t { nothing, save_whole, save, write };
-  enum class Needs : std::uint8_t { nothing, active_unit, gates };
+  enum class Needs : std::uint8_t { nothing, selectors, gates };
+
+  [[nodiscard]] std::span<const Touch> touches() const { return {all_touches.data(), touch_count}; }
+  [[nodiscard]] bool writes(SettingNumber setting) const {
+    return std::ranges::any_of(touches(), [&](const Touch& each) { return each.writes(setting); });
+  }
+  [[nodiscard]] Role role() const { return kBehaviours[repetition.behaviour_and_route >> 16U].role; }
+  [[nodiscard]] bool pops_attributes() const {
+    return role() == Role::pop_attributes || role() == Role::pop_client_attributes;
+  }
+
+  void need(Needs more) { needs = std::max(needs, more); }
+
+  // False if it has too many.
+  bool add(const Touch& touch) {
+    if (touch_count == all_touches.size()) return false;
+    all_touches[touch_count++] = touch;
+    return true;
+  }
 
   Repetition repetition;
   std::array<std::uintptr_t, kFewArguments> words{};  // Of the last call that has followed it.
@@ -24,13 +57,11 @@ struct Line {
   Link entered_by;  // These two are the run's, after the call.
   bool has_worked = false;
 
-  Deed deed = Deed::nothing;
   Needs needs = Needs::nothing;  // Of the state, for its outcome to be the same.
-  bool accumulates = false;
-  SettingNumber setting = 0;
-  std::uint16_t rows = 0;
-  std::uint16_t unit = 0;
+  std::uint8_t touch_count = 0;
+  std::uint8_t suspect_draws_so_far = 0;  // These two are the draft's, after the call.
   std::uint16_t counted_so_far = 0;
+  std::array<Touch, 8> all_touches{};
 };
 
 static_assert(sizeof(Line) == GLSTATEWATCH_LINE_SIZE && offsetof(Line, words) == GLSTATEWATCH_LINE_WORDS &&

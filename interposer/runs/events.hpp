@@ -130,13 +130,21 @@ struct RunWanted {
   Opening& opening;
 };
 
-// A rerun has left its script, and is an ordinary run from now on. This comes for each line that it has
+// A rerun has left its script, and is an ordinary run from now on. These two come for each line that it has
 // followed.
-struct LineFollowed {
+
+struct TouchFollowed {
   Run& run;
   const Line& line;
-  std::uint16_t unit;  // As the line's, but of this rerun.
-  const Word* before;  // Of the setting that it writes.
+  const Touch& touch;
+  std::uint16_t index;  // As the touch's, but of this rerun.
+  const Word* before;   // Of the setting, if the script writes it.
+};
+
+struct LineFollowed {
+  Thread& thread;
+  Run& run;
+  const Line& line;
   std::span<const Draft::Counted> inherited;
 };
 

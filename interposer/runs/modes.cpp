@@ -89,11 +89,12 @@ void Modes::catch_up(Context& context, TouchLog& log) {
     if (record.merges_in != stretch_ ||
         std::exchange(member.writes_seen, record.repeats->serial()) == record.repeats->serial())
       continue;
-    context.changes.note(record.setting);
-    if (record.merges != Action::write) continue;
-    note_selection(context, record.setting, first_argument_of(record));
-    if (record.setting == kVertexArrayBinding && binds_array_from_run(context, record))
-      context.changes.know_as(record.setting, first_argument_of(record));
+    StateChanges& changes = context.changes;
+    const bool is_write = record.merges == Action::write;
+    const bool binds_own = is_write && record.setting == kVertexArrayBinding && binds_array_from_run(context, record);
+    if (!binds_own || !changes.is_watched_only_for_zero(record.setting)) changes.note(record.setting);
+    if (binds_own) changes.know_as(record.setting, first_argument_of(record));
+    if (is_write) note_selection(context, record.setting, first_argument_of(record));
   }
 }
 

@@ -42,12 +42,6 @@ class Modes {
     return record.steers_in == context.changes.stretch();
   }
 
-  // Whether it does so from its first change on. A gate waits for a draw that would gain by it.
-  static bool steers_at_once(const Context& context, SettingNumber setting) {
-    return is_plain_selector(setting) ||
-           (setting == kVertexArrayBinding && context.changes.known_value_of(setting) != nullptr);
-  }
-
   // From now on each write that joins its repeats changes the mode, or is an upset. False if there are too many.
   bool enlist(Context& context, Record& record);
 

@@ -53,6 +53,14 @@ struct alignas(64) Repetition {
     mode_factor = factor;
   }
 
+  // As far as the call's place and first two integers go.
+  [[nodiscard]] bool fits(const std::uintptr_t* slot, std::uintptr_t address, std::uint32_t route, std::uintptr_t first,
+                          std::uintptr_t second) const {
+    return return_slot == slot && return_address == address && behaviour_and_route == route &&
+           static_cast<std::uint32_t>(first) - lowest_argument <= arguments_above &&
+           ((static_cast<std::uint32_t>(second) ^ second_argument) & second_mask) == 0;
+  }
+
   // False if it has too many.
   bool add_to(Repeats& writes) {
     if (repeats == nullptr) {

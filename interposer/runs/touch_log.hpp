@@ -60,6 +60,7 @@ struct Record {
   Binds binds = Binds::anything;
   std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
+  std::uint64_t asked_in = 0;  // The last in which a write has outdated a value that was asked for.
   std::uint64_t steers_in = 0;  // Likewise. See runs/modes.hpp.
 
   std::uint32_t open_pushes = 0;           // Of a matrix, by this run.
@@ -127,6 +128,8 @@ class TouchLog {
     return record.open_pushes != 0 ||
            (record.merges_in != 0 && record.repeats->last().source.function == record.balanced_pop);
   }
+
+  [[nodiscard]] CallRef in_full(const Repeats::Brief& call) const { return call.in_full(*pool_); }
 
   // For a run that raised an error.
   void spare_rejected_calls();

@@ -279,7 +279,14 @@ bool Conflicts::on(const SettledCall& event) {
 bool Conflicts::on(const ScriptedCall& event) {
   Call& call = event.call;
   const Values& values = data_of<OfContext>(call.context()).values;
-  if (attention::is_paid() || has(call.behaviour, kSetsUniforms | kFlushes)) return false;
+  if (attention::is_paid() || has(call.behaviour, kFlushes)) return false;
+  if (has(call.behaviour, kSetsUniforms)) {
+    // Whether it hurts the host's program depends on what the host has set since.
+    event.line.need(Line::Needs::gates);
+    event.line.repetition.require_first_argument(call.number(0));
+    call.thread.run->draft->ends_with_frame = true;
+    return !values.may_be_read_by(call);
+  }
   if (has(call.behaviour, kReplacesContents)) {
     event.line.repetition.require_first_argument(call.number(0));
     return fills_chosen_buffer(call, *call.thread.run) && !values.may_be_read_by(call);

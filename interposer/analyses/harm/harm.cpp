@@ -70,7 +70,7 @@ bool Harm::on(const ScriptedCall& event) {
 // It may have opened a gate, or selected a leak's unit.
 void Harm::on(const LineFollowed& event) {
   auto& leaks = data_of<LiveLeaks>(*event.run.home);
-  if (event.line.deed != Line::Deed::write || leaks.all().empty()) return;
+  if (leaks.all().empty()) return;
   for (LiveLeak& leak : leaks.all()) leak.wake_on_any_unit();
   leaks.tidy();
 }

@@ -30,7 +30,8 @@ std::uint64_t state_of_gates(Call& call, std::uint64_t state) {
     for (std::uint32_t at = 0; at < record.count; ++at) {
       const Word value = record.unsettled ? *gates.value_of(record.setting, record.place.index + at)
                                           : log.latest(record)[std::size_t{at} * record.words];
-      state = mix(state, value);
+      const bool is_chosen_array = record.setting == kVertexArrayBinding && log.marks(record)[0].written && value != 0;
+      state = mix(state, is_chosen_array ? UINT64_MAX : value);
     }
   }
   return state;
@@ -61,7 +62,8 @@ void GateStates::note_mode(Call& call) {
   Context& context = *run.home;
   for (Record& record : run.log.records()) {
     // A write of any other is an upset.
-    if (record.merges_in == context.changes.stretch() && is_gate(record.setting) && !run.modes.enlist(context, record))
+    if (record.merges_in == context.changes.stretch() && is_gate(record.setting) &&
+        !context.changes.is_watched_only_for_zero(record.setting) && !run.modes.enlist(context, record))
       return;
   }
   const std::uint64_t key = key_of(call);

@@ -85,7 +85,7 @@ class Search {
       if (words == candidate.initial) return Conclusion::initial;
       note_touched(candidate.setting);
     }
-    if (!std::exchange(watches_gates_, true)) known_.watch_gates(context_.changes);
+    if (!std::exchange(watches_gates_, true)) watch_gates();
     if ((candidate.in_vertex_array && !hosts_vertex_array()) || !applies(*candidate.effect, call_, driver_))
       return Conclusion::none;
     const Conclusion conclusion = rules_out(candidate) ? Conclusion::unread : look_at_each_index(candidate);
@@ -95,6 +95,14 @@ class Search {
   [[nodiscard]] bool has_asked_gates() const { return watches_gates_; }
 
  private:
+  // One vertex array that the run has chosen is like another.
+  void watch_gates() {
+    known_.watch_gates(context_.changes);
+    const Mark* binding = run_.log.find_mark(kVertexArrayBinding, {});
+    if (binding != nullptr && binding->written && context_.changes.value_of(driver_, kVertexArrayBinding) != 0)
+      context_.changes.watch_only_for_zero(kVertexArrayBinding);
+  }
+
   // Code that passes no hook may have set it, which an audit finds.
   void note_touched(SettingNumber number) {
     if (!run_.baseline.valid()) return;
@@ -241,7 +249,7 @@ class Search {
       findings |= bit_of(row);
       counters.at(counted++) = &counter;
     }
-    for (std::size_t at = 0; at < counted && run_.draft != nullptr; ++at)
+    for (std::size_t at = 0; at < counted && run_.draft != nullptr && !searched_.counted.has(number); ++at)
       run_.draft->counted.push_back({findings, counters.at(at)});
     call_.note_changed_needs();
     const bool is_whole = setting.owner == Owner::context && (alike || setting.spread == table::Spread::none);

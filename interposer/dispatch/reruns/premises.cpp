@@ -13,21 +13,12 @@ namespace {
 // Past this many getters, an ordinary run is as cheap.
 constexpr std::size_t kMostPremises = 160;
 
-bool is_write_of(const Line& line, SettingNumber setting) {
-  return line.deed == Line::Deed::write && line.setting == setting;
-}
-
-bool is_set_before_it_matters(const Script& script, SettingNumber setting, std::uint32_t unit) {
-  const auto end = std::ranges::find(script.lines, Line::Needs::gates, &Line::needs);
-  return std::any_of(script.lines.begin(), end,
-                     [&](const Line& line) { return is_write_of(line, setting) && line.unit == unit; });
-}
-
 // Then the state of whichever is bound as it begins does not matter, and that of its own is its business.
 bool keeps_to_chosen_vertex_arrays(const Script& script) {
   bool is_chosen = false;
-  for (const Line& line : script.lines) {
-    if (is_write_of(line, kVertexArrayBinding)) is_chosen = static_cast<GLuint>(line.words[0]) != 0;
+  for (const Line& line : script.calls()) {
+    if (line.pops_attributes()) is_chosen = false;
+    if (line.writes(kVertexArrayBinding)) is_chosen = static_cast<GLuint>(line.words[0]) != 0;
     if (line.needs == Line::Needs::gates && !is_chosen) return false;
   }
   return true;
@@ -63,9 +54,7 @@ bool Premises::take_setting(const Script& script, Run& run, SettingNumber number
   const table::Placement& placement = driver.placements[number];
   if (setting.owner == Owner::vertex_array) {
     if (keeps_to_chosen_vertex_arrays(script)) return true;
-    if (table::lacks_vertex_array(driver) ||
-        std::ranges::any_of(script.lines, [](const Line& line) { return is_write_of(line, kVertexArrayBinding); }))
-      return false;
+    if (table::lacks_vertex_array(driver) || script.read_of(kVertexArrayBinding, 0) != nullptr) return false;
   } else if (setting.owner != Owner::context) {
     return false;
   }
@@ -76,7 +65,7 @@ bool Premises::take_setting(const Script& script, Run& run, SettingNumber number
   const table::Reader reader = first_is_all ? setting.read : placement.read;
   table::Units units(driver);
   for (std::uint32_t index = placement.first; index < end; ++index) {
-    if (setting.spread == table::Spread::active_unit && is_set_before_it_matters(script, number, index)) continue;
+    if (setting.spread == table::Spread::active_unit && script.read_of(number, index) != nullptr && script.sets_first(number, index, Line::Needs::gates)) continue;
     const table::Place place{index, object};
     alignas(8) std::array<Word, table::kMostWords> now;
     const Word* value = now.data();
@@ -127,31 +116,42 @@ bool Premises::take(const Script& script, const Draft& draft, Run& run) {
   return is_readable;
 }
 
+std::uint64_t Premises::hash() const {
+  std::uint64_t hash = 1;
+  for (const Word word : words_) hash = mix(hash, word);
+  for (const Uniform& each : uniforms_) hash = mix(hash, static_cast<GLuint>(each.value));
+  return hash;
+}
+
 template <class Filter>
-bool Premises::values_hold(const table::Driver& driver, Filter is_wanted) const {
+bool Premises::values_hold(const table::Driver& driver, std::span<const Overwritten> overwritten, Filter is_wanted) const {
   table::Units units(driver);
   for (const Value& each : values_) {
     if (!is_wanted(each)) continue;
     alignas(8) std::array<Word, table::kMostWords> now;
-    units.select(each.spread, each.place.index);
-    each.reader(driver, each.place, now.data());
-    if (!table::same_words(now.data(), &words_[each.offset], each.words)) return false;
+    const Word* value = Overwritten::find(overwritten, each.setting, each.place.index);
+    if (value == nullptr) {
+      units.select(each.spread, each.place.index);
+      each.reader(driver, each.place, now.data());
+      value = now.data();
+    }
+    if (!table::same_words(value, &words_[each.offset], each.words)) return false;
   }
   return true;
 }
 
-[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context) const {
+[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context, std::span<const Overwritten> overwritten) const {
   const ShareGroup& share = *context.share;
   const table::Driver& driver = context.gl();
   return links_ == share.links.load(std::memory_order_relaxed) &&
          compiled_calls_ == share.compiled_calls.load(std::memory_order_relaxed) &&
-         values_hold(driver, [](const Value& /*each*/) { return true; }) &&
+         values_hold(driver, overwritten, [](const Value& /*each*/) { return true; }) &&
          std::ranges::all_of(uniforms_, [&](const Uniform& each) { return each.read(driver) == each.value; });
 }
 
 [[gnu::noinline, gnu::flatten]] bool Premises::hold_for(const SettingSet& settings,
-                                                        const table::Driver& driver) const {
-  return values_hold(driver, [&](const Value& each) { return settings.has(each.setting); });
+                                                        const table::Driver& driver, std::span<const Overwritten> overwritten) const {
+  return values_hold(driver, overwritten, [&](const Value& each) { return settings.has(each.setting); });
 }
 
 }  // namespace glstatewatch

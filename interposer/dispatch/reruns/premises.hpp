@@ -10,15 +10,31 @@ namespace glstatewatch {
 
 struct Script;
 
+// A value that the rerun under way has written, as it was before.
+struct Overwritten {
+  // Null if it has not.
+  static const Word* find(std::span<const Overwritten> all, SettingNumber setting, std::uint32_t index) {
+    for (const Overwritten& each : all) {
+      if (each.setting == setting && each.index == index) return each.before;
+    }
+    return nullptr;
+  }
+
+  SettingNumber setting;
+  std::uint16_t index;
+  const Word* before;
+};
+
 class Premises {
  public:
   // At the end of the script's run. False if they cannot be read before a run.
   bool take(const Script& script, const Draft& draft, Run& run);
 
-  [[nodiscard]] bool all_hold(Context& context) const;
-  [[nodiscard]] bool hold_for(const SettingSet& settings, const table::Driver& driver) const;
+  [[nodiscard]] bool all_hold(Context& context, std::span<const Overwritten> overwritten) const;
+  [[nodiscard]] bool hold_for(const SettingSet& settings, const table::Driver& driver, std::span<const Overwritten> overwritten) const;
 
   [[nodiscard]] std::size_t count() const { return values_.size() + uniforms_.size(); }
+  [[nodiscard]] std::uint64_t hash() const;
 
  private:
   struct Value {
@@ -41,7 +57,7 @@ class Premises {
   };
 
   template <class Filter>
-  bool values_hold(const table::Driver& driver, Filter is_wanted) const;
+  bool values_hold(const table::Driver& driver, std::span<const Overwritten> overwritten, Filter is_wanted) const;
   bool take_uniforms(Context& context, GLuint program);
   bool take_setting(const Script& script, Run& run, SettingNumber number, std::uint32_t end_of_read_indices);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "analyses/conflicts/attention.hpp"
 #include "dispatch/plan.hpp"
@@ -19,7 +20,10 @@ namespace {
 
 struct Rerun {
   Script* script = nullptr;  // Null between reruns.
-  RegionsScript* region = nullptr;
+  Variant* variant = nullptr;  // Of the last, between them.
+  Variant* earlier = nullptr;  // Of the one before it.
+  const Line* switched_at = nullptr;
+  bool has_declined = false;  // To begin one at the call that is on its way to the steps.
   const Arming* hosts_arming = nullptr;
   alignas(8) Script::Words before{};
 };
@@ -46,7 +50,7 @@ constinit thread_local Rerun rerun;
 
 bool has_scripts_findings(const Context& context, Script::Words& now) {
   const Script& script = *rerun.script;
-  for (const auto& [offset, word] : script.latent_words) {
+  for (const auto& [offset, word] : script.fixed_words) {
     if (rerun.before[offset] != word) return false;
   }
   read_values(context.gl(), script, now.data());
@@ -58,50 +62,52 @@ bool has_scripts_findings(const Context& context, Script::Words& now) {
   });
 }
 
-const Word* value_before(const Script& script, const Line& line) {
-  const auto read = std::ranges::find_if(script.reads, [&](const Script::Read& each) {
-    return each.setting == line.setting && each.unit == line.unit;
-  });
-  return read == script.reads.end() ? nullptr : &rerun.before[read->offset];
+std::span<const Line> lines_before(const Arming& armed) {
+  return {rerun.script->lines.data(), static_cast<const Line*>(armed.repetitions)};
+}
+
+const Word* value_before(const Script& script, const Touch& touch) {
+  const Script::Read* read = script.read_of(touch.setting, touch.index);
+  return read == nullptr ? nullptr : &rerun.before[read->offset];
+}
+
+void tell_of_lines(Thread& thread, Run& run, const Script& script, std::span<const Line> lines) {
+  std::size_t counted = 0;
+  for (const Line& line : lines) {
+    for (const Touch& touch : line.touches())
+      announce(TouchFollowed{run, line, touch, script.index_of(touch, *thread.context), value_before(script, touch)});
+    announce(LineFollowed{thread, run, line, rerun.variant->counted().first(line.counted_so_far).subspan(counted)});
+    counted = line.counted_so_far;
+  }
 }
 
 // `error` is one that has been taken from the driver.
-[[gnu::noinline]] void catch_up(const Arming& was_armed, GLenum error) {
-  const auto* const next = static_cast<const Line*>(was_armed.repetitions);
+[[gnu::noinline]] void catch_up(std::size_t followed, GLenum error, bool may_branch) {
+  const Arming* next = &kEverythingArmed;
   with_room([&] {
     unwatched([&] {
       Thread& thread = *current_thread;
-      // A signal may have caught up while a stub was passing to the next line.
-      const Script* script = std::exchange(rerun.script, nullptr);
-      if (script == nullptr) return;
-      constexpr unsigned kMostMisses = 3;
-      if (++rerun.region->misses == kMostMisses) rerun.region->until = 0;
+      const Script& script = *std::exchange(rerun.script, nullptr);
+      if (may_branch && error == GL_NO_ERROR) Scripts::branch_off(thread, *rerun.variant, followed);
       thread.opening.is_late = true;
-      Run& run = open_run(thread, thread.opening);
-      std::size_t counted = 0;
-      for (const Line& line : std::span(script->lines.data(), next)) {
-        const bool is_on_hosts_unit = line.needs == Line::Needs::active_unit && !script->selects_units;
-        const auto unit =
-            static_cast<std::uint16_t>(is_on_hosts_unit ? active_unit(*thread.context) : line.unit);
-        announce(LineFollowed{run, line, unit, value_before(*script, line),
-                              rerun.region->counted().first(line.counted_so_far).subspan(counted)});
-        counted = line.counted_so_far;
-      }
+      tell_of_lines(thread, open_run(thread, thread.opening), script, script.calls().first(followed));
       if (error != GL_NO_ERROR) keep_errors(thread, error, Party::sdk);
+      if (may_branch) next = &Planner(thread, &kEverythingArmed).plan();
     });
   });
+  glstatewatch_arming = next;
+}
+
+[[gnu::noinline]] void catch_up_at_once(const Arming& was_armed) {
+  // A signal may have caught up while a stub was passing to the next line.
+  if (rerun.script != nullptr) catch_up(lines_before(was_armed).size(), GL_NO_ERROR, false);
   glstatewatch_arming = &kEverythingArmed;
 }
 
-bool is_proper_end(Thread& thread, const Arming& was_armed, const CallFrame& frame,
-                   const Behaviour& behaviour) {
-  if (rerun.script == nullptr || was_armed.repetitions != &rerun.script->lines.back() ||
-      !roomy_part.holds(&frame))
-    return false;
+bool ends_run(Thread& thread, std::span<const Line> followed, const CallFrame& frame, const Behaviour& behaviour) {
   if (thread.opening.opener == Opener::marker) return behaviour.role == Role::region_end;
-  // Selected code begins with a call, so there is a line before the last.
-  return behaviour.is_gl &&
-         SelectedCode::surely_ends_run(thread, frame.return_slot(), rerun.script->lines.end()[-2].entered_by);
+  return behaviour.is_gl && !followed.empty() &&
+         SelectedCode::surely_ends_run(thread, frame.return_slot(), followed.back().entered_by);
 }
 
 void leave_leaks(Thread& thread, const Script& script, const Script::Words& now) {
@@ -111,7 +117,7 @@ void leave_leaks(Thread& thread, const Script& script, const Script::Words& now)
     Steps::tell(RerunChanged{thread, change.read.setting, change.read.unit, words});
     for (const Draft::Leak& leak : change.leaks) {
       Steps::tell(LeakLeft{thread, *thread.context, *thread.opening.region,
-                           *rerun.region->counters[leak.position].counter, leak.subject(), kNoObject,
+                           *rerun.variant->counters[leak.position].counter, leak.subject(), kNoObject,
                            &rerun.before[change.read.offset], words});
     }
   }
@@ -139,33 +145,38 @@ bool follow_host(Context& context, const Script& script) {
 
 // Returns what to arm.
 const Arming* end_rerun(Thread& thread, const Script::Words& now) {
-  thread.opening.region->closed.add();
-  thread.opening.region->runs.add();
-  for (const Draft::Counted& each : rerun.region->counted()) each.counter->count.add();
-  thread.context->suspect_draws += rerun.region->suspect_draws;
-  rerun.region->misses = 0;
-  Script& script = *std::exchange(rerun.script, nullptr);
-  ++script.reruns;
+  Variant& variant = *rerun.variant;
+  RegionCounter* region = thread.opening.region;
+  region->closed.add();
+  region->runs.add();
+  for (const Draft::Counted& each : variant.counted()) each.counter->count.add();
+  thread.context->suspect_draws += variant.suspect_draws;
+  variant.was_followed = true;
+  if (rerun.earlier != nullptr) {
+    rerun.earlier->next = &variant;
+    rerun.earlier->next_region = region;
+  }
+  const Script& script = *std::exchange(rerun.script, nullptr);
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(false);
   const bool needs_other_plan = thread.depth == 0 && follow_host(*thread.context, script);
   return needs_other_plan || !script.changes.empty() ? tell_steps(thread, script, now) : rerun.hosts_arming;
 }
 
-bool may_follow(Thread& thread, std::uint64_t plan, const RegionCounter& region, const RegionsScript* own) {
-  if (own == nullptr || region.runs.get() >= own->until) return false;
-  const Script& script = *own->script;
-  if (!script.holds || script.identity != own->identity || script.place != Script::place_on(thread))
-    return false;
-  const Context& context = *thread.context;
-  return script.situation == Steps::situation(thread, plan) &&
-         script.revision == parties::revision.load(std::memory_order_relaxed) && !context.began &&
-         context.errors.empty() && !attention::is_paid() && context.share.use_count() == 1 &&
-         context.suspect_draws + own->suspect_draws < own->next_due;
+bool allows_reruns(const Context& context) {
+  return !context.began && context.errors.empty() && !attention::is_paid() && context.share.use_count() == 1;
 }
 
-[[gnu::noinline]] bool renew(Thread& thread, Script& script) {
+bool may_follow(const Thread& thread, std::uint64_t situation, const RegionCounter& region, const Variant& variant) {
+  if (region.runs.get() >= variant.until) return false;
+  const Script& script = *variant.script;
+  return script.holds && script.identity == variant.identity && script.place == Script::place_on(thread) &&
+         script.situation == situation && script.revision == parties::revision.load(std::memory_order_relaxed) &&
+         thread.context->suspect_draws + variant.suspect_draws < variant.next_due;
+}
+
+[[gnu::noinline]] bool renew(Thread& thread, Script& script, std::span<const Overwritten> overwritten) {
   Context& context = *thread.context;
-  if (thread.depth != 0 || !script.has_premises || !script.premises.all_hold(context)) return false;
+  if (thread.depth != 0 || !script.has_premises || !script.premises.all_hold(context, overwritten)) return false;
   script.era = context.changes.era();
   if (std::exchange(script.has_doubts, false)) script.doubted = {};
   // A write is told of once in a stretch, and the script must hear of the next.
@@ -173,63 +184,84 @@ bool may_follow(Thread& thread, std::uint64_t plan, const RegionCounter& region,
   return true;
 }
 
-// After may_follow. It may ask the driver.
-bool has_same_state(Thread& thread, RegionsScript& own) {
-  Script& script = *own.script;
+// It may ask the driver.
+bool has_same_state(Thread& thread, Script& script, std::span<const Overwritten> overwritten = {}) {
   Context& context = *thread.context;
-  if (thread.depth == 0 && !UnrecordedChanges::follows_host(thread)) context.changes.note_all();
-  const bool is_same = script.era != context.changes.era()
-                           ? renew(thread, script)
-                           : !script.has_doubts || script.premises.hold_for(script.doubted, context.gl());
-  if (!is_same) own.until = 0;
-  return is_same;
+  if (script.era != context.changes.era()) return renew(thread, script, overwritten);
+  return !script.has_doubts || script.premises.hold_for(script.doubted, context.gl(), overwritten);
 }
 
-std::pair<RegionCounter*, RegionsScript*> region_and_script_named(Thread& thread, const char* name) {
-  const RegionsScript* last = rerun.region;
+[[gnu::noinline]] Variant* other_to_follow(Thread& thread, std::uint64_t situation, const RegionCounter& region,
+                                           const Variant& tried) {
+  for (Variant* each = tried.sibling; each != &tried; each = each->sibling) {
+    if (may_follow(thread, situation, region, *each) && has_same_state(thread, *each->script)) return each;
+  }
+  return nullptr;
+}
+
+void note_unfollowed_writes(Thread& thread) {
+  if (thread.depth == 0 && !UnrecordedChanges::follows_host(thread)) thread.context->changes.note_all();
+}
+
+// Null if none holds.
+Variant* variant_to_follow(Thread& thread, std::uint64_t plan, const RegionCounter& region, Variant& likeliest) {
+  note_unfollowed_writes(thread);
+  const std::uint64_t situation = Steps::situation(thread, plan);
+  if (may_follow(thread, situation, region, likeliest) && has_same_state(thread, *likeliest.script)) [[likely]] {
+    return &likeliest;
+  }
+  return other_to_follow(thread, situation, region, likeliest);
+}
+
+Variant* first_variant_of(RegionCounter* region) {
+  auto* variants = region == nullptr ? nullptr : region->attachments.find<Variants>();
+  return variants == nullptr ? nullptr : &variants->first();
+}
+
+std::pair<RegionCounter*, Variant*> region_and_variant_named(Thread& thread, const char* name) {
+  const Variant* last = rerun.variant;
   if (last != nullptr && last->next != nullptr && std::strcmp(last->next_region->name.c_str(), name) == 0)
     return {last->next_region, last->next};
   RegionCounter* region = thread.ledger->region_at(name);
-  return {region, region == nullptr ? nullptr : region->attachments.find<RegionsScript>()};
+  return {region, first_variant_of(region)};
 }
 
 // The driver is asked next, which hides the wait for memory.
-void look_ahead(RegionsScript& own, RegionCounter* region) {
+void look_ahead(const Variant& variant) {
   constexpr std::size_t kCacheLine = 64;
-  if (RegionsScript* last = std::exchange(rerun.region, &own)) {
-    last->next = &own;
-    last->next_region = region;
-  }
-  for (const Draft::Counted& each : own.counted()) __builtin_prefetch(each.counter, 1);
-  if (own.next == nullptr) return;
+  if (variant.next == nullptr || variant.next == &variant) return;
+  for (const Draft::Counted& each : variant.counted()) __builtin_prefetch(each.counter, 1);
   for (const std::size_t offset : {std::size_t{0}, kCacheLine})
-    __builtin_prefetch(reinterpret_cast<const char*>(own.next) + offset, 1);
-  __builtin_prefetch(own.next_region, 1);
+    __builtin_prefetch(reinterpret_cast<const char*>(variant.next) + offset, 1);
+  __builtin_prefetch(variant.next_region, 1);
 }
 
 // Returns what to arm.
-const Arming* begin_rerun(Thread& thread, RegionsScript& own) {
-  look_ahead(own, thread.opening.region);
-  rerun.script = own.script;
-  read_values(thread.context->gl(), *own.script, rerun.before.data());
+const Arming* begin_rerun(Thread& thread, Variant& variant) {
+  look_ahead(variant);
+  rerun.earlier = std::exchange(rerun.variant, &variant);
+  rerun.script = variant.script;
+  rerun.switched_at = nullptr;
+  read_values(thread.context->gl(), *variant.script, rerun.before.data());
   thread.opening.region->begun.add();
   if (thread.opening.opener == Opener::selected_code) PendingRuns::note_pending(true);
-  return own.script->first_arming;
+  return variant.script->first_arming;
 }
 
-// What is left of begin_run where a script may be followed. `open` must fill in the thread's Opening.
-template <class Open>
-bool begin_at_once(const CallFrame& frame, RegionCounter& region, RegionsScript* own, Open open) {
-  Thread& thread = *current_thread;
-  if (!roomy_part.holds(&frame) || !may_follow(thread, glstatewatch_arming->key, region, own) ||
-      !thread.stacks.is_tidy() || thread.stacks.should_free() || !open(thread.opening))
+// What is left of begin_run where a script may be followed. The thread's Opening must be filled in.
+bool begin_at_once(Thread& thread, const CallFrame& frame, Variant& likeliest) {
+  if (likeliest.sibling == &likeliest && thread.opening.region->runs.get() >= likeliest.until) return false;
+  if (!roomy_part.holds(&frame) || !thread.context || !thread.context->readable() || !allows_reruns(*thread.context) ||
+      !thread.stacks.is_tidy() || thread.stacks.should_free())
     return false;
   const Arming* const hosts = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
-  const GLenum error = thread.context->gl().gl.GetError();
-  const bool begins = error == GL_NO_ERROR && has_same_state(thread, *own);
+  Variant* variant = variant_to_follow(thread, hosts->key, *thread.opening.region, likeliest);
+  rerun.has_declined = variant == nullptr;
+  const GLenum error = variant == nullptr ? GL_NO_ERROR : thread.context->gl().gl.GetError();
+  const bool begins = variant != nullptr && error == GL_NO_ERROR;
   if (begins) {
-    Reruns::arm(begin_rerun(thread, *own), hosts);
+    Reruns::arm(begin_rerun(thread, *variant), hosts);
   } else {
     if (error != GL_NO_ERROR) unwatched([&] { keep_errors(thread, error, thread.party()); });
     glstatewatch_arming = hosts;
@@ -238,40 +270,123 @@ bool begin_at_once(const CallFrame& frame, RegionCounter& region, RegionsScript*
   return begins;
 }
 
+// The rerun goes on with another script, which begins with the lines that it has followed.
+bool switch_to(Thread& thread, Variant& variant, std::span<const Line> followed) {
+  const Script& from = *rerun.script;
+  Script& to = *variant.script;
+  std::array<Overwritten, Script::kMostWords / 2> all;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t count = 0;
+  for (const Line& line : followed) {
+    for (const Touch& touch : line.touches()) {
+      if (is_write(touch.action) && Overwritten::find({all.data(), count}, touch.setting, touch.index) == nullptr)
+        all.at(count++) = {touch.setting, touch.index, value_before(from, touch)};
+    }
+  }
+  const std::span<const Overwritten> overwritten(all.data(), count);
+  if (!has_same_state(thread, to, overwritten)) return false;
+  alignas(8) Script::Words before;
+  table::Units units(thread.context->gl());
+  for (const Script::Read& each : to.reads) {
+    if (const Word* known = Overwritten::find(overwritten, each.setting, each.unit)) {
+      std::copy_n(known, each.words, &before[each.offset]);
+      continue;
+    }
+    if (each.per_unit && to.selects_units) units.select(table::Spread::active_unit, each.unit);
+    each.reader(thread.context->gl(), {each.unit}, &before[each.offset]);
+  }
+  for (const Script::Read& each : to.reads) std::copy_n(&before[each.offset], each.words, &rerun.before[each.offset]);
+  for (std::size_t at = 0; at < followed.size(); ++at) to.lines[at].words = followed[at].words;
+  rerun.script = &to;
+  rerun.variant = &variant;
+  return true;
+}
+
+// Tries those of the region's other scripts for which `suits(next line)` holds, until `serves()` does.
+template <class Suits, class Serves>
+bool switch_to_any(Thread& thread, std::size_t followed, Suits suits, Serves serves) {
+  const Variant* const tried = rerun.variant;
+  const std::uint64_t situation = rerun.script->situation;
+  for (Variant* each = tried->sibling; each != tried; each = each->sibling) {
+    const std::span<const Line> lines(rerun.script->lines.data(), followed);
+    if (may_follow(thread, situation, *thread.opening.region, *each) && followed < each->script->lines.size() &&
+        suits(*each->script, each->script->lines[followed]) && each->script->begins_with(lines) &&
+        switch_to(thread, *each, lines) && serves())
+      return true;
+  }
+  return false;
+}
+
+// For a call that is neither the next line nor an end as scripted.
+[[gnu::noinline]] Reruns::Outcome leave_script(Thread& thread, const CallFrame& frame,
+                                               std::uint32_t behaviour_and_route, std::size_t followed, GLenum error) {
+  const int program_errno = *thread.errno_at;
+  const bool is_end = ends_run(thread, {rerun.script->lines.data(), followed}, frame, kBehaviours[behaviour_and_route >> 16U]);
+  const auto is_last = [](const Script& script, const Line& line) { return &line == &script.lines.back(); };
+  const auto is_this_call = [&](const Script& /*script*/, const Line& line) {
+    const Repetition& call = line.repetition;
+    return call.fits(frame.return_slot(), *frame.return_slot(), behaviour_and_route, frame.at(0), frame.at(1)) &&
+           std::all_of(call.links, call.links_end, std::mem_fn(&Link::is_unchanged));
+  };
+  alignas(8) Script::Words now;
+  const auto ends_as_scripted = [&] {
+    if (error == GL_NO_ERROR) error = thread.context->gl().gl.GetError();
+    return error == GL_NO_ERROR && has_scripts_findings(*thread.context, now);
+  };
+  // The stubs check more, so they may turn down the line that was found here.
+  const bool has_switched =
+      error == GL_NO_ERROR && rerun.switched_at != &rerun.script->lines[followed] &&
+      (is_end ? switch_to_any(thread, followed, is_last, ends_as_scripted)
+              : switch_to_any(thread, followed, is_this_call, [] { return true; }));
+  *thread.errno_at = program_errno;
+  if (has_switched && is_end) {
+    glstatewatch_arming = end_rerun(thread, now);
+    return Reruns::Outcome::ended;
+  }
+  if (!has_switched) {
+    catch_up(followed, error, true);
+    return Reruns::Outcome::caught_up;
+  }
+  const Script& script = *rerun.script;
+  const Arming* next = followed == 0 ? script.first_arming : script.lines[followed - 1].next_arming;
+  next->repetitions = rerun.switched_at = &script.lines[followed];
+  glstatewatch_arming = next;
+  return Reruns::Outcome::switched;
+}
+
 }  // namespace
 
 void Reruns::on(const RunWanted& event) {
   Call& call = event.call;
-  auto* own = event.opening.region->attachments.find<RegionsScript>();
-  if (may_follow(call.thread, call.plan, *event.opening.region, own) && has_same_state(call.thread, *own))
-    call.rerun = begin_rerun(call.thread, *own);
+  Variant* first = first_variant_of(event.opening.region);
+  if (std::exchange(rerun.has_declined, false) || first == nullptr || !call.context().readable() ||
+      !allows_reruns(call.context()))
+    return;
+  if (Variant* variant = variant_to_follow(call.thread, call.plan, *event.opening.region, *first))
+    call.rerun = begin_rerun(call.thread, *variant);
 }
 
 [[gnu::flatten]] bool Reruns::begins_at_marker(const CallFrame& frame) {
   const auto* name = reinterpret_cast<const char*>(frame.at(0));
   if (name == nullptr) return false;
-  const auto found = region_and_script_named(*current_thread, name);
-  return found.first != nullptr && begin_at_once(frame, *found.first, found.second, [&](Opening& opening) {
-           opening.set(found.first, Opener::marker, nullptr, nullptr, {}, *frame.return_slot(), nullptr);
-           return true;
-         });
+  Thread& thread = *current_thread;
+  const auto [region, variant] = region_and_variant_named(thread, name);
+  if (variant == nullptr) return false;
+  thread.opening.set(region, Opener::marker, nullptr, nullptr, {}, *frame.return_slot(), nullptr);
+  return begin_at_once(thread, frame, *variant);
 }
 
 [[gnu::flatten]] bool Reruns::begins_in_selected_code(const CallFrame& frame,
                                                       std::uint32_t behaviour_and_route) {
-  const RegionsScript* last = rerun.region;
-  if (last == nullptr || last->next == nullptr || last->next->script == nullptr) return false;
+  const Variant* last = rerun.variant;
+  if (last == nullptr || last->next == nullptr || !last->next->has_script()) return false;
   const Script& script = *last->next->script;
   const Repetition& first = script.lines.front().repetition;
-  if (first.return_slot != frame.return_slot() || first.behaviour_and_route != behaviour_and_route)
+  if (first.return_slot != frame.return_slot() || first.behaviour_and_route != behaviour_and_route ||
+      script.first_stack == nullptr || script.opening.region != last->next_region ||
+      script.revision != parties::revision.load(std::memory_order_relaxed) || !script.first_stack->is_in_place())
     return false;
-  return begin_at_once(frame, *last->next_region, last->next, [&](Opening& opening) {
-    if (script.first_stack == nullptr || script.opening.region != last->next_region ||
-        !script.first_stack->is_in_place())
-      return false;
-    opening = script.opening;
-    return true;
-  });
+  current_thread->opening = script.opening;
+  return begin_at_once(*current_thread, frame, *last->next);
 }
 
 void Reruns::arm(const Arming* first, const Arming* hosts) {
@@ -280,11 +395,17 @@ void Reruns::arm(const Arming* first, const Arming* hosts) {
   glstatewatch_arming = first;
 }
 
-[[gnu::flatten]] bool Reruns::ends_with(const CallFrame& frame, const Behaviour& behaviour) {
+[[gnu::flatten]] Reruns::Outcome Reruns::meet(const CallFrame& frame, std::uint32_t behaviour_and_route) {
   const Arming& was_armed = *std::exchange(glstatewatch_arming, &kNothingArmed);
   Thread& thread = *current_thread;
+  if (rerun.script == nullptr || !roomy_part.holds(&frame)) [[unlikely]] {
+    catch_up_at_once(was_armed);
+    return Outcome::caught_up;
+  }
+  const std::span<const Line> followed = lines_before(was_armed);
   GLenum error = GL_NO_ERROR;
-  if (is_proper_end(thread, was_armed, frame, behaviour)) {
+  if (was_armed.repetitions == &rerun.script->lines.back() &&
+      ends_run(thread, followed, frame, kBehaviours[behaviour_and_route >> 16U])) {
     const int program_errno = *thread.errno_at;
     error = thread.context->gl().gl.GetError();
     alignas(8) Script::Words now;
@@ -292,18 +413,16 @@ void Reruns::arm(const Arming* first, const Arming* hosts) {
     *thread.errno_at = program_errno;
     if (is_as_scripted) {
       glstatewatch_arming = end_rerun(thread, now);
-      return true;
+      return Outcome::ended;
     }
   }
-  catch_up(was_armed, error);
-  return false;
+  return leave_script(thread, frame, behaviour_and_route, followed.size(), error);
 }
 
-void Reruns::forget_last() { rerun.region = nullptr; }
+void Reruns::forget_last() { rerun.variant = rerun.earlier = nullptr; }
 
 void Reruns::on(const RunsNeeded& /*event*/) {
-  if (glstatewatch_arming->is_for_rerun)
-    catch_up(*std::exchange(glstatewatch_arming, &kNothingArmed), GL_NO_ERROR);
+  if (glstatewatch_arming->is_for_rerun) catch_up_at_once(*std::exchange(glstatewatch_arming, &kNothingArmed));
 }
 
 }  // namespace glstatewatch

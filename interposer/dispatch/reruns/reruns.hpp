@@ -20,9 +20,14 @@ struct Reruns {
   // Once a call has begun one. `hosts` is armed again at its end.
   static void arm(const Arming* first, const Arming* hosts);
 
-  // For a call that is not the next line. False if the rerun has become an ordinary run, which must see the
-  // call.
-  static bool ends_with(const CallFrame& frame, const Behaviour& behaviour);
+  enum class Outcome : std::uint8_t {
+    ended,
+    switched,   // To a script whose next line the call is.
+    caught_up,  // The rerun has become an ordinary run, which must see the call.
+  };
+
+  // For a call that is not the next line.
+  static Outcome meet(const CallFrame& frame, std::uint32_t behaviour_and_route);
 
  private:
   static void forget_last();

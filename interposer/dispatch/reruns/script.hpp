@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dispatch/reruns/premises.hpp"
+#include "recording/bindings_in_run.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
@@ -35,6 +36,23 @@ struct Script {
   // At the end of the draft's run. False if reruns could not tell that they come to the same.
   bool write(Draft& draft, Run& run);
 
+  // For a run that has followed this many lines, and goes on in another way.
+  void lend_start_to(Draft& draft, std::size_t count) const;
+
+  // Whether the calls that have followed another script's lines could have followed its own.
+  [[nodiscard]] bool begins_with(std::span<const Line> followed) const;
+
+  [[nodiscard]] std::span<const Line> calls() const { return {lines.data(), lines.size() - 1}; }
+  [[nodiscard]] const Read* read_of(SettingNumber setting, std::uint32_t index) const;
+
+  // In the rerun under way.
+  [[nodiscard]] std::uint16_t index_of(const Touch& touch, Context& context) const {
+    return touch.per_unit && !selects_units ? static_cast<std::uint16_t>(active_unit(context)) : touch.index;
+  }
+
+  // Whether the value is the run's own at each line that needs this much.
+  [[nodiscard]] bool sets_first(SettingNumber setting, std::uint32_t index, Line::Needs need) const;
+
   // Whether a rerun with these values has the script's leaks, and no other change.
   [[nodiscard]] bool has_same_leaks(const Context& context, const Word* before, const Word* after) const;
 
@@ -48,10 +66,9 @@ struct Script {
   std::uint64_t situation = 0;
   std::uint64_t era = 0;  // In which its premises were last seen to hold.
   std::uint64_t place = 0;
-  std::uint64_t reruns = 0;
   const Arming* first_arming = nullptr;
   std::vector<Read> reads;
-  std::vector<std::pair<std::uint32_t, Word>> latent_words;  // Of those reads, by offset: what they must be.
+  std::vector<std::pair<std::uint32_t, Word>> fixed_words;  // Of those reads, by offset: what they must be.
   std::vector<Line> lines;                                   // The last fits no call.
   std::vector<Change> changes;
   const Stack* first_stack = nullptr;  // Null unless selected code has begun the run.
@@ -61,10 +78,12 @@ struct Script {
   Premises premises;
   Words first_before{};  // These two are of the run that it was written from.
   Words first_after{};
-};
 
-// Equal for drafts that make the same calls and findings. It first fixes the values that steer later lines,
-// and is 0 if the stubs cannot check those.
-std::uint64_t identify(Draft& draft, const RegionCounter* region);
+  // As its draft had them.
+  SettingSet depends_on;
+  std::vector<GLuint> programs;
+  bool depends_on_sdk = false;
+  bool ends_with_frame = false;
+};
 
 }  // namespace glstatewatch

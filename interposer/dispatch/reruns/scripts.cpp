@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "analyses/conflicts/attention.hpp"
+#include "analyses/reading/program_inputs.hpp"
 #include "dispatch/plan.hpp"
 #include "parties/roster.hpp"
 #include "recording/audit.hpp"
@@ -12,7 +13,7 @@
 namespace glstatewatch {
 namespace {
 
-constexpr std::size_t kMostScripts = 32;
+constexpr std::size_t kMostScripts = 64;
 
 struct ScriptsOfThread {
   Script& place_for(std::uint64_t identity) {
@@ -24,12 +25,13 @@ struct ScriptsOfThread {
 
   std::vector<Script*> holding;
   std::vector<std::unique_ptr<Script>> all;
-  std::vector<RegionsScript*> users;
+  std::vector<Variants*> users;
   std::size_t replaced = 0;
   std::uint64_t era = 0;  // In which the draft was begun.
   const Stack* first_stack = nullptr;
   Opening opening;
   Draft draft;
+  Script written;  // Until its identity says where it belongs.
 };
 
 // Whether the run has given no step cause to look closer at the next.
@@ -41,17 +43,14 @@ bool was_calm(const Run& run) {
 [[gnu::noinline]] void finish_script(ScriptsOfThread& own, Run& run, Run* outer) {
   Draft& draft = own.draft;
   if (draft.is_spoilt || draft.first_arming == nullptr || own.era != run.home->changes.era() ||
-      draft.counted.size() > RegionsScript::kMostCounted ||
-      (!draft.leaks.empty() && (outer != nullptr || run.terms.interleaves)))
+      draft.counted.size() > Variant::kMostCounted ||
+      (!draft.leaks.empty() && (outer != nullptr || run.terms.interleaves)) || !own.written.write(draft, run))
     return;
-  const std::uint64_t identity = identify(draft, run.region);
-  if (identity == 0) return;
-  Script& script = own.place_for(identity);
+  Script& script = own.place_for(own.written.identity);
+  std::swap(script, own.written);
   std::erase(own.holding, &script);
-  script.identity = identity;
-  script.holds = script.write(draft, run);
-  if (!script.holds) return;
   own.holding.push_back(&script);
+  script.holds = true;
   script.place = outer == nullptr ? 0 : outer->serial;
   if (outer != nullptr) outer->encloses_scripts = true;
   script.revision = parties::revision;
@@ -59,36 +58,40 @@ bool was_calm(const Run& run) {
   script.first_stack = own.first_stack;
   script.opening = own.opening;
 
-  auto& region = data_of<RegionsScript>(*run.region);
-  if (std::exchange(region.script, &script) == nullptr) own.users.push_back(&region);
-  region.identity = identity;
-  region.until = next_audit(run.region->runs.get());
-  region.next_due = draft.next_due;
-  region.suspect_draws = draft.suspect_draws;
-  region.misses = 0;
-  region.reruns_when_written = static_cast<std::uint32_t>(script.reruns);
-  region.counter_count = static_cast<std::uint8_t>(draft.counted.size());
-  std::ranges::copy(draft.counted, region.counters.begin());
+  auto& variants = data_of<Variants>(*run.region);
+  if (!std::exchange(variants.is_listed, true)) own.users.push_back(&variants);
+  Variant& variant = variants.place_for(script.identity);
+  variant.script = &script;
+  variant.identity = script.identity;
+  variant.next_due = draft.next_due;
+  variant.suspect_draws = draft.suspect_draws;
+  variant.counter_count = static_cast<std::uint8_t>(draft.counted.size());
+  std::ranges::copy(draft.counted, variant.counters.begin());
+  variants.for_each([&](Variant& each) {
+    if (each.has_script()) each.until = next_audit(run.region->runs.get());
+  });
 }
 
 [[gnu::noinline]] void consider_script(Call& call, Opening& opening) {
-  auto& region = data_of<RegionsScript>(*opening.region);
-  if (region.script != nullptr &&
-      static_cast<std::uint32_t>(region.script->reruns) != region.reruns_when_written) {
-    region.reruns_when_written = static_cast<std::uint32_t>(region.script->reruns);
-    region.pause = 0;
-  } else if (region.runs_to_wait != 0) {
-    --region.runs_to_wait;
-    return;
-  } else {
-    region.pause = (2 * region.pause) + 1;
-  }
-  region.runs_to_wait = region.pause;
+  if (!data_of<Variants>(*opening.region).wants_draft()) return;
   auto& own = data_of<ScriptsOfThread>(call.thread);
   own.first_stack = opening.opener == Opener::selected_code ? &call.stack() : nullptr;
   own.opening = opening;
   own.draft.start(Steps::situation(call.thread, call.plan));
   opening.draft = &own.draft;
+}
+
+// The uniform's value matters if it is a unit.
+bool add_edit(Call& call, Line& line, const Draft& draft, GLuint program) {
+  const auto has_drawn = [](const Line& each) { return kBehaviours[each.repetition.behaviour_and_route >> 16U].renders; };
+  // An earlier draw may have found another value than a rerun's will.
+  if (program == 0 || (std::ranges::count(draft.programs, program) != 0 && std::ranges::any_of(draft.lines, has_drawn)))
+    return false;
+  const ProgramInputs& inputs = inputs_of(call.context(), program);
+  const auto location = static_cast<GLint>(call.number(0));
+  if (std::ranges::count(inputs.samplers, location, &ProgramInputs::Sampler::location) != 0)
+    line.repetition.require_second_argument(call.number(1));
+  return inputs.known && std::ranges::count(inputs.images, location) == 0;
 }
 
 // A thread has one draft, and a run with another inside it gets no script anyway.
@@ -132,6 +135,27 @@ void Scripts::on(const RunWanted& event) {
     consider_script(event.call, event.opening);
 }
 
+void Scripts::branch_off(Thread& thread, const Variant& variant, std::size_t followed) {
+  if (!may_draft_here(thread) || !data_of<Variants>(*thread.opening.region).wants_draft()) return;
+  const Script& script = *variant.script;
+  auto& own = data_of<ScriptsOfThread>(thread);
+  Draft& draft = own.draft;
+  script.lend_start_to(draft, followed);
+  for (Line& line : draft.lines) {
+    for (Touch& touch : line.all_touches) touch.index = script.index_of(touch, *thread.context);
+  }
+  if (followed != 0) {
+    const std::span<const Draft::Counted> counted = variant.counted().first(draft.lines.back().counted_so_far);
+    draft.counted.assign(counted.begin(), counted.end());
+    draft.suspect_draws = draft.lines.back().suspect_draws_so_far;
+    draft.next_due = variant.next_due;
+  }
+  // Where its first call is another, so is the stack that begins it.
+  own.first_stack = followed == 0 ? nullptr : script.first_stack;
+  own.opening = thread.opening;
+  thread.opening.draft = &draft;
+}
+
 void Scripts::on(const RunBegan& event) {
   if (event.run.draft != nullptr) data_of<ScriptsOfThread>(event.thread).era = event.run.home->changes.era();
 }
@@ -142,6 +166,7 @@ bool Scripts::on(const ScriptedCall& event) {
   const table::Driver& driver = event.call.context().gl();
   Draft& draft = *draft_of(event.call.thread);
   const GLuint program = driver.integer(GL_CURRENT_PROGRAM);
+  if (event.call.behaviour.role == Role::assign_unit && !add_edit(event.call, event.line, draft, program)) return false;
   if (std::ranges::count(draft.programs, program) == 0) draft.programs.push_back(program);
   if (program == 0 && driver.has(Id::program_pipeline_binding) && driver.integer(GL_PROGRAM_PIPELINE_BINDING) != 0)
     draft.ends_with_frame = true;
@@ -152,13 +177,13 @@ void Scripts::on(const RunJudged& event) {
   Run& run = event.run;
   auto* own = event.thread.attachments.find<ScriptsOfThread>();
   if (own == nullptr) return;
-  auto* region = run.region->attachments.find<RegionsScript>();
-  if (own->holding.empty() && (region == nullptr || region->until == 0) && run.draft == nullptr) return;
   if (!was_calm(run)) {
-    outdate_all(event.thread);
-    if (region != nullptr) region->until = 0;
-    return;
+    // Another region may write the same script again, but this one may need a closer look.
+    if (auto* variants = run.region->attachments.find<Variants>())
+      variants->for_each([](Variant& each) { each.identity = each.until = 0; });
+    return outdate_all(event.thread);
   }
+  if (own->holding.empty() && run.draft == nullptr) return;
   const auto runs = event.thread.open_runs();
   Run* const outer = runs.size() == 1 ? nullptr : runs.end()[-2].get();
   if (run.draft != nullptr) finish_script(*own, run, outer);
@@ -198,7 +223,7 @@ void Scripts::on(const StacksForgotten& event) {
 void Scripts::on(const ThreadEnding& event) {
   auto* own = event.thread.attachments.find<ScriptsOfThread>();
   if (own == nullptr) return;
-  for (RegionsScript* region : std::exchange(own->users, {})) *region = {};
+  for (Variants* variants : std::exchange(own->users, {})) variants->forget();
 }
 
 void Scripts::outdate_all(Thread& thread) {

@@ -1,35 +1,9 @@
 // Writes the scripts of small runs, and knows for how long each holds.
 #pragma once
 
-#include "dispatch/reruns/script.hpp"
+#include "dispatch/reruns/variants.hpp"
 
 namespace glstatewatch {
-
-// What a region needs for reruns.
-struct alignas(64) RegionsScript {
-  static constexpr std::size_t kMostCounted = 24;
-
-  [[nodiscard]] std::span<const Draft::Counted> counted() const { return {counters.data(), counter_count}; }
-
-  Script* script = nullptr;
-  std::uint64_t identity = 0;  // Another script may have taken its place.
-  std::uint64_t until = 0;     // By the region's count of runs.
-  std::uint64_t next_due = 0;  // These two are its draft's.
-  std::uint8_t suspect_draws = 0;
-  std::uint8_t counter_count = 0;
-
-  // Scripts that nobody follows are written ever more rarely.
-  std::uint8_t pause = 0;
-  std::uint8_t runs_to_wait = 0;
-  std::uint8_t misses = 0;  // Reruns in a row that have left the script.
-  std::uint32_t reruns_when_written = 0;
-
-  // Whose rerun came after its last. They are tried first, and fetched into the cache ahead of that.
-  RegionCounter* next_region = nullptr;
-  RegionsScript* next = nullptr;
-
-  std::array<Draft::Counted, kMostCounted> counters{};
-};
 
 struct Scripts {
   static std::uint64_t needs_key(Thread& thread) { return draft_of(thread) != nullptr ? 1 : 0; }
@@ -55,6 +29,10 @@ struct Scripts {
   static void on(const ThreadEnding& event);
 
   static Draft* draft_of(const Thread& thread) { return thread.run == nullptr ? nullptr : thread.run->draft; }
+
+  // For a rerun that is about to catch up after this many lines. It may become a variant of its own.
+  static void branch_off(Thread& thread, const Variant& variant, std::size_t followed);
+
   static void outdate_all(Thread& thread);
 
  private:

@@ -9,6 +9,8 @@ namespace glstatewatch {
 
 class AssignedUnits {
  public:
+  static bool sets_one_unit(const Call& call) { return call.function.name() == "glUniform1i"; }
+
   // With no getter. Whether the call sets what the run has set already.
   [[nodiscard]] bool has(const Call& call) const {
     const GLuint* program = call.context().changes.known_value_of(kProgram);
@@ -21,7 +23,7 @@ class AssignedUnits {
   bool add(const Call& call) {
     Context& context = call.context();
     if (call.thread.run == nullptr) return true;
-    if (call.function.name() != "glUniform1i" || !context.readable()) {
+    if (!sets_one_unit(call) || !context.readable()) {
       entries_ = {};
       return true;
     }

@@ -88,6 +88,20 @@ bool UnrecordedChanges::on(const RoutineCall& event) {
   return true;
 }
 
+// What the program samples is among a script's premises, so a rerun sets what is set already.
+bool UnrecordedChanges::on(const ScriptedCall& event) {
+  if (!AssignedUnits::sets_one_unit(event.call)) return false;
+  event.line.need(Line::Needs::gates);
+  event.line.repetition.require_first_argument(event.call.number(0));
+  return true;
+}
+
+void UnrecordedChanges::on(const LineFollowed& event) {
+  if (!changes_program(event.line.role())) return;
+  event.run.home->changes.note_edit(kProgram);
+  announce(ProgramEdited{event.thread});
+}
+
 [[gnu::noinline]] void UnrecordedChanges::on(const BeforeCall& event) {
   Call& call = event.call;
   auto& own = data_of<Following>(call.context());

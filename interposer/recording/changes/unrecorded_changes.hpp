@@ -52,6 +52,8 @@ struct UnrecordedChanges {
     return true;
   }
   static bool on(const RoutineCall& event);
+  static bool on(const ScriptedCall& event);
+  static void on(const LineFollowed& event);
   static void on(const BeforeCall& event);
   static void on(const RunBegan& event);
   static void on(const RunJudged& event);
