@@ -8,6 +8,8 @@
 
 namespace glstatewatch {
 
+inline constexpr std::size_t kObjectTypes = static_cast<std::size_t>(ObjectType::program_pipeline) + 1;
+
 struct ObjectTypeFacts {
   std::string_view name;
   GLenum label_identifier;  // 0 if glGetObjectLabel takes none for it.

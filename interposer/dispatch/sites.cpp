@@ -1,7 +1,5 @@
 #include "dispatch/sites.hpp"
 
-#include <bit>
-
 #include "calls/routes.hpp"
 #include "dispatch/dispatch.hpp"
 #include "dispatch/plan.hpp"
@@ -14,6 +12,7 @@ namespace {
 constexpr StepSet kEveryStep = ~StepSet{0};
 constexpr StepSet kSelectedCode = Steps::set_of<SelectedCode>();
 constexpr StepSet kLifetimes = Steps::set_of<ObjectLifetimes>();
+constexpr StepSet kErrors = Steps::set_of<ErrorKeeper>();
 
 struct CallSite;
 using Offer = void* (*)(CallSite&, StepSet);
@@ -77,7 +76,9 @@ template <StepSet among>
   try {
     left = Steps::offer(RoutineCall{call}, offered);
     if (thread.context) {
-      const bool is_calm = call.calm_steps != 0 && call.calm_steps == std::popcount(offered) && call.keys_changed == KeysChanged::none;
+      StepSet not_calm = offered;
+      for (unsigned step = 0; step < call.calm_steps; ++step) not_calm &= not_calm - 1;
+      const bool is_calm = not_calm == 0 && call.keys_changed == KeysChanged::none;
       if ((offered & kSelectedCode) != 0) {
         thread.context->upsets.note_any();
       } else if (!is_calm) {
@@ -161,14 +162,15 @@ template <StepSet among>
              : call.real;
 }
 
-// Making and deleting objects is never settled.
-[[gnu::flatten, gnu::hot]] void* offer_to_lifetimes(CallSite& site, StepSet offered) {
+// For calls that are never settled: those that make and delete objects, and glGetError.
+template <StepSet step>
+[[gnu::flatten, gnu::hot]] void* offer_to_one(CallSite& site, StepSet offered) {
   Call& call = *site.call;
   call.start_again();
-  constexpr StepSet kBoth = kLifetimes | kSelectedCode;
+  constexpr StepSet kBoth = step | kSelectedCode;
   if ((offered & kSelectedCode) != 0 && !SelectedCode::on(SettledCall{call}))
     return offer_as_routine<kBoth>(site, offered);
-  return routinely<kLifetimes>(site, kLifetimes);
+  return routinely<step>(site, step);
 }
 
 void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* after) {
@@ -226,7 +228,8 @@ Offer offer_among(StepSet askers) {
 }
 
 Offer offer_for(StepSet askers, Role role) {
-  if ((askers & ~kSelectedCode) == kLifetimes && role != Role::bind) return offer_to_lifetimes;
+  if ((askers & ~kSelectedCode) == kLifetimes && role != Role::bind) return offer_to_one<kLifetimes>;
+  if ((askers & ~kSelectedCode) == kErrors && role == Role::get_error) return offer_to_one<kErrors>;
   if ((askers & Steps::set_of<Scripts>()) != 0) return offer_for_script;
   return offer_among<Steps::set_of<Markers>(), Steps::set_of<Inheritance>(), kLifetimes,
                      Steps::set_of<Recorder, ObjectLifetimes>(), Steps::set_of<Recorder, Conflicts>(),

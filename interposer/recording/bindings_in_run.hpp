@@ -59,7 +59,21 @@ inline std::optional<GLuint> bound_in_run(Context& context, Owner owner, GLenum 
 inline const Repeats::Brief* last_bind(const Context& context, const Record* record) {
   if (record == nullptr || record->merges_in != context.changes.stretch()) return nullptr;
   const Repeats::Brief& last = record->repeats->last();
-  return last.role() == Role::bind ? &last : nullptr;
+  const bool binds_array = record->setting == kVertexArrayBinding && record->merges == Action::write && last.role() == Role::none;
+  return binds_array || last.role() == Role::bind ? &last : nullptr;
+}
+
+inline GLuint name_bound_by(const Repeats::Brief& bind) {
+  return static_cast<GLuint>(bind.words[bind.role() == Role::bind ? 1 : 0]);
+}
+
+// With no getter. Binding one that is alive cannot fail.
+inline bool surely_binds_array_from_run(Run& run) {
+  Context& context = *run.home;
+  const GLuint* known = context.changes.known_value_of(kVertexArrayBinding);
+  const Repeats::Brief* bind = known != nullptr ? nullptr : last_bind(context, run.log.find(kVertexArrayBinding, {}));
+  return (known != nullptr || bind != nullptr) &&
+         context.containers.recent.is_from_run(ObjectType::vertex_array, known != nullptr ? *known : name_bound_by(*bind));
 }
 
 struct BindingPoint {
@@ -92,7 +106,7 @@ inline bool surely_binds_object_from_run(Run& run, Owner owner, GLenum target) {
     return recent.is_from_run(type, *known);
   const Repeats::Brief* bind = last_bind(context, run.log.find(point->setting, {point->unit}));
   if (bind == nullptr) return false;
-  const auto name = static_cast<GLuint>(bind->words[1]);
+  const auto name = name_bound_by(*bind);
   const bool takes_any_name = owner == Owner::buffer && (driver.es || driver.compatibility) && !driver.angle;
   return takes_any_name ? recent.is_from_run(type, name)
                         : recent.is_from_run_and_was_bound(type, name, point->setting);

@@ -52,6 +52,7 @@ bool ErrorKeeper::on(const RoutineCall& event) {
       !context.readable() || collect_errors(call.thread))
     return false;
   call.answer(GL_NO_ERROR);
+  ++call.calm_steps;
   return true;
 }
 

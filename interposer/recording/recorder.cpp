@@ -48,14 +48,9 @@ bool sets_by_new_token(Call& call) {
   if (call.behaviour.sets_one_of_many) note_indexed_setter(thread, context);
   Run* run = thread.run != nullptr ? thread.run : thread.innermost;
   if (run == nullptr || run->home->share != context.share) return Follow::no;
+  if (run == thread.run && binds_framebuffer(call.behaviour) && context.readable()) prime_stencil_references(call, *run);
   table::Units units(context.gl());
   Tracker tracker(call, *run, units);
-  // The next framebuffer may have no stencil buffer, under which the references read as 0.
-  if (run == thread.run && call.behaviour.role == Role::bind &&
-      call.behaviour.object_type == ObjectType::framebuffer && context.readable()) {
-    tracker.prime(table::setting_of(Id::stencil_ref));
-    tracker.prime(table::setting_of(Id::stencil_back_ref));
-  }
   if (tracker.track_effects() || run != thread.run || !context.readable() || !sets_by_new_token(call))
     return Follow::no;
   collect_errors(thread);
@@ -69,6 +64,16 @@ bool is_one_write(const Shortcut& shortcut) {
 // Of a settled call. One that edits the run's own vertex array has nothing to merge.
 bool has_merged_parts(Call& call) {
   return call.shortcut->has_several_parts() && !take_settled_shortcut(call, *call.thread.run, *call.shortcut);
+}
+
+// Edits of the run's own vertex array need no hook only while a bind of another would be noticed.
+void rely_on_own_array(Call& call) {
+  Context& context = call.context();
+  if (call.shortcut->kind != Shortcut::Kind::in_vertex_array || context.changes.known_value_of(kVertexArrayBinding) != nullptr)
+    return;
+  const Record* binding = call.thread.run->log.find(kVertexArrayBinding, {});
+  context.changes.know_as(kVertexArrayBinding, name_bound_by(*last_bind(context, binding)));
+  context.upsets.note_of_state();  // The repetitions of its binds do not notice that yet.
 }
 
 bool has_later_key(const Behaviour& behaviour) {
@@ -120,6 +125,7 @@ void Recorder::ask(Thread& thread, Needs& needs) {
 bool Recorder::on(const PassingCall& event) {
   const Shortcut& shortcut = *event.call.shortcut;
   if (has_merged_parts(event.call)) return false;
+  rely_on_own_array(event.call);
   return shortcut.kind == Shortcut::Kind::in_vertex_array || shortcut.kind == Shortcut::Kind::nothing ||
          (is_one_write(shortcut) && leaves_blame_to_push(*event.call.thread.run, shortcut.first));
 }
@@ -134,6 +140,7 @@ bool Recorder::on(const RepeatingCall& event) {
   }
   if (has_later_key(call.behaviour)) return false;
   if (has_merged_parts(call)) return repeat_merged_parts(call, run, shortcut, event.repetition);
+  rely_on_own_array(call);
   if (!is_one_write(shortcut)) return true;
   if (leaves_blame_to_push(run, shortcut.first)) return true;
   Record* const record = known_record(run, shortcut.first);
@@ -150,7 +157,7 @@ bool Recorder::on(const ScriptedCall& event) {
   Line& line = event.line;
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
-  if (has_later_key(call.behaviour) || shortcut.kind == Kind::in_object) return false;
+  if (has_later_key(call.behaviour) || shortcut.kind == Kind::in_object || binds_framebuffer(call.behaviour)) return false;
   if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour) line.need(Line::Needs::gates);
   if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::nothing)
     return take_settled_shortcut(call, run, shortcut);

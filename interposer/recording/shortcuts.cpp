@@ -13,11 +13,6 @@ using Part = Shortcut::Part;
 
 constexpr std::size_t kWordsOfMatrix = 16;
 
-bool needs_more_than_its_effects(const Behaviour& behaviour) {
-  return behaviour.sets_one_of_many ||
-         (behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer);
-}
-
 bool tests_the_key_alone(const Effect& effect, const Behaviour& behaviour) {
   return effect.tests[1].argument == kNoArgument && !effect.tests[0].bits &&
          (effect.tests[0].argument == kNoArgument || effect.tests[0].argument == behaviour.key_argument);
@@ -244,7 +239,7 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
       part.stacks_matrix = table::kSettings[part.setting].words == kWordsOfMatrix;
   }
   if (!shortcut.parts.empty()) shortcut.first = shortcut.parts.front();
-  if (!is_unknown && !needs_more_than_its_effects(call.behaviour))
+  if (!is_unknown && !call.behaviour.sets_one_of_many)
     shortcut.kind = kind_of(shortcut.parts, call.behaviour, driver);
   return shortcut;
 }
@@ -351,6 +346,13 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
   context.upsets.note_of_state();
 }
 
+[[gnu::noinline]] void prime_stencil_references(Call& call, Run& run) {
+  table::Units units(run.home->gl());
+  Tracker tracker(call, run, units);
+  tracker.prime(table::setting_of(Id::stencil_ref));
+  tracker.prime(table::setting_of(Id::stencil_back_ref));
+}
+
 bool take_shortcut(Call& call, Run& run) {
   using Kind = Shortcut::Kind;
   if (call.shortcut == nullptr) call.shortcut = &shortcut_for(call);
@@ -358,6 +360,7 @@ bool take_shortcut(Call& call, Run& run) {
   Context& context = *run.home;
   if (shortcut.kind == Kind::none || context.list || context.lost) return false;
   const bool readable = !context.inside_begin();
+  if (binds_framebuffer(call.behaviour) && readable) prime_stencil_references(call, run);
   constexpr SettingNumber kColourMaterial = table::setting_of(Id::color_material);
   if (shortcut.kind == Kind::one_write ||
       (shortcut.kind == Kind::colour &&

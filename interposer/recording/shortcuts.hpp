@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "recording/bindings_in_run.hpp"
 #include "runs/call.hpp"
 
 namespace glstatewatch {
@@ -46,6 +47,13 @@ struct Shortcut {
   Signature signature;
   std::vector<Part> parts;
 };
+
+inline bool binds_framebuffer(const Behaviour& behaviour) {
+  return behaviour.role == Role::bind && behaviour.object_type == ObjectType::framebuffer;
+}
+
+// Before such a call. The next framebuffer may have no stencil buffer, under which they read as 0.
+void prime_stencil_references(Call& call, Run& run);
 
 // For a call that joins those of a binding whose edits are not looked at.
 void check_bound_object(const Call& call, Record& record);
@@ -99,8 +107,7 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
   if (shortcut.kind > Kind::one_save) {
     if (shortcut.kind == Kind::in_object) return edits_object_from_run(call, run, *part.effect);
     if (shortcut.kind != Kind::in_vertex_array) return shortcut.kind == Kind::nothing;
-    const GLuint* bound = context.changes.known_value_of(table::setting_of(Id::vertex_array_binding));
-    return bound != nullptr && context.containers.recent.is_from_run(ObjectType::vertex_array, *bound);
+    return surely_binds_array_from_run(run);
   }
   if (part.action == Action::save_whole) {
     run.log.save_rows(part.setting, part.effect->rows);

@@ -10,8 +10,6 @@
 namespace glstatewatch {
 namespace {
 
-constexpr std::size_t kObjectTypes = static_cast<std::size_t>(ObjectType::program_pipeline) + 1;
-
 bool may_hold(const table::Setting& setting, ObjectType type) {
   const bool attachable = type == ObjectType::texture || type == ObjectType::renderbuffer;
   return setting.holds_names && std::ranges::any_of(setting.rows(), [&](const table::Row& row) {
@@ -102,7 +100,7 @@ bool joins_binds(Call& call, Run& run, Record& record, std::span<const GLuint> n
   const Repeats::Brief* bind = last_bind(context, &record);
   if (bind == nullptr || record.read_at_once == nullptr || !context.readable()) return false;
   if (context.changes.note(record.setting)) context.upsets.note_of_state();
-  if (!is_among(names, static_cast<GLuint>(bind->words[1]))) return true;
+  if (!is_among(names, name_bound_by(*bind))) return true;
   call.stack();
   return merge(call, run, &record, {.setting = record.setting}, {.behaviour = call.behaviour_number});
 }

@@ -177,9 +177,11 @@ void note_hosts_call(Call& call, const OfStack& known, OfThread& own) {
 // A stack that is known already is quicker to examine than to search for.
 bool is_known_as_hosts(Call& call, OfThread& own) {
   const std::uintptr_t* slot = call.frame.return_slot();
-  return SelectedCode::learns_nothing_from_host(call.thread) &&
-         (call.known_stack() == nullptr ? own.host_stacks.recognises(slot)
-                                        : own.host_stacks.has_just_recognised(slot));
+  if (!SelectedCode::learns_nothing_from_host(call.thread)) return false;
+  if (call.known_stack() != nullptr) return own.host_stacks.has_just_recognised(slot);
+  // A call that would have passed is here because the stubs do not know its stack.
+  const bool would_pass = glstatewatch_arming->filter.flags[call.behaviour_number] == CallFilter::kHostPasses;
+  return (!would_pass && own.host_stacks.has_just_recognised(slot)) || own.host_stacks.recognises(slot);
 }
 
 }  // namespace

@@ -45,7 +45,8 @@ class Observer {
         own_(data_of<OfContext>(context_)),
         group_(group_of(context_)),
         lock_(group_.mutex) {
-    group_.noted_generation.store(context_.share->objects.generation(), std::memory_order_relaxed);
+    group_.names.note_meeting(context_.share->objects.generation());
+    own_.containers.note_meeting(context_.containers.generation());
   }
 
   void check_names() {
@@ -166,9 +167,22 @@ bool is_written(Run& run, SettingNumber setting, std::uint32_t index) {
   return mark != nullptr && mark->written;
 }
 
+bool is_clear_by_mask(const Use& use) { return use.verb == Verb::clear && use.store == Store::planes_by_mask; }
+bool clears_colour(const Call& call, const Use& use) {
+  return is_clear_by_mask(use) && call.number(0) == GL_COLOR_BUFFER_BIT;
+}
+
+bool has_own_framebuffer(Run& run) {
+  const Record* record = run.log.find(table::setting_of(Id::draw_framebuffer_binding), {});
+  if (record == nullptr || !record->read) return false;
+  const GLuint bound = bound_object(run.home->gl(), Owner::framebuffer);
+  return bound != 0 && bound != *run.log.before(*record);
+}
+
 // A quick way to tell, for the usual uploads, that the run has chosen the object itself.
 bool is_surely_chosen(const Call& call, Run& run, const Use& use) {
   if (use.verb == Verb::read || use.name != kNoArgument) return true;
+  if (is_clear_by_mask(use)) return clears_colour(call, use) || has_own_framebuffer(run);
   const bool is_image = use.store == Store::image || use.store == Store::mipmaps;
   if ((!is_image && use.store != Store::bytes) || use.target == kNoArgument || use.unit != kNoArgument)
     return false;
@@ -184,10 +198,28 @@ bool is_surely_chosen(const Call& call, Run& run, const Use& use) {
 // The first argument names the target.
 bool fills_bound_buffer(const Use& use) { return use.store == Store::bytes && use.target == 0; }
 
-bool fills_chosen_buffer(const Call& call, Run& run) {
+bool fills_bound_image(const Use& use) {
+  return (use.store == Store::image || use.store == Store::mipmaps) && use.target == 0 && use.name == kNoArgument;
+}
+
+// Whatever its other arguments are.
+bool is_harmless_by_first_argument(const Call& call, Run& run) {
   return std::ranges::all_of(contents_used_by(call), [&](const Use& use) {
-    return fills_bound_buffer(use) && is_surely_chosen(call, run, use);
+    return clears_colour(call, use) || (fills_bound_buffer(use) && is_surely_chosen(call, run, use));
   });
+}
+
+// For a call whose objects are surely chosen.
+void remember_as_harmless(Call& call, OfContext& own) {
+  const StateChanges& changes = call.context().changes;
+  const std::span<const Use> uses = contents_used_by(call);
+  const GLuint* unit = changes.known_value_of(kActiveUnit);
+  const bool fills_image = std::ranges::any_of(uses, fills_bound_image);
+  const auto is_plain = [&](const Use& use) {
+    return clears_colour(call, use) || fills_bound_buffer(use) || fills_bound_image(use) || (fills_image && use.verb == Verb::read);
+  };
+  if (std::ranges::all_of(uses, is_plain) && (!fills_image || unit != nullptr))
+    own.harmless_upload = {&call.function, call.number(0), fills_image ? *unit : 0, changes.stretch()};
 }
 
 void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned count) {
@@ -196,29 +228,17 @@ void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned cou
   own.first_writes_left = std::max(own.first_writes_left, count);
 }
 
-// A program that makes buffers in each frame fills them anew too.
-[[gnu::noinline]] bool is_among_first_buffers(const Call& call, OfContext& own) {
-  constexpr unsigned kBuffersFromOnePlace = 256;
-  if (++own.buffers_made_at[call.return_address()] <= kBuffersFromOnePlace) return true;
-  own.busy_maker = call.return_address();
-  return false;
-}
-
 [[gnu::noinline]] void note_made(Call& call, const ObjectKey& key, bool is_stream) {
   Context& context = call.context();
   Conflicts::OfGroup& group = group_of(context);
   const std::scoped_lock lock(group.mutex);
-  const bool had_grave = names_of(context, key.type).note_made(call, key);
-  if (key.type == ObjectType::buffer && (had_grave || !is_stream))
-    group.noted_generation = context.share->objects.generation();
+  names_of(context, key.type).note_made(call, key, is_stream);
 }
 
 [[gnu::noinline]] void note_deleted(Call& call, const Object& object) {
   const ObjectKey& key = object.key;
   Conflicts::OfGroup& group = group_of(call.context());
   const std::scoped_lock lock(group.mutex);
-  if (key.type == ObjectType::buffer && attention::is_paid() && key.name > group.noted_name)
-    group.noted_name = key.name;
   group.contents.erase(typed_name(key.type, key.name));
   if (object.origin) names_of(call.context(), key.type).note_deleted(call, object);
   if (attention::is_paid()) call.note_changed_needs();  // It may have begun the spell.
@@ -252,7 +272,7 @@ bool Conflicts::on(const SettledCall& event) {
   if (context.inside_begin()) return !has(call.behaviour, kFlushes) && call.behaviour.role != Role::end;
   const OfContext::Upload& last = context.attachments.find<OfContext>()->harmless_upload;
   return last.function == &call.function && last.target == call.number(0) &&
-         last.stretch == context.changes.stretch() && !attention::is_paid();
+         last.stretch == context.changes.stretch() && (last.unit == 0 || context.changes.is_known_as(kActiveUnit, last.unit)) && !attention::is_paid();
 }
 
 [[gnu::noinline]] bool Conflicts::on(const RoutineCall& event) {
@@ -264,8 +284,9 @@ bool Conflicts::on(const SettledCall& event) {
   if (run != nullptr && !attention::is_paid() && !has(call.behaviour, kFlushes | kSetsUniforms) &&
       context.readable() && (own.wanted & kReads) == 0 && context.share.use_count() == 1 &&
       std::ranges::all_of(contents_used_by(call), is_chosen)) {
-    if (std::ranges::all_of(contents_used_by(call), fills_bound_buffer))
-      own.harmless_upload = {&call.function, call.number(0), context.changes.stretch()};
+    remember_as_harmless(call, own);
+    // An image's unit may have been asked for.
+    if (std::ranges::all_of(contents_used_by(call), is_clear_by_mask)) ++call.calm_steps;
     return true;
   }
   const std::uint64_t key = needs_key(call.thread);
@@ -289,7 +310,7 @@ bool Conflicts::on(const ScriptedCall& event) {
   }
   if (has(call.behaviour, kReplacesContents)) {
     event.line.repetition.require_first_argument(call.number(0));
-    return fills_chosen_buffer(call, *call.thread.run) && !values.may_be_read_by(call);
+    return is_harmless_by_first_argument(call, *call.thread.run) && !values.may_be_read_by(call);
   }
   if (!call.behaviour.renders) return !has(call.behaviour, kUsesContents) && !values.may_be_read_by(call);
   Draft& draft = *call.thread.run->draft;
@@ -339,32 +360,34 @@ void Conflicts::on(const ObjectMade& event) {
   // Contents that are written once, soon after their object is made, are those that an overwrite hurts most.
   constexpr unsigned kWritesAfterMaking = 16;
   constexpr unsigned kUniformsAfterMaking = 256;
-  if (call.party == Party::host && !attention::is_paid()) {
-    if (key.type == ObjectType::texture ||
-        (key.type == ObjectType::buffer && own.busy_maker != call.return_address() &&
-         is_among_first_buffers(call, own)))
+  const bool is_of_stream = !attention::is_paid() && own.streams.takes(call, key.type);
+  if (call.party == Party::host && !attention::is_paid() && !is_of_stream) {
+    if (key.type == ObjectType::texture || key.type == ObjectType::buffer)
       await_first_writes(call, own, kFirstImages, kWritesAfterMaking);
     if (key.type == ObjectType::program) await_first_writes(call, own, kFirstUniforms, kUniformsAfterMaking);
   }
-  const bool is_stream = key.type == ObjectType::buffer && !attention::is_paid() &&
-                         (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
-  if (is_stream && key.name > group_of(context).noted_name.load(std::memory_order_relaxed)) return;
-  note_made(call, key, is_stream);
+  // That an SDK makes buffers here is noted once.
+  const bool is_stream = key.type != ObjectType::buffer
+                             ? is_of_stream
+                             : !attention::is_paid() && (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
+  if (!is_stream || names_of(context, key.type).may_have_grave(key)) note_made(call, key, is_stream);
 }
 
 void Conflicts::on(const ObjectDeleted& event) {
   Context& context = event.call.context();
   const ObjectKey& key = event.object.key;
-  if (key.type == ObjectType::buffer && !attention::is_paid() &&
-      key.generation > group_of(context).noted_generation.load(std::memory_order_relaxed))
-    return;
-  note_deleted(event.call, event.object);
+  if (key.type != ObjectType::buffer) data_of<OfContext>(context).streams.note_deletion(event.call, event.object);
+  if (attention::is_paid() || names_of(context, key.type).may_know(key)) note_deleted(event.call, event.object);
 }
 
 void Conflicts::on(const FrameEnded& event) {
   Call& call = event.call;
   data_of<OfThread>(call.thread).swap = {call.frame.return_slot(), call.return_address()};
-  if (call.thread.context) note_flush(data_of<OfContext>(call.context()));
+  if (call.thread.context) {
+    auto& own = data_of<OfContext>(call.context());
+    note_flush(own);
+    own.streams.note_frame(call.context());
+  }
   attention::count_frame(event.frame, journal().has_regions.load(std::memory_order_relaxed));
 }
 

@@ -3,6 +3,7 @@
 
 #include "analyses/conflicts/attention.hpp"
 #include "analyses/conflicts/names.hpp"
+#include "analyses/conflicts/streams.hpp"
 #include "analyses/conflicts/values.hpp"
 
 namespace glstatewatch {
@@ -12,9 +13,6 @@ struct Conflicts {
     std::mutex mutex;
     std::unordered_map<std::uint64_t, Contents> contents;
     Names names;
-    // Programs stream buffers by the hundred. Nothing is noted of later ones, and no grave has a higher name.
-    std::atomic<std::uint64_t> noted_generation = 0;
-    std::atomic<std::uint64_t> noted_name = 0;
     std::atomic<std::uint32_t> trespassed_in = 0;  // A spell.
   };
 
@@ -28,7 +26,8 @@ struct Conflicts {
   struct OfContext {
     struct Upload {
       const Function* function = nullptr;
-      GLenum target = 0;
+      GLenum target = 0;  // Or the mask of a clear.
+      GLenum unit = 0;  // The active one, if it matters.
       std::uint64_t stretch = 0;
     };
 
@@ -39,8 +38,7 @@ struct Conflicts {
     Values values;
 
     unsigned first_writes_left = 0;
-    std::unordered_map<std::uintptr_t, unsigned> buffers_made_at;
-    std::uintptr_t busy_maker = 0;  // One of those that is past its limit.
+    Streams streams;
     bool follows_call = false;      // It has been looked at as routine, and must be followed.
     bool sdk_made_buffers = false;
     bool was_current = false;

@@ -61,19 +61,19 @@ std::uint64_t serial_of_run(const Call& call) {
 
 bool Names::has_fresh_graves() const { return fresh_in_ == attention::spell(); }
 
-bool Names::note_made(Call& call, const ObjectKey& object) {
+void Names::note_made(Call& call, const ObjectKey& object, bool is_stream) {
   const std::uint64_t key = typed_name(object.type, object.name);
   if (call.party == Party::sdk) made_by_sdk_ |= type_bit(object.type);
   const auto grave = graves_.find(key);
   const bool has_grave = grave != graves_.end();
   if (has_grave) grave->second.knew[number_of(call.party)] = false;
-  // Programs make and delete these by the hundred in each frame.
-  if (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync))
-    return has_grave;
+  std::atomic<std::uint64_t>& highest = of(object.type).generation;
+  if (has_grave || !is_stream) highest.store(std::max(highest.load(), object.generation), std::memory_order_relaxed);
+  if (is_stream || (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync)))
+    return;
   births_.insert(key);
   const std::scoped_lock lock(births().mutex);
   births().of_party[number_of(call.party)][key] = {object.table, call.behaviour.role == Role::bind};
-  return has_grave;
 }
 
 void Names::note_deleted(Call& call, const ObjectFacts& object) {
@@ -99,6 +99,8 @@ void Names::note_deleted(Call& call, const ObjectFacts& object) {
     return;
   }
   if (concerns_other) fresh_in_ = attention::spell();
+  std::atomic<std::uint64_t>& highest = of(object.key.type).grave;
+  highest.store(std::max(highest.load(), object.key.name), std::memory_order_relaxed);
   grave.deed = Act::of(call);
   grave.spell = attention::spell();
   if (graves_.insert_or_assign(key, std::move(grave)).second) burials_.push_back(key);

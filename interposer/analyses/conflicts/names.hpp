@@ -13,8 +13,19 @@ namespace glstatewatch {
 // The names of a share group, or the containers of a context. The caller holds the group's lock.
 class Names {
  public:
-  // Returns whether the name has a grave.
-  bool note_made(Call& call, const ObjectKey& object);
+  // These two take no lock. Whether anything may have been noted of the object, or of an earlier one of its name.
+  [[nodiscard]] bool may_know(const ObjectKey& object) const {
+    return object.generation <= std::max(met_generation_.load(std::memory_order_relaxed),
+                                         of(object.type).generation.load(std::memory_order_relaxed));
+  }
+  [[nodiscard]] bool may_have_grave(const ObjectKey& object) const {
+    return object.name <= of(object.type).grave.load(std::memory_order_relaxed);
+  }
+
+  // A call may use any object up to this one.
+  void note_meeting(std::uint64_t generation) { met_generation_.store(generation, std::memory_order_relaxed); }
+
+  void note_made(Call& call, const ObjectKey& object, bool is_stream);
   void note_deleted(Call& call, const ObjectFacts& object);
 
   // The call has the name among its arguments.
@@ -39,9 +50,20 @@ class Names {
     Each<bool> knew{};  // Made or used the object, and has not been given the name again.
   };
 
+  // The highest that anything was noted of.
+  struct Highest {
+    std::atomic<std::uint64_t> generation = 0;
+    std::atomic<std::uint64_t> grave = 0;  // A name.
+  };
+
+  [[nodiscard]] const Highest& of(ObjectType type) const { return highest_[static_cast<std::size_t>(type)]; }
+  Highest& of(ObjectType type) { return highest_[static_cast<std::size_t>(type)]; }
+
   void check_deleted(Call& call, ObjectType type, std::uint64_t name, Grave& grave);
   void check_elsewhere(Call& call, ObjectType type, std::uint64_t name, const ObjectFacts& here) const;
 
+  std::atomic<std::uint64_t> met_generation_ = 0;
+  std::array<Highest, kObjectTypes> highest_;
   std::unordered_set<std::uint64_t> births_;  // Those that the process's list has.
   std::unordered_map<std::uint64_t, Each<bool>> users_;
   std::unordered_map<std::uint64_t, Grave> graves_;

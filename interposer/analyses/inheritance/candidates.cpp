@@ -44,10 +44,14 @@ bool is_inheritable(const Effect& effect) { return can_be_inherited(table::kSett
     if (slice.count++ == 0) slice.first = static_cast<std::uint32_t>(inheritable->candidates.size());
     inheritable->candidates.push_back(candidate_for(effect, driver));
     inheritable->all.add(effect.setting);
-    inheritable->depends_on_arguments |=
-        effect.tests[0].argument != kNoArgument ||
-        table::kSettings[effect.setting].condition == table::Condition::pixels_given;
+    inheritable->reads_pixels |= table::kSettings[effect.setting].condition == table::Condition::pixels_given;
+    for (const Test& test : effect.tests) {
+      inheritable->tests_matrix_mode |= test.argument == kMatrixMode;
+      if (test.argument < kMostArguments) inheritable->tested_arguments |= 1U << test.argument;
+    }
   }
+  inheritable->depends_on_arguments =
+      inheritable->reads_pixels || inheritable->tests_matrix_mode || inheritable->tested_arguments != 0;
   return inheritable;
 }
 
@@ -123,10 +127,11 @@ bool can_inherit(const Behaviour& behaviour) {
   if (is_all) start_over(context);
 }
 
-Inheritable& Candidates::of(std::uint16_t behaviour, Context& context, bool audited) {
-  std::unique_ptr<Inheritable>& known = by_behaviour_[behaviour];
+Inheritable& Candidates::of(const Call& call, bool audited) {
+  Context& context = call.context();
+  std::unique_ptr<Inheritable>& known = by_behaviour_[call.behaviour_number];
   if (!known) [[unlikely]] {
-    known = inheritable_by(kBehaviours[behaviour], context.gl());
+    known = inheritable_by(call.behaviour, context.gl());
     leave_out_untouched(*known, untouched_defaults(context));
     known->open = known->touched;
     in_use_.push_back(known.get());
@@ -134,9 +139,10 @@ Inheritable& Candidates::of(std::uint16_t behaviour, Context& context, bool audi
   if (context.changes.any()) take_in_changes(context, audited);
   if (audited) inputs.known = false;
   if (std::exchange(known->due_in, context.changes.stretch()) != context.changes.stretch() ||
-      known->depends_on_arguments)
+      known->has_other_arguments(call))
     known->due = audited ? known->all : known->open;
-  known->any_due = known->depends_on_arguments;
+  known->any_due = false;
+  if (known->depends_on_arguments) known->searched_with = known->key_of(call);
   return *known;
 }
 

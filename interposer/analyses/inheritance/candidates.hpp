@@ -32,9 +32,27 @@ enum class Conclusion : std::uint8_t {
 };
 
 struct Inheritable {
+  // Equal for calls that read the same settings. 0 where more than the arguments decides.
+  [[nodiscard]] std::uint64_t key_of(const Call& call) const {
+    if (reads_pixels && call.behaviour.pixels_argument != kNoArgument && call.word(call.behaviour.pixels_argument) == 0)
+      return 0;
+    std::uint64_t key = 1;
+    for (std::uint32_t left = tested_arguments; left != 0; left &= left - 1)
+      key = mix(key, call.number(std::countr_zero(left)));
+    return tests_matrix_mode ? 0 : key;
+  }
+
+  [[nodiscard]] bool has_other_arguments(const Call& call) const {
+    return depends_on_arguments && (searched_with == 0 || key_of(call) != searched_with);
+  }
+
   std::uint64_t due_in = 0;  // A stretch.
   bool any_due = false;
   bool depends_on_arguments = false;
+  bool reads_pixels = false;
+  bool tests_matrix_mode = false;
+  std::uint32_t tested_arguments = 0;  // A bit for each.
+  std::uint64_t searched_with = 0;     // The key of the last call.
   SettingSet due;   // Not looked at in that stretch, since a gate last changed.
   SettingSet open;  // Not concluded, or standing.
   SettingSet standing;
@@ -50,9 +68,19 @@ bool can_inherit(const Behaviour& behaviour);
 
 class Candidates {
  public:
-  [[nodiscard]] bool has_any_due(std::uint16_t behaviour, const StateChanges& changes) const {
-    const Inheritable* known = by_behaviour_[behaviour].get();
-    return known == nullptr || known->any_due || known->due_in != changes.stretch() || changes.any();
+  [[nodiscard]] bool has_any_due(const Call& call) const {
+    const StateChanges& changes = call.context().changes;
+    const Inheritable* known = by_behaviour_[call.behaviour_number].get();
+    return known == nullptr || known->any_due || known->due_in != changes.stretch() || changes.any() ||
+           known->has_other_arguments(call);
+  }
+
+  // For a call that has been searched. False if the stubs cannot check those that decide what it reads.
+  bool require_arguments(const Call& call, Repetition& repetition) const {
+    const Inheritable* known = by_behaviour_[call.behaviour_number].get();
+    if (known == nullptr) return false;
+    if (known->depends_on_arguments) repetition.require_first_argument(call.number(0));
+    return known->tested_arguments <= 1 && !known->reads_pixels && !known->tests_matrix_mode;
   }
 
   [[nodiscard]] bool may_depend_on_arguments(std::uint16_t behaviour) const {
@@ -63,7 +91,7 @@ class Candidates {
   void add_deciding_values(std::uint16_t behaviour, SettingSet& settings) const;
 
   // An audit relies on no hook, and so on no conclusion.
-  Inheritable& of(std::uint16_t behaviour, Context& context, bool audited);
+  Inheritable& of(const Call& call, bool audited);
 
   // Before a look that asks any. One that has changed matters again only then.
   void watch_gates(StateChanges& changes);

@@ -324,13 +324,7 @@ bool Inheritance::on(const ScriptedCall& event) {
   event.line.needs = Line::Needs::gates;
   const auto& known = data_of<Candidates>(call.context());
   known.add_deciding_values(call.behaviour_number, call.thread.run->draft->depends_on);
-  if (!known.may_depend_on_arguments(call.behaviour_number)) return true;
-  event.line.repetition.require_first_argument(call.number(0));
-  return std::ranges::all_of(effects_in(call.behaviour.consumed), [](const Effect& effect) {
-    const auto is_plain = [](const Test& test) { return test.argument == kNoArgument || test.argument == 0; };
-    return std::ranges::all_of(effect.tests, is_plain) &&
-           table::kSettings[effect.setting].condition != table::Condition::pixels_given;
-  });
+  return known.require_arguments(call, event.line.repetition);
 }
 
 void Inheritance::on(const LineFollowed& event) {
@@ -356,7 +350,7 @@ void Inheritance::on(const LineFollowed& event) {
     ++call.calm_steps;
     return;
   }
-  Inheritable& inheritable = known.of(call.behaviour_number, *run.home, audited);
+  Inheritable& inheritable = known.of(call, audited);
   bool any_left = false;
   inheritable.due.for_each([&](SettingNumber setting) {
     const bool is_done =
