@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
 #include "calls/catalog.hpp"
 #include "platform/stub_layout.h"
@@ -24,8 +25,8 @@ class RecentObjects {
   // The driver has been seen to hold it there.
   void note_bound(ObjectType type, GLuint name, SettingNumber binding) {
     std::uint64_t known = load(type, name);
-    const std::uint64_t wanted = plain(type, name) | kFromRun | bound_at(binding);
-    if (known != wanted && is_from_run(type, name))
+    const std::uint64_t wanted = plain(type, name) | (known & kFromRun) | bound_at(binding);
+    if (known != wanted && (known & ~kNotes) == plain(type, name))
       entry(type, name).compare_exchange_strong(known, wanted, std::memory_order_relaxed);
   }
 
@@ -35,6 +36,14 @@ class RecentObjects {
   }
   bool is_from_run_and_was_bound(ObjectType type, GLuint name, SettingNumber binding) {
     return load(type, name) == (plain(type, name) | kFromRun | bound_at(binding));
+  }
+
+  // Where it was last seen. A texture has only one target.
+  std::optional<SettingNumber> binding_of(ObjectType type, GLuint name) {
+    const std::uint64_t known = load(type, name);
+    const std::uint64_t bound = (known & kNotes) >> 1U;
+    if ((known & ~kNotes) != plain(type, name) || bound == 0) return std::nullopt;
+    return static_cast<SettingNumber>(bound - 1);
   }
 
   // Drivers give out names in a row, so each type starts at a place of its own.

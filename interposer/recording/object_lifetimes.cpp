@@ -159,6 +159,19 @@ std::uint64_t name_in(std::uintptr_t word, ObjectType type) {
   return type == ObjectType::sync ? word : static_cast<GLuint>(word);
 }
 
+bool made_or_deleted_fence(Call& call) {
+  if (call.behaviour.role == Role::delete_one) {
+    deleted(call, ObjectType::sync, call.word(0));
+  } else {
+    // With these it cannot fail, so it calls nothing of the program's.
+    if (call.number(0) != GL_SYNC_GPU_COMMANDS_COMPLETE || call.number(1) != 0) return false;
+    call.answer(call.invoke());
+    created(call, ObjectType::sync, call.result());
+  }
+  ++call.calm_steps;
+  return true;
+}
+
 }  // namespace
 
 void ObjectLifetimes::ask(Thread& thread, Needs& needs) {
@@ -175,6 +188,8 @@ bool ObjectLifetimes::on(const RoutineCall& event) {
   const Role role = call.behaviour.role;
   if (role == Role::bind) {
     if (on(SettledCall{call})) return true;
+  } else if (call.behaviour.object_type == ObjectType::sync) {
+    return call.context().readable() && made_or_deleted_fence(call);
   } else if ((role != Role::generate && role != Role::delete_many) ||
              static_cast<GLsizei>(call.number(0)) <= 0 || !call.context().readable()) {
     return false;

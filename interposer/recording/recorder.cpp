@@ -138,7 +138,7 @@ bool Recorder::on(const RepeatingCall& event) {
     event.repetition.require_first_argument(call.number(0));
     return keep_to_objects_from_runs(call, run, *shortcut.first.effect);
   }
-  if (has_later_key(call.behaviour)) return false;
+  if (has_later_key(call.behaviour) || shortcut.kind == Shortcut::Kind::on_units) return false;
   if (has_merged_parts(call)) return repeat_merged_parts(call, run, shortcut, event.repetition);
   rely_on_own_array(call);
   if (!is_one_write(shortcut)) return true;

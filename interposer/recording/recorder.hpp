@@ -1,7 +1,8 @@
 // Fills the open run's log: reads each setting before its first write, and again after its last.
 #pragma once
 
-#include "recording/merging.hpp"
+#include "recording/shortcuts/merging.hpp"
+#include "recording/shortcuts/unit_binds.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
@@ -17,7 +18,8 @@ struct Recorder {
     const Shortcut* shortcut = call.shortcut;
     return shortcut != nullptr &&
            (take_settled_shortcut(call, *call.thread.run, *shortcut) ||
-            (shortcut->has_several_parts() && merge_each_part(call, *call.thread.run, *shortcut)));
+            (shortcut->has_several_parts() && merge_each_part(call, *call.thread.run, *shortcut)) ||
+            (shortcut->kind == Shortcut::Kind::on_units && merge_unit_binds(call, *call.thread.run, *shortcut)));
   }
   static bool on(const RoutineCall& event) {
     Run* run = event.call.thread.run;

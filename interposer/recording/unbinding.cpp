@@ -4,7 +4,7 @@
 
 #include "recording/bindings_in_run.hpp"
 #include "recording/changes/unrecorded_changes.hpp"
-#include "recording/shortcuts.hpp"
+#include "recording/shortcuts/shortcuts.hpp"
 #include "recording/tracker.hpp"
 
 namespace glstatewatch {

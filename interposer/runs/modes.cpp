@@ -9,9 +9,9 @@ std::uint32_t first_argument_of(const Record& record) {
   return static_cast<std::uint32_t>(record.repeats->last().words[0]);
 }
 
-bool binds_array_from_run(Context& context, const Record& record) {
+bool binds_live_array(Context& context, const Record& record) {
   return record.repeats->last().role() != Role::delete_many &&
-         context.containers.recent.is_from_run(ObjectType::vertex_array, first_argument_of(record));
+         (first_argument_of(record) == 0 || context.containers.recent.is_alive(ObjectType::vertex_array, first_argument_of(record)));
 }
 
 // Whether the record's last call decides on its value, with arguments that the stubs can check. Where it says
@@ -20,7 +20,7 @@ bool is_decisive(Context& context, const Record& record) {
   if (record.merges != Action::write || !record.repeats->each_replaces_the_last()) return false;
   if (is_plain_selector(record.setting))
     return sure_values_of(record.setting, context.gl()).has(first_argument_of(record));
-  if (record.setting == kVertexArrayBinding) return binds_array_from_run(context, record);
+  if (record.setting == kVertexArrayBinding) return binds_live_array(context, record);
   const std::span<const Parameter> parameters = record.repeats->last().source.function->parameters();
   return parameters.size() <= 2 && std::ranges::all_of(parameters, [](const Parameter& each) {
            return each.form == Form::token || each.form == Form::uint32;
@@ -91,9 +91,9 @@ void Modes::catch_up(Context& context, TouchLog& log) {
       continue;
     StateChanges& changes = context.changes;
     const bool is_write = record.merges == Action::write;
-    const bool binds_own = is_write && record.setting == kVertexArrayBinding && binds_array_from_run(context, record);
-    if (!binds_own || !changes.is_watched_only_for_zero(record.setting)) changes.note(record.setting);
-    if (binds_own) changes.know_as(record.setting, first_argument_of(record));
+    const bool binds_array = is_write && record.setting == kVertexArrayBinding && binds_live_array(context, record);
+    if (!binds_array || first_argument_of(record) == 0 || !changes.is_watched_only_for_zero(record.setting)) changes.note(record.setting);
+    if (binds_array) changes.know_as(record.setting, first_argument_of(record));
     if (is_write) note_selection(context, record.setting, first_argument_of(record));
   }
 }

@@ -65,8 +65,8 @@ void Names::note_made(Call& call, const ObjectKey& object, bool is_stream) {
   const std::uint64_t key = typed_name(object.type, object.name);
   if (call.party == Party::sdk) made_by_sdk_ |= type_bit(object.type);
   const auto grave = graves_.find(key);
-  const bool has_grave = grave != graves_.end();
-  if (has_grave) grave->second.knew[number_of(call.party)] = false;
+  if (grave != graves_.end()) grave->second.knew[number_of(call.party)] = false;
+  const bool has_grave = grave != graves_.end() && grave->second.knew[number_of(other_than(call.party))];
   std::atomic<std::uint64_t>& highest = of(object.type).generation;
   if (has_grave || !is_stream) highest.store(std::max(highest.load(), object.generation), std::memory_order_relaxed);
   if (is_stream || (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync)))

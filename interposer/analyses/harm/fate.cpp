@@ -64,6 +64,7 @@ class Follower {
                              ? effects_on(number_, call_.behaviour_number)
                              : std::span<const Effect>();
     const std::uint64_t needs = leak_.needs();
+    if (effects.size() == 1 && writes_one_index(effects[0])) leak_.only_write = effects.data();
     if (leak_.away && (may_change_any_state(call_.behaviour.role) || selects_its_unit())) leak_.away = false;
     // Only that a glBegin or a list is open can matter to a call there.
     if (!context_.readable()) {
@@ -98,6 +99,12 @@ class Follower {
       if (is_cause && effect.action == Action::write) return Fate::overwritten;
     }
     return Fate::unchanged;
+  }
+
+  [[nodiscard]] bool writes_one_index(const Effect& effect) const {
+    return is_write(effect.action) && effect.index == IndexFrom::argument && effect.count_argument == kNoArgument &&
+           leak_.place.index != kEveryIndex && call_.behaviour.role == Role::none &&
+           !concerns().written[call_.behaviour_number].meets(concerns().gates[number_]);
   }
 
   [[nodiscard]] bool selects_its_unit() const {
@@ -235,7 +242,11 @@ bool may_be_set_by(const LiveLeak& leak, const Call& call) {
 bool is_plainly_unchanged_by(const LiveLeak& leak, const Call& call) {
   const Concerns& known = concerns();
   if (leak.covered) return true;
-  if (known.reached[call.behaviour_number].has(leak.setting)) return false;
+  if (known.reached[call.behaviour_number].has(leak.setting)) {
+    const Effect* effect = leak.only_write;
+    return effect != nullptr && effect->behaviour == call.behaviour_number &&
+           call.number(effect->index_argument) - effect->index_base != leak.place.index;
+  }
   const Role role = call.behaviour.role;
   if (role == Role::use_program)
     return !leak.dormant || leak.unread_under.has(call.number(0)) ||

@@ -208,10 +208,10 @@ void Scripts::doubt_all(Thread& thread) {
       thread, [](const Script& /*script*/) { return true; }, [](Script& script) { script.era = 0; });
 }
 
-// A script may name it. The stubs check the names of textures and buffers.
+// A script may name it. The stubs check the names of textures and buffers, and no draw reads the others.
 void Scripts::on(const ObjectDeleted& event) {
   const ObjectType type = event.object.key.type;
-  if (type != ObjectType::texture && type != ObjectType::buffer) outdate_all(event.call.thread);
+  if (type != ObjectType::texture && type != ObjectType::buffer && type != ObjectType::sync && type != ObjectType::query) outdate_all(event.call.thread);
 }
 
 void Scripts::on(const StacksForgotten& event) {

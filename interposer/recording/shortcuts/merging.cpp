@@ -1,4 +1,4 @@
-#include "recording/merging.hpp"
+#include "recording/shortcuts/merging.hpp"
 
 #include <algorithm>
 #include <array>
@@ -17,9 +17,10 @@ class Merger {
   // Saves are noted on the way, which does no harm if they are again.
   bool find_records(const Shortcut& shortcut) {
     stack_ = call_.familiar_stack();
-    if (stack_ == nullptr || !context_.readable()) return false;
+    if (stack_ == nullptr || context_.list) return false;
     bool any = false;
     for (const Shortcut::Part& part : shortcut.parts) {
+      if (context_.inside_begin() && !(part.between_begin_end && is_write(part.action))) return false;
       const std::optional<bool> passes = passes_known_tests(*part.effect);
       if (!passes || (*passes && !take(part))) return false;
       any = any || *passes;

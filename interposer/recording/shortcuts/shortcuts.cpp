@@ -1,8 +1,9 @@
-#include "recording/shortcuts.hpp"
+#include "recording/shortcuts/shortcuts.hpp"
 
 #include <deque>
 
 #include "recording/bindings_in_run.hpp"
+#include "recording/shortcuts/unit_binds.hpp"
 #include "recording/tracker.hpp"
 #include "runs/events.hpp"
 
@@ -50,6 +51,7 @@ bool is_on_same_object(const Effect& one, const Effect& other) {
 Shortcut::Kind kind_of(std::span<const Part> parts, const Behaviour& behaviour, const table::Driver& driver) {
   using Kind = Shortcut::Kind;
   if (parts.empty()) return Kind::nothing;
+  if (is_unit_bind(parts)) return Kind::on_units;
   const Effect& first = *parts.front().effect;
   if (table::kSettings[first.setting].owner != Owner::context) {
     const auto same = [&](const Part& each) { return is_on_same_object(first, *each.effect); };
@@ -111,20 +113,6 @@ void start_repeats(Call& call, Run& run, Record& record, const Part& part, const
 
 [[gnu::noinline]] void note_in_full(Call& call, Run& run, Record& record) {
   run.note_touch(record, run.log.marks(record)[0], call.record(), Action::write, true);
-}
-
-// Of a readable context.
-void write_at_once(Call& call, Run& run, Record& record, const Part& part, const Signature& signature) {
-  Context& context = *run.home;
-  if (std::exchange(record.announced_in, context.changes.stretch()) != context.changes.stretch())
-    announce(SettingTouched{&call, run, part.setting});
-  run.log.catch_up(record, [&](Word* out) { record.read_at_once(context.gl(), record.place, out); });
-  run.log.mark_unsettled(record);
-  Mark& mark = run.log.marks(record)[0];
-  if (!may_merge(call, run, part) || mark.excused != 0) return note_in_full(call, run, record);
-  context.changes.note(part.setting);
-  run.note_action(record, mark, Action::write, true);
-  start_repeats(call, run, record, part, signature);
 }
 
 [[gnu::noinline]] void track_in_full(Call& call, Run& run, const Effect& effect) {
@@ -289,6 +277,19 @@ struct Shortcuts {
 
 }  // namespace
 
+void write_at_once(Call& call, Run& run, Record& record, const Part& part, const Signature& signature) {
+  Context& context = *run.home;
+  if (std::exchange(record.announced_in, context.changes.stretch()) != context.changes.stretch())
+    announce(SettingTouched{&call, run, part.setting});
+  run.log.catch_up(record, [&](Word* out) { record.read_at_once(context.gl(), record.place, out); });
+  run.log.mark_unsettled(record);
+  Mark& mark = run.log.marks(record)[0];
+  if (!may_merge(call, run, part) || mark.excused != 0) return note_in_full(call, run, record);
+  context.changes.note(part.setting);
+  run.note_action(record, mark, Action::write, true);
+  start_repeats(call, run, record, part, signature);
+}
+
 [[gnu::flatten, gnu::noinline]] bool edits_object_from_run(const Call& call, Run& run, const Effect& effect) {
   const Owner owner = table::kSettings[effect.setting].owner;
   if (effect.object != ObjectFrom::object_name)
@@ -353,6 +354,14 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
   tracker.prime(table::setting_of(Id::stencil_back_ref));
 }
 
+// The colour that has disturbed them is blamed for all that follow it.
+[[gnu::noinline]] bool has_unread_materials(Run& run, const Shortcut& shortcut) {
+  return std::all_of(shortcut.parts.begin() + 1, shortcut.parts.end(), [&](const Part& each) {
+    const Record* record = run.log.find(each.setting, {});
+    return record != nullptr && record->merges_in == run.home->changes.stretch();
+  });
+}
+
 bool take_shortcut(Call& call, Run& run) {
   using Kind = Shortcut::Kind;
   if (call.shortcut == nullptr) call.shortcut = &shortcut_for(call);
@@ -368,6 +377,10 @@ bool take_shortcut(Call& call, Run& run) {
                  : context.changes.is_known_as(kColourMaterial, 0)))) {
     write_one(call, run, shortcut.first, shortcut.signature);
     if (readable) note_selection(context, shortcut.first.setting, call.number(0));
+    return true;
+  }
+  if (shortcut.kind == Kind::on_units && readable) {
+    record_unit_binds(call, run, shortcut);
     return true;
   }
   if (shortcut.kind == Kind::one_save) {

@@ -34,6 +34,7 @@ struct Shortcut {
     in_vertex_array,  // All its effects are on the one that is bound.
     in_object,        // All its effects are on one object.
     several,
+    on_units,  // See unit_binds.hpp.
     nothing,
     none,  // The call needs more than its effects.
   };
@@ -90,6 +91,12 @@ bool note_change_of_known_value(const Call& call, Run& run, Record& record);
   return active == nullptr ? nullptr : run.log.find(part.setting, {*active - GL_TEXTURE0});
 }
 
+// For a colour that materials may follow. Whether all of them will be read again anyway.
+bool has_unread_materials(Run& run, const Shortcut& shortcut);
+
+// For a write of one record, in a readable context. The record must be settled, or need no selecting.
+void write_at_once(Call& call, Run& run, Record& record, const Shortcut::Part& part, const Signature& signature);
+
 // As far as that can be told with no getter.
 bool edits_object_from_run(const Call& call, Run& run, const Effect& effect);
 
@@ -113,7 +120,7 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
     run.log.save_rows(part.setting, part.effect->rows);
     return true;
   }
-  if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0))
+  if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0) && !has_unread_materials(run, shortcut))
     return false;
   Record* record = known_record(run, part);
   if (shortcut.kind != Kind::one_save) {

@@ -1,7 +1,7 @@
 // Settled calls that write more than one setting, or whose arguments or matrix mode say which.
 #pragma once
 
-#include "recording/shortcuts.hpp"
+#include "recording/shortcuts/shortcuts.hpp"
 #include "runs/draft.hpp"
 
 namespace glstatewatch {
