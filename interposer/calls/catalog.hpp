@@ -131,6 +131,12 @@ enum class Role : std::uint8_t {
   release_thread,
 };
 
+constexpr bool pushes_attributes(Role role) {
+  return role == Role::push_attributes || role == Role::push_client_attributes;
+}
+constexpr bool pops_attributes(Role role) {
+  return role == Role::pop_attributes || role == Role::pop_client_attributes;
+}
 constexpr bool calls_lists(Role role) { return role == Role::call_list || role == Role::call_lists; }
 
 extern const std::span<const Effect> kEffects;
@@ -200,6 +206,13 @@ inline std::span<const Effect> effects_on(SettingNumber setting, std::uint16_t b
   const auto found =
       std::ranges::equal_range(effects_in(kEffectsOfSetting[setting]), behaviour, {}, &Effect::behaviour);
   return {found.begin(), found.end()};
+}
+
+template <class Predicate, class Visit>
+void for_each_setting(Predicate wanted, Visit visit) {
+  for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
+    if (wanted(table::kSettings[number], number)) visit(static_cast<SettingNumber>(number));
+  }
 }
 
 inline bool may_read(std::uint16_t behaviour, SettingNumber setting) {

@@ -75,6 +75,7 @@ struct Context {
   [[nodiscard, gnu::always_inline]] bool inside_begin() const { return began && driver->compatibility; }
   [[nodiscard, gnu::always_inline]] bool supported() const { return has_gl && !lost; }
   [[nodiscard, gnu::always_inline]] bool readable() const { return supported() && !inside_begin() && !list; }
+  [[nodiscard]] bool executes() const { return !list || list->executes; }
   [[nodiscard]] ObjectTable& objects(ObjectType type) {
     return is_shared(type) ? share->objects : containers;
   }

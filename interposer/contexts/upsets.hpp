@@ -26,7 +26,9 @@ class Upsets {
     ++of_runs;
   }
 
-  [[nodiscard]] bool may_let_pass() const { return passing_count_ != passing_.size() && stubs_turn_at_ != of_state; }
+  [[nodiscard]] bool may_let_pass() const {
+    return passing_count_ != passing_.size() && stubs_turn_at_ != of_state;
+  }
 
   // Clears an Arming's flag until the next upset.
   void let_pass(std::uint8_t& flag) {

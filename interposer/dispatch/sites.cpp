@@ -360,7 +360,8 @@ void* after_marker(std::uint32_t behaviour_and_route) {
 
 [[gnu::flatten, gnu::hot]] void* enter_hook(CallFrame& frame, std::uint32_t behaviour_and_route) {
   if (glstatewatch_arming->is_for_rerun) return enter_from_rerun(frame, behaviour_and_route);
-  if (glstatewatch_arming->mode != glstatewatch_arming->mode_seen) return enter_in_other_mode(frame, behaviour_and_route);
+  if (glstatewatch_arming->mode != glstatewatch_arming->mode_seen)
+    return enter_in_other_mode(frame, behaviour_and_route);
   if (glstatewatch_arming->begins_reruns == behaviour_and_route >> 16U)
     return enter_at_begin_marker(frame, behaviour_and_route);
   if (glstatewatch_arming->for_host != nullptr)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "findings/journal.hpp"
+#include "findings/upkeep.hpp"
 #include "parties/roster.hpp"
 #include "runs/events.hpp"
 #include "support/options.hpp"

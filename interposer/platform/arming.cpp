@@ -20,8 +20,8 @@ static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(Arming, for_host) == GLSTATEWATCH_FOR_HOST &&
               offsetof(Arming, repetitions) == GLSTATEWATCH_REPETITIONS &&
               offsetof(Arming, repetition_mask) == GLSTATEWATCH_REPETITION_MASK &&
-              offsetof(Arming, mode) == GLSTATEWATCH_MODE &&
-              offsetof(Arming, filter.keys) == 0 && offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
+              offsetof(Arming, mode) == GLSTATEWATCH_MODE && offsetof(Arming, filter.keys) == 0 &&
+              offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
               offsetof(HostStacks, unloadings_seen) == 0 &&
               offsetof(HostStacks, sites) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);
 

@@ -52,8 +52,8 @@ struct alignas(256) Arming {
   mutable const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
   std::uint32_t repetition_mask = 0;
   std::uint16_t begins_reruns = UINT16_MAX;  // The begin marker's behaviour, if one step alone asks for it.
-  mutable std::uint64_t mode = 1;  // See runs/modes.hpp. No two that are derived have the same.
-  mutable std::uint64_t mode_seen = 1;  // By the last hook.
+  mutable std::uint64_t mode = 1;            // See runs/modes.hpp. No two that are derived have the same.
+  mutable std::uint64_t mode_seen = 1;       // By the last hook.
   std::uint64_t key = 0;                     // Tells it from all others that are derived.
   bool is_for_rerun = false;                 // Then `repetitions` is the next line of the script.
 };

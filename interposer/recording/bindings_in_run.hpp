@@ -59,7 +59,8 @@ inline std::optional<GLuint> bound_in_run(Context& context, Owner owner, GLenum 
 inline const Repeats::Brief* last_bind(const Context& context, const Record* record) {
   if (record == nullptr || record->merges_in != context.changes.stretch()) return nullptr;
   const Repeats::Brief& last = record->repeats->last();
-  const bool binds_array = record->setting == kVertexArrayBinding && record->merges == Action::write && last.role() == Role::none;
+  const bool binds_array =
+      record->setting == kVertexArrayBinding && record->merges == Action::write && last.role() == Role::none;
   return binds_array || last.role() == Role::bind ? &last : nullptr;
 }
 
@@ -71,9 +72,11 @@ inline GLuint name_bound_by(const Repeats::Brief& bind) {
 inline bool surely_binds_array_from_run(Run& run) {
   Context& context = *run.home;
   const GLuint* known = context.changes.known_value_of(kVertexArrayBinding);
-  const Repeats::Brief* bind = known != nullptr ? nullptr : last_bind(context, run.log.find(kVertexArrayBinding, {}));
+  const Repeats::Brief* bind =
+      known != nullptr ? nullptr : last_bind(context, run.log.find(kVertexArrayBinding, {}));
   return (known != nullptr || bind != nullptr) &&
-         context.containers.recent.is_from_run(ObjectType::vertex_array, known != nullptr ? *known : name_bound_by(*bind));
+         context.containers.recent.is_from_run(ObjectType::vertex_array,
+                                               known != nullptr ? *known : name_bound_by(*bind));
 }
 
 struct BindingPoint {

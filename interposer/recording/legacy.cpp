@@ -9,33 +9,15 @@ namespace {
 
 constexpr GLenum kLastPrimitiveMode = GL_PATCHES;
 
-struct InRun {
-  std::uint64_t run = 0;                              // Its serial number.
-  std::array<std::vector<Repeats::Brief>, 2> pushes;  // Of attributes, and still open: server, client.
-  bool primed_for_begin = false;
+// The last run that has read the current values for a glBegin, by its serial number.
+struct PrimedForBegin {
+  std::uint64_t run = 0;
 };
 
-InRun& legacy_state_of(Run& run) {
-  auto& state = data_of<InRun>(run);
-  if (std::exchange(state.run, run.serial) == run.serial) return state;
-  for (auto& open : state.pushes) open.clear();
-  state.primed_for_begin = false;
-  return state;
-}
-
 bool is_past_first_primitive(const Run& run) {
-  const auto* state = run.attachments.find<InRun>();
-  return state != nullptr && state->run == run.serial && state->primed_for_begin && !run.checks_each_call;
+  const auto* primed = run.attachments.find<PrimedForBegin>();
+  return primed != nullptr && primed->run == run.serial && !run.checks_each_call;
 }
-
-template <class Predicate, class Visit>
-void for_each_setting(Predicate wanted, Visit visit) {
-  for (std::size_t number = 0; number < table::kSettings.size(); ++number) {
-    if (wanted(table::kSettings[number], number)) visit(static_cast<SettingNumber>(number));
-  }
-}
-
-bool executes(const Context& context) { return !context.list || context.list->executes; }
 
 // Whether a colour changes the material cannot be asked after the glBegin.
 void read_colour_material(Context& context) {
@@ -57,7 +39,7 @@ void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   if (whole_context)
     for_each_setting([](const table::Setting& each, std::size_t) { return each.owner == Owner::context; },
                      prime);
-  if (whole_context || !std::exchange(legacy_state_of(*run).primed_for_begin, true))
+  if (whole_context || std::exchange(data_of<PrimedForBegin>(*run).run, run->serial) != run->serial)
     kBetweenBeginAndEnd.for_each(prime);
   units.put_back();
   collect_errors(call.thread);
@@ -84,7 +66,7 @@ void touch_flag(Call& call, table::Units& units, SettingNumber setting) {
 void set_inside_begin(Call& call, table::Units& units, bool opens) {
   Context& context = call.context();
   if (context.list) context.list->note(opens);
-  if (!executes(context)) return;
+  if (!context.executes()) return;
   touch_flag(call, units, inside_begin_setting());
   context.began = opens;
 }
@@ -188,75 +170,9 @@ void call_lists(Call& call, table::Units& units) {
         opens = found->second;
     }
   }
-  if (opens.value_or(false) && executes(context)) before_unreadable(call, units, false);
+  if (opens.value_or(false) && context.executes()) before_unreadable(call, units, false);
   if (call.thread.run != nullptr) disturb_by_list(call, *call.thread.run, units);
   if (opens) set_inside_begin(call, units, *opens);
-}
-
-std::uint32_t bits_of(const table::Setting& setting, bool client) {
-  return client ? setting.client_attribute_bits : setting.attribute_bits;
-}
-
-bool is_of_client(Role role) { return role == Role::push_client_attributes || role == Role::pop_client_attributes; }
-bool is_push(Role role) { return role == Role::push_attributes || role == Role::push_client_attributes; }
-bool is_pop(Role role) { return role == Role::pop_attributes || role == Role::pop_client_attributes; }
-
-std::vector<Repeats::Brief>& open_pushes(Run& run, Role role) {
-  return legacy_state_of(run).pushes[is_of_client(role) ? 1 : 0];
-}
-
-void note_push(Run& run, const Repeats::Brief& push) {
-  open_pushes(run, push.role()).push_back(push);
-  run.ever_pushed[is_of_client(push.role()) ? 1 : 0] |= static_cast<std::uint32_t>(push.words[0]);
-}
-
-// A push may have failed, or have come from a list.
-bool pops_own_push(Run& run, Role role) {
-  const Context& context = *run.home;
-  const table::Row& row = table::row_of(is_of_client(role) ? Id::client_attrib_stack_depth : Id::attrib_stack_depth);
-  const std::size_t open = open_pushes(run, role).size();
-  const Record* depth = run.log.find(row.setting, {});
-  return depth != nullptr && depth->read && open != 0 &&
-         (context.readable() ? context.gl().integer(row.token_value) : *run.log.latest(*depth)) ==
-             *run.log.before(*depth) + open;
-}
-
-// A pop of the run's own push can change only what the run has changed since.
-void pop(Call& call, Run& run, table::Units& units) {
-  const Role role = call.behaviour.role;
-  Tracker tracker(call, run, units);
-  if (pops_own_push(run, role)) {
-    // Drivers restore more than the specification lists.
-    tracker.disturb_known();
-  } else {
-    if (run.draft != nullptr) run.draft->is_spoilt = true;
-    for_each_setting([&](const table::Setting& each, std::size_t) { return bits_of(each, is_of_client(role)) != 0; },
-                     [&](SettingNumber number) { tracker.disturb(number); });
-  }
-  if (auto& open = open_pushes(run, role); !open.empty()) open.pop_back();
-}
-
-void push_or_pop(Call& call, table::Units& units) {
-  const Role role = call.behaviour.role;
-  Run* run = call.thread.run;
-  if (run == nullptr || call.context().inside_begin() || (!is_of_client(role) && !executes(call.context()))) return;
-  if (is_pop(role)) return pop(call, *run, units);
-  note_push(*run, {{&call.function, &call.stack(), {.behaviour = call.behaviour_number}}, {call.number(0)}});
-}
-
-// What the push has saved was last changed by the pop, if at all.
-void pop_as_followed(Run& run, const Repeats::Brief& pop) {
-  std::vector<Repeats::Brief>& open = open_pushes(run, pop.role());
-  const CallRef call = run.log.in_full(pop);
-  for (Record& record : run.log.records()) {
-    if (!record.read || (bits_of(record.about(), is_of_client(pop.role())) & open.back().words[0]) == 0) continue;
-    run.log.end_repeats(record);
-    for (Mark& mark : run.log.marks(record)) {
-      mark.pending = call;
-      mark.pending_action = Action::disturb;
-    }
-  }
-  open.pop_back();
 }
 
 void begin_conditional(Call& call) {
@@ -313,15 +229,6 @@ void Legacy::ask(Thread& thread, Needs& needs) {
              Role::pop_client_attributes});
 }
 
-const Repeats::Brief* Legacy::open_push_of(const Run& run, const table::Setting& setting) {
-  const auto* state = run.attachments.find<InRun>();
-  if (state == nullptr || state->run != run.serial) return nullptr;
-  for (const Repeats::Brief& each : state->pushes[0] | std::views::reverse) {
-    if ((each.words[0] & setting.attribute_bits) != 0) return &each;
-  }
-  return nullptr;
-}
-
 // A run's later primitives leave the current values unread: asking for one would flush the vertices so far.
 bool Legacy::on(const SettledCall& event) {
   Call& call = event.call;
@@ -359,7 +266,8 @@ bool Legacy::on(const RepeatingCall& event) {
     disturb_by_list(call, *run, units);
     return true;
   }
-  if ((is_push(call.behaviour.role) || is_pop(call.behaviour.role)) && context.readable() && context.gl().compatibility) {
+  if ((pushes_attributes(call.behaviour.role) || pops_attributes(call.behaviour.role)) &&
+      context.readable() && context.gl().compatibility) {
     table::Units units(context.gl());
     push_or_pop(call, units);
     // Trying a getter for the first time collects them.
@@ -377,14 +285,9 @@ bool Legacy::on(const RepeatingCall& event) {
 
 bool Legacy::on(const ScriptedCall& event) {
   const Role role = event.call.behaviour.role;
-  if (is_push(role)) event.line.repetition.require_first_argument(event.call.number(0));
-  return (is_push(role) || is_pop(role)) && event.line.repetition.source.function != nullptr;
-}
-
-void Legacy::on(const LineFollowed& event) {
-  const Line& line = event.line;
-  if (is_push(line.role())) note_push(event.run, {line.repetition.source, line.words});
-  if (is_pop(line.role())) pop_as_followed(event.run, {line.repetition.source, line.words});
+  if (pushes_attributes(role)) event.line.repetition.require_first_argument(event.call.number(0));
+  return (pushes_attributes(role) || pops_attributes(role)) &&
+         event.line.repetition.source.function != nullptr;
 }
 
 void Legacy::on(const BeforeCall& event) {
@@ -394,8 +297,8 @@ void Legacy::on(const BeforeCall& event) {
   if (context.inside_begin() && call.thread.run != nullptr) call.thread.run->log.settle_as_peeked();
   table::Units units(context.gl());
   const Role role = call.behaviour.role;
-  if (role == Role::begin_conditional && executes(context)) begin_conditional(call);
-  if (role == Role::end_conditional && executes(context)) context.conditional_query = 0;
+  if (role == Role::begin_conditional && context.executes()) begin_conditional(call);
+  if (role == Role::end_conditional && context.executes()) context.conditional_query = 0;
   if (role == Role::start_tiling || role == Role::end_tiling) context.tiling = role == Role::start_tiling;
   if (role == Role::bind_pipeline) bind_pipeline(context, call.number(0));
   if (!context.gl().compatibility) return;

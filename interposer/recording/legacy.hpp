@@ -2,6 +2,7 @@
 // conditional rendering, tiling, and the pipeline on some drivers.
 #pragma once
 
+#include "recording/attribute_pushes.hpp"
 #include "runs/events.hpp"
 
 namespace glstatewatch {
@@ -20,10 +21,7 @@ struct Legacy {
   static bool on(const RepeatingCall& event);
   static bool on(const ScriptedCall& event);
   static void on(const BeforeCall& event);
-  static void on(const LineFollowed& event);
-
-  // The run's innermost glPushAttrib that has saved the setting and is not popped yet, or null.
-  static const Repeats::Brief* open_push_of(const Run& run, const table::Setting& setting);
+  static void on(const LineFollowed& event) { push_or_pop_as_followed(event.run, event.line); }
 };
 
 }  // namespace glstatewatch

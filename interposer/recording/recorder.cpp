@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "recording/attribute_pushes.hpp"
 #include "recording/audit.hpp"
 #include "recording/errors.hpp"
-#include "recording/legacy.hpp"
 #include "recording/tracker.hpp"
 #include "recording/untracked.hpp"
 #include "token_names.hpp"
@@ -48,7 +48,8 @@ bool sets_by_new_token(Call& call) {
   if (call.behaviour.sets_one_of_many) note_indexed_setter(thread, context);
   Run* run = thread.run != nullptr ? thread.run : thread.innermost;
   if (run == nullptr || run->home->share != context.share) return Follow::no;
-  if (run == thread.run && binds_framebuffer(call.behaviour) && context.readable()) prime_stencil_references(call, *run);
+  if (run == thread.run && binds_framebuffer(call.behaviour) && context.readable())
+    prime_stencil_references(call, *run);
   table::Units units(context.gl());
   Tracker tracker(call, *run, units);
   if (tracker.track_effects() || run != thread.run || !context.readable() || !sets_by_new_token(call))
@@ -69,7 +70,8 @@ bool has_merged_parts(Call& call) {
 // Edits of the run's own vertex array need no hook only while a bind of another would be noticed.
 void rely_on_own_array(Call& call) {
   Context& context = call.context();
-  if (call.shortcut->kind != Shortcut::Kind::in_vertex_array || context.changes.known_value_of(kVertexArrayBinding) != nullptr)
+  if (call.shortcut->kind != Shortcut::Kind::in_vertex_array ||
+      context.changes.known_value_of(kVertexArrayBinding) != nullptr)
     return;
   const Record* binding = call.thread.run->log.find(kVertexArrayBinding, {});
   context.changes.know_as(kVertexArrayBinding, name_bound_by(*last_bind(context, binding)));
@@ -84,7 +86,7 @@ bool has_later_key(const Behaviour& behaviour) {
 // kept.
 bool leaves_blame_to_push(Run& run, const Shortcut::Part& part) {
   const Repeats::Brief* push =
-      part.between_begin_end ? Legacy::open_push_of(run, table::kSettings[part.setting]) : nullptr;
+      part.between_begin_end ? open_push_of(run, table::kSettings[part.setting]) : nullptr;
   if (push != nullptr) known_record(run, part)->repeats->let_stand_in(*push);
   return push != nullptr;
 }
@@ -101,9 +103,11 @@ void write_as_followed(const TouchFollowed& event, Record& record) {
   const Repeats::Source& source = event.line.repetition.source;
   if (record.merges_in == 0 || (touch.action == Action::write && record.merges != Action::write)) {
     run.log.end_repeats(record);
-    run.log.start_repeats(record, context.changes.stretch(), source.stack->caller(), touch.action, touch.accumulates);
+    run.log.start_repeats(record, context.changes.stretch(), source.stack->caller(), touch.action,
+                          touch.accumulates);
     // A repeat of anything but a write is known by its call.
-    if (touch.action != Action::write) run.log.marks(record)[0].pending = run.log.in_full({source, event.line.words});
+    if (touch.action != Action::write)
+      run.log.marks(record)[0].pending = run.log.in_full({source, event.line.words});
   }
   for (Mark& mark : run.log.marks(record)) run.note_action(record, mark, record.merges, true);
   record.merged_at = context.epoch;
@@ -157,11 +161,13 @@ bool Recorder::on(const ScriptedCall& event) {
   Line& line = event.line;
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
-  if (has_later_key(call.behaviour) || shortcut.kind == Kind::in_object || binds_framebuffer(call.behaviour)) return false;
+  if (has_later_key(call.behaviour) || shortcut.kind == Kind::in_object || binds_framebuffer(call.behaviour))
+    return false;
   if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour) line.need(Line::Needs::gates);
   if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::nothing)
     return take_settled_shortcut(call, run, shortcut);
-  if (shortcut.kind == Kind::colour && !run.home->changes.is_known_as(table::setting_of(Id::color_material), 0))
+  if (shortcut.kind == Kind::colour &&
+      !run.home->changes.is_known_as(table::setting_of(Id::color_material), 0))
     return false;
   const std::span<const Shortcut::Part> parts = shortcut.parts;
   if (!list_touches(call, run, shortcut.kind == Kind::colour ? parts.first(1) : parts, line)) return false;

@@ -19,7 +19,8 @@ struct Recorder {
     return shortcut != nullptr &&
            (take_settled_shortcut(call, *call.thread.run, *shortcut) ||
             (shortcut->has_several_parts() && merge_each_part(call, *call.thread.run, *shortcut)) ||
-            (shortcut->kind == Shortcut::Kind::on_units && merge_unit_binds(call, *call.thread.run, *shortcut)));
+            (shortcut->kind == Shortcut::Kind::on_units &&
+             merge_unit_binds(call, *call.thread.run, *shortcut)));
   }
   static bool on(const RoutineCall& event) {
     Run* run = event.call.thread.run;

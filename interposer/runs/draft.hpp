@@ -36,10 +36,10 @@ struct Line {
   [[nodiscard]] bool writes(SettingNumber setting) const {
     return std::ranges::any_of(touches(), [&](const Touch& each) { return each.writes(setting); });
   }
-  [[nodiscard]] Role role() const { return kBehaviours[repetition.behaviour_and_route >> 16U].role; }
-  [[nodiscard]] bool pops_attributes() const {
-    return role() == Role::pop_attributes || role() == Role::pop_client_attributes;
+  [[nodiscard]] const Behaviour& behaviour() const {
+    return kBehaviours[repetition.behaviour_and_route >> 16U];
   }
+  [[nodiscard]] Role role() const { return behaviour().role; }
 
   void need(Needs more) { needs = std::max(needs, more); }
 

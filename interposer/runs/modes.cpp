@@ -11,7 +11,8 @@ std::uint32_t first_argument_of(const Record& record) {
 
 bool binds_live_array(Context& context, const Record& record) {
   return record.repeats->last().role() != Role::delete_many &&
-         (first_argument_of(record) == 0 || context.containers.recent.is_alive(ObjectType::vertex_array, first_argument_of(record)));
+         (first_argument_of(record) == 0 ||
+          context.containers.recent.is_alive(ObjectType::vertex_array, first_argument_of(record)));
 }
 
 // Whether the record's last call decides on its value, with arguments that the stubs can check. Where it says
@@ -31,7 +32,8 @@ bool is_decisive(Context& context, const Record& record) {
 std::uint64_t factor_of(const Record& record) {
   const Repeats::Brief& last = record.repeats->last();
   const Function& function = *last.source.function;
-  const std::uint32_t second = function.parameter_slice.count == 2 ? static_cast<std::uint32_t>(last.words[1]) : 0;
+  const std::uint32_t second =
+      function.parameter_slice.count == 2 ? static_cast<std::uint32_t>(last.words[1]) : 0;
   return mix(mix(record.position + 1, std::uint64_t{function.name_offset} << 32U), second) | 1U;
 }
 
@@ -51,13 +53,16 @@ bool Modes::enlist(Context& context, Record& record) {
                                                  std::span<Record* const> records) {
   const Arming& arming = *glstatewatch_arming;
   mode_before_ = 0;
-  const auto decides = [&](const Record* each) { return !steers(context, *each) || is_decisive(context, *each); };
+  const auto decides = [&](const Record* each) {
+    return !steers(context, *each) || is_decisive(context, *each);
+  };
   if (arming.key == 0 || !std::ranges::all_of(records, decides)) return context.upsets.note_of_state();
   // No mode comes again after an upset, but its repetitions take the same places.
   std::uint64_t mode = mix(arming.key, context.upsets.of_state) * (Repetitions::kMask + 1);
   for (const Member& member : members_in(context)) {
     const Record& record = log.records()[member.position];
-    if (record.merges_in == stretch_) mode += factor_of(record) * (first_argument_of(record) + std::uint64_t{1});
+    if (record.merges_in == stretch_)
+      mode += factor_of(record) * (first_argument_of(record) + std::uint64_t{1});
   }
   catch_up(context, log);
   mode_before_ = std::exchange(arming.mode, mode);
@@ -79,7 +84,8 @@ void Modes::repeat_turn(Context& context, std::span<Record* const> records, Repe
     }
     if (record->setting == kVertexArrayBinding) repetition.require_first_argument(first_argument_of(*record));
   }
-  repetition.turn(mode_before_, glstatewatch_arming->mode - (factor * first_argument_of(*records.front())), factor);
+  repetition.turn(mode_before_, glstatewatch_arming->mode - (factor * first_argument_of(*records.front())),
+                  factor);
   context.upsets.note_turns_in_stubs();
 }
 
@@ -91,8 +97,10 @@ void Modes::catch_up(Context& context, TouchLog& log) {
       continue;
     StateChanges& changes = context.changes;
     const bool is_write = record.merges == Action::write;
-    const bool binds_array = is_write && record.setting == kVertexArrayBinding && binds_live_array(context, record);
-    if (!binds_array || first_argument_of(record) == 0 || !changes.is_watched_only_for_zero(record.setting)) changes.note(record.setting);
+    const bool binds_array =
+        is_write && record.setting == kVertexArrayBinding && binds_live_array(context, record);
+    if (!binds_array || first_argument_of(record) == 0 || !changes.is_watched_only_for_zero(record.setting))
+      changes.note(record.setting);
     if (binds_array) changes.know_as(record.setting, first_argument_of(record));
     if (is_write) note_selection(context, record.setting, first_argument_of(record));
   }

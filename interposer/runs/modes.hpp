@@ -42,7 +42,8 @@ class Modes {
     return record.steers_in == context.changes.stretch();
   }
 
-  // From now on each write that joins its repeats changes the mode, or is an upset. False if there are too many.
+  // From now on each write that joins its repeats changes the mode, or is an upset. False if there are too
+  // many.
   bool enlist(Context& context, Record& record);
 
   // After a call has joined the repeats of records that steer, and has changed them.

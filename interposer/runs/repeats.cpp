@@ -58,7 +58,8 @@ bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
     const std::size_t word =
         std::ranges::find(signature.places, CallFrame::place_of(at, floats)) - signature.places.begin();
     const std::uintptr_t difference = words[word] ^ other.words[word];
-    if (form == Form::pointer || (parameters[at].is_wide() ? difference : static_cast<std::uint32_t>(difference)) != 0)
+    if (form == Form::pointer ||
+        (parameters[at].is_wide() ? difference : static_cast<std::uint32_t>(difference)) != 0)
       return false;
   }
   return true;

@@ -79,7 +79,9 @@ class Repeats {
   void add(const Brief& brief) { calls_[++count_ % kKept] = brief; }
 
   [[nodiscard]] std::size_t count() const { return count_; }
-  [[nodiscard]] std::size_t serial() const { return earlier_ + count_; }  // Of the last, among all ever added.
+  [[nodiscard]] std::size_t serial() const {
+    return earlier_ + count_;
+  }  // Of the last, among all ever added.
   [[nodiscard]] const Brief& last() const { return calls_[count_ % kKept]; }
 
   [[nodiscard]] bool each_replaces_the_last() const { return !accumulate_ && !has_stand_in_; }

@@ -54,8 +54,8 @@ struct alignas(64) Repetition {
   }
 
   // As far as the call's place and first two integers go.
-  [[nodiscard]] bool fits(const std::uintptr_t* slot, std::uintptr_t address, std::uint32_t route, std::uintptr_t first,
-                          std::uintptr_t second) const {
+  [[nodiscard]] bool fits(const std::uintptr_t* slot, std::uintptr_t address, std::uint32_t route,
+                          std::uintptr_t first, std::uintptr_t second) const {
     return return_slot == slot && return_address == address && behaviour_and_route == route &&
            static_cast<std::uint32_t>(first) - lowest_argument <= arguments_above &&
            ((static_cast<std::uint32_t>(second) ^ second_argument) & second_mask) == 0;
@@ -146,6 +146,14 @@ static_assert(sizeof(Repetition) == 3U << GLSTATEWATCH_REPETITION_THIRD_BITS &&
               offsetof(Repetition, type_start) == GLSTATEWATCH_TYPE_START &&
               offsetof(Repetition, object_type) == GLSTATEWATCH_TYPE &&
               offsetof(Repetition, repeats) == GLSTATEWATCH_REPEATS &&
-              offsetof(Repetition, source) == GLSTATEWATCH_SOURCE && offsetof(Repetition, is_special) == GLSTATEWATCH_IS_SPECIAL && offsetof(Repetition, turns) == GLSTATEWATCH_TURNS && offsetof(Repetition, more_count) == GLSTATEWATCH_MORE_COUNT && offsetof(Repetition, second_argument) == GLSTATEWATCH_SECOND_ARGUMENT && offsetof(Repetition, second_mask) == GLSTATEWATCH_SECOND_MASK && offsetof(Repetition, next_mode) == GLSTATEWATCH_NEXT_MODE && offsetof(Repetition, mode_factor) == GLSTATEWATCH_MODE_FACTOR && offsetof(Repetition, more_repeats) == GLSTATEWATCH_MORE_REPEATS);
+              offsetof(Repetition, source) == GLSTATEWATCH_SOURCE &&
+              offsetof(Repetition, is_special) == GLSTATEWATCH_IS_SPECIAL &&
+              offsetof(Repetition, turns) == GLSTATEWATCH_TURNS &&
+              offsetof(Repetition, more_count) == GLSTATEWATCH_MORE_COUNT &&
+              offsetof(Repetition, second_argument) == GLSTATEWATCH_SECOND_ARGUMENT &&
+              offsetof(Repetition, second_mask) == GLSTATEWATCH_SECOND_MASK &&
+              offsetof(Repetition, next_mode) == GLSTATEWATCH_NEXT_MODE &&
+              offsetof(Repetition, mode_factor) == GLSTATEWATCH_MODE_FACTOR &&
+              offsetof(Repetition, more_repeats) == GLSTATEWATCH_MORE_REPEATS);
 
 }  // namespace glstatewatch

@@ -60,8 +60,8 @@ struct Record {
   Binds binds = Binds::anything;
   std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
-  std::uint64_t asked_in = 0;  // The last in which a write has outdated a value that was asked for.
-  std::uint64_t steers_in = 0;  // Likewise. See runs/modes.hpp.
+  std::uint64_t asked_in = 0;      // The last in which a write has outdated a value that was asked for.
+  std::uint64_t steers_in = 0;     // Likewise. See runs/modes.hpp.
 
   std::uint32_t open_pushes = 0;           // Of a matrix, by this run.
   const Function* balanced_pop = nullptr;  // The last pop's, if that undid the run's outermost push.

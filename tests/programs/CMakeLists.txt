@@ -34,8 +34,8 @@ add_program(scenarios LINK ${on_mesa} X11 SOURCES
   scenarios/blame.cpp scenarios/compatibility.cpp scenarios/context_state.cpp scenarios/earlier_runs.cpp
   scenarios/errors_and_contexts.cpp scenarios/glx_contexts.cpp scenarios/harm.cpp scenarios/healing.cpp
   scenarios/invisibility.cpp scenarios/loops.cpp scenarios/object_lifetime.cpp scenarios/object_state.cpp
-  scenarios/processes.cpp scenarios/random_calls.cpp scenarios/regions.cpp scenarios/small_runs.cpp
-  scenarios/threads.cpp)
+  scenarios/processes.cpp scenarios/random_calls.cpp scenarios/regions.cpp scenarios/scripts.cpp
+  scenarios/small_runs.cpp scenarios/threads.cpp)
 
 add_program(oracle LINK ${on_mesa} SOURCES oracle/calls.cpp oracle/frames.cpp oracle/loops.cpp oracle/readings.cpp
             oracle/settled.cpp oracle/widgets.cpp)

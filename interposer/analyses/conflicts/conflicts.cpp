@@ -1,8 +1,7 @@
 #include "analyses/conflicts/conflicts.hpp"
 
-#include "analyses/conflicts/accesses.hpp"
+#include "analyses/conflicts/accesses/accesses.hpp"
 #include "analyses/conflicts/bindings.hpp"
-#include "recording/bindings_in_run.hpp"
 #include "recording/errors.hpp"
 
 namespace glstatewatch {
@@ -162,66 +161,6 @@ bool spend_between_spells(Call& call, OfContext& own) {
   return true;
 }
 
-bool is_written(Run& run, SettingNumber setting, std::uint32_t index) {
-  const Mark* mark = run.log.find_mark(setting, {index});
-  return mark != nullptr && mark->written;
-}
-
-bool is_clear_by_mask(const Use& use) { return use.verb == Verb::clear && use.store == Store::planes_by_mask; }
-bool clears_colour(const Call& call, const Use& use) {
-  return is_clear_by_mask(use) && call.number(0) == GL_COLOR_BUFFER_BIT;
-}
-
-bool has_own_framebuffer(Run& run) {
-  const Record* record = run.log.find(table::setting_of(Id::draw_framebuffer_binding), {});
-  if (record == nullptr || !record->read) return false;
-  const GLuint bound = bound_object(run.home->gl(), Owner::framebuffer);
-  return bound != 0 && bound != *run.log.before(*record);
-}
-
-// A quick way to tell, for the usual uploads, that the run has chosen the object itself.
-bool is_surely_chosen(const Call& call, Run& run, const Use& use) {
-  if (use.verb == Verb::read || use.name != kNoArgument) return true;
-  if (is_clear_by_mask(use)) return clears_colour(call, use) || has_own_framebuffer(run);
-  const bool is_image = use.store == Store::image || use.store == Store::mipmaps;
-  if ((!is_image && use.store != Store::bytes) || use.target == kNoArgument || use.unit != kNoArgument)
-    return false;
-  Context& context = *run.home;
-  const GLenum target = call.number(use.target);
-  if (target == GL_ELEMENT_ARRAY_BUFFER)
-    return is_written(run, table::setting_of(Id::vertex_array_binding), 0);
-  const std::optional<SettingNumber> binding =
-      data_of<TargetBindings>(context).of(context.gl(), is_image ? Owner::texture : Owner::buffer, target);
-  return binding && is_written(run, *binding, is_image ? active_unit(context) : 0);
-}
-
-// The first argument names the target.
-bool fills_bound_buffer(const Use& use) { return use.store == Store::bytes && use.target == 0; }
-
-bool fills_bound_image(const Use& use) {
-  return (use.store == Store::image || use.store == Store::mipmaps) && use.target == 0 && use.name == kNoArgument;
-}
-
-// Whatever its other arguments are.
-bool is_harmless_by_first_argument(const Call& call, Run& run) {
-  return std::ranges::all_of(contents_used_by(call), [&](const Use& use) {
-    return clears_colour(call, use) || (fills_bound_buffer(use) && is_surely_chosen(call, run, use));
-  });
-}
-
-// For a call whose objects are surely chosen.
-void remember_as_harmless(Call& call, OfContext& own) {
-  const StateChanges& changes = call.context().changes;
-  const std::span<const Use> uses = contents_used_by(call);
-  const GLuint* unit = changes.known_value_of(kActiveUnit);
-  const bool fills_image = std::ranges::any_of(uses, fills_bound_image);
-  const auto is_plain = [&](const Use& use) {
-    return clears_colour(call, use) || fills_bound_buffer(use) || fills_bound_image(use) || (fills_image && use.verb == Verb::read);
-  };
-  if (std::ranges::all_of(uses, is_plain) && (!fills_image || unit != nullptr))
-    own.harmless_upload = {&call.function, call.number(0), fills_image ? *unit : 0, changes.stretch()};
-}
-
 void await_first_writes(Call& call, OfContext& own, unsigned which, unsigned count) {
   call.note_changed_needs();
   own.wanted |= which;
@@ -270,9 +209,7 @@ bool Conflicts::on(const SettledCall& event) {
   const Call& call = event.call;
   const Context& context = call.context();
   if (context.inside_begin()) return !has(call.behaviour, kFlushes) && call.behaviour.role != Role::end;
-  const OfContext::Upload& last = context.attachments.find<OfContext>()->harmless_upload;
-  return last.function == &call.function && last.target == call.number(0) &&
-         last.stretch == context.changes.stretch() && (last.unit == 0 || context.changes.is_known_as(kActiveUnit, last.unit)) && !attention::is_paid();
+  return context.attachments.find<OfContext>()->harmless_write.is_like(call) && !attention::is_paid();
 }
 
 [[gnu::noinline]] bool Conflicts::on(const RoutineCall& event) {
@@ -280,13 +217,12 @@ bool Conflicts::on(const SettledCall& event) {
   Context& context = call.context();
   auto& own = data_of<OfContext>(context);
   Run* run = call.thread.run;
-  const auto is_chosen = [&](const Use& use) { return is_surely_chosen(call, *run, use); };
   if (run != nullptr && !attention::is_paid() && !has(call.behaviour, kFlushes | kSetsUniforms) &&
       context.readable() && (own.wanted & kReads) == 0 && context.share.use_count() == 1 &&
-      std::ranges::all_of(contents_used_by(call), is_chosen)) {
-    remember_as_harmless(call, own);
-    // An image's unit may have been asked for.
-    if (std::ranges::all_of(contents_used_by(call), is_clear_by_mask)) ++call.calm_steps;
+      writes_what_it_has_chosen(call, *run)) {
+    own.harmless_write.remember(call);
+    // For an upload, the unit may have been asked for.
+    if (only_clears(call)) ++call.calm_steps;
     return true;
   }
   const std::uint64_t key = needs_key(call.thread);
@@ -367,17 +303,20 @@ void Conflicts::on(const ObjectMade& event) {
     if (key.type == ObjectType::program) await_first_writes(call, own, kFirstUniforms, kUniformsAfterMaking);
   }
   // That an SDK makes buffers here is noted once.
-  const bool is_stream = key.type != ObjectType::buffer
-                             ? is_of_stream
-                             : !attention::is_paid() && (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
+  const bool is_stream =
+      key.type != ObjectType::buffer
+          ? is_of_stream
+          : !attention::is_paid() && (call.party == Party::host || std::exchange(own.sdk_made_buffers, true));
   if (!is_stream || names_of(context, key.type).may_have_grave(key)) note_made(call, key, is_stream);
 }
 
 void Conflicts::on(const ObjectDeleted& event) {
   Context& context = event.call.context();
   const ObjectKey& key = event.object.key;
-  if (key.type != ObjectType::buffer) data_of<OfContext>(context).streams.note_deletion(event.call, event.object);
-  if (attention::is_paid() || names_of(context, key.type).may_know(key)) note_deleted(event.call, event.object);
+  if (key.type != ObjectType::buffer)
+    data_of<OfContext>(context).streams.note_deletion(event.call, event.object);
+  if (attention::is_paid() || names_of(context, key.type).may_know(key))
+    note_deleted(event.call, event.object);
 }
 
 void Conflicts::on(const FrameEnded& event) {

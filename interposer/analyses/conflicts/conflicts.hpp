@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/conflicts/attention.hpp"
+#include "analyses/conflicts/harmless_writes.hpp"
 #include "analyses/conflicts/names.hpp"
 #include "analyses/conflicts/streams.hpp"
 #include "analyses/conflicts/values.hpp"
@@ -24,22 +25,15 @@ struct Conflicts {
   static constexpr unsigned kReads = 16;  // The run may rely on a value that it left.
 
   struct OfContext {
-    struct Upload {
-      const Function* function = nullptr;
-      GLenum target = 0;  // Or the mask of a clear.
-      GLenum unit = 0;  // The active one, if it matters.
-      std::uint64_t stretch = 0;
-    };
-
     unsigned wanted = 0;
     unsigned reads_left = 0;
     std::uint32_t run_began_in = 0;  // As attention::spell gave it.
-    Upload harmless_upload;          // The run has bound that target itself.
+    HarmlessWrite harmless_write;
     Values values;
 
     unsigned first_writes_left = 0;
     Streams streams;
-    bool follows_call = false;      // It has been looked at as routine, and must be followed.
+    bool follows_call = false;  // It has been looked at as routine, and must be followed.
     bool sdk_made_buffers = false;
     bool was_current = false;
     OfGroup* group = nullptr;

@@ -68,8 +68,10 @@ void Names::note_made(Call& call, const ObjectKey& object, bool is_stream) {
   if (grave != graves_.end()) grave->second.knew[number_of(call.party)] = false;
   const bool has_grave = grave != graves_.end() && grave->second.knew[number_of(other_than(call.party))];
   std::atomic<std::uint64_t>& highest = of(object.type).generation;
-  if (has_grave || !is_stream) highest.store(std::max(highest.load(), object.generation), std::memory_order_relaxed);
-  if (is_stream || (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync)))
+  if (has_grave || !is_stream)
+    highest.store(std::max(highest.load(), object.generation), std::memory_order_relaxed);
+  if (is_stream ||
+      (!attention::is_paid() && (object.type == ObjectType::buffer || object.type == ObjectType::sync)))
     return;
   births_.insert(key);
   const std::scoped_lock lock(births().mutex);

@@ -13,7 +13,8 @@ namespace glstatewatch {
 // The names of a share group, or the containers of a context. The caller holds the group's lock.
 class Names {
  public:
-  // These two take no lock. Whether anything may have been noted of the object, or of an earlier one of its name.
+  // These two take no lock. Whether anything may have been noted of the object, or of an earlier one of its
+  // name.
   [[nodiscard]] bool may_know(const ObjectKey& object) const {
     return object.generation <= std::max(met_generation_.load(std::memory_order_relaxed),
                                          of(object.type).generation.load(std::memory_order_relaxed));
@@ -23,7 +24,9 @@ class Names {
   }
 
   // A call may use any object up to this one.
-  void note_meeting(std::uint64_t generation) { met_generation_.store(generation, std::memory_order_relaxed); }
+  void note_meeting(std::uint64_t generation) {
+    met_generation_.store(generation, std::memory_order_relaxed);
+  }
 
   void note_made(Call& call, const ObjectKey& object, bool is_stream);
   void note_deleted(Call& call, const ObjectFacts& object);

@@ -1,4 +1,5 @@
-// Programs make and delete some objects by the hundred in each frame. Between spells, nothing is noted of those.
+// Programs make and delete some objects by the hundred in each frame. Between spells, nothing is noted of
+// those.
 #pragma once
 
 #include <algorithm>

@@ -34,9 +34,7 @@ const Concerns& concerns() {
   return kConcerns;
 }
 
-bool may_change_any_state(Role role) {
-  return role == Role::pop_attributes || role == Role::pop_client_attributes || calls_lists(role);
-}
+bool may_change_any_state(Role role) { return pops_attributes(role) || calls_lists(role); }
 
 bool may_assign_its_unit(const LiveLeak& leak, const Call& call) {
   const table::Condition condition = table::kSettings[leak.setting].condition;
@@ -102,8 +100,9 @@ class Follower {
   }
 
   [[nodiscard]] bool writes_one_index(const Effect& effect) const {
-    return is_write(effect.action) && effect.index == IndexFrom::argument && effect.count_argument == kNoArgument &&
-           leak_.place.index != kEveryIndex && call_.behaviour.role == Role::none &&
+    return is_write(effect.action) && effect.index == IndexFrom::argument &&
+           effect.count_argument == kNoArgument && leak_.place.index != kEveryIndex &&
+           call_.behaviour.role == Role::none &&
            !concerns().written[call_.behaviour_number].meets(concerns().gates[number_]);
   }
 

@@ -7,7 +7,9 @@ namespace glstatewatch {
 
 struct Harm {
   static std::uint64_t needs_key(Thread& thread) { return data_of<LiveLeaks>(*thread.context).signature(); }
-  static std::uint64_t situation_key(Thread& thread) { return data_of<LiveLeaks>(*thread.context).identity(); }
+  static std::uint64_t situation_key(Thread& thread) {
+    return data_of<LiveLeaks>(*thread.context).identity();
+  }
   static void ask(Thread& thread, Needs& needs);
   static bool on(const SettledCall& event);
   static bool on(const RoutineCall& event);

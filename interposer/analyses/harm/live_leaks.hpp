@@ -84,7 +84,8 @@ struct LiveLeak {
   table::Place place;      // The index may be kEveryIndex.
   ObjectKey object;
   std::uint64_t made_at = 0;  // By Context::epoch.
-  const Effect* only_write = nullptr;  // Of the last behaviour that can reach it at the index in an argument alone.
+  const Effect* only_write =
+      nullptr;  // Of the last behaviour that can reach it at the index in an argument alone.
   UnreadUnder unread_under;
   std::array<FindingCounter*, 16> counters;
   alignas(8) std::array<Word, table::kMostWords> words;

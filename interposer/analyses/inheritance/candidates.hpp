@@ -34,7 +34,8 @@ enum class Conclusion : std::uint8_t {
 struct Inheritable {
   // Equal for calls that read the same settings. 0 where more than the arguments decides.
   [[nodiscard]] std::uint64_t key_of(const Call& call) const {
-    if (reads_pixels && call.behaviour.pixels_argument != kNoArgument && call.word(call.behaviour.pixels_argument) == 0)
+    if (reads_pixels && call.behaviour.pixels_argument != kNoArgument &&
+        call.word(call.behaviour.pixels_argument) == 0)
       return 0;
     std::uint64_t key = 1;
     for (std::uint32_t left = tested_arguments; left != 0; left &= left - 1)
@@ -53,8 +54,8 @@ struct Inheritable {
   bool tests_matrix_mode = false;
   std::uint32_t tested_arguments = 0;  // A bit for each.
   std::uint64_t searched_with = 0;     // The key of the last call.
-  SettingSet due;   // Not looked at in that stretch, since a gate last changed.
-  SettingSet open;  // Not concluded, or standing.
+  SettingSet due;                      // Not looked at in that stretch, since a gate last changed.
+  SettingSet open;                     // Not concluded, or standing.
   SettingSet standing;
   SettingSet rests_on_value;
   SettingSet rests_on_gates;

@@ -30,7 +30,8 @@ std::uint64_t state_of_gates(Call& call, std::uint64_t state) {
     for (std::uint32_t at = 0; at < record.count; ++at) {
       const Word value = record.unsettled ? *gates.value_of(record.setting, record.place.index + at)
                                           : log.latest(record)[std::size_t{at} * record.words];
-      const bool is_chosen_array = record.setting == kVertexArrayBinding && log.marks(record)[0].written && value != 0;
+      const bool is_chosen_array =
+          record.setting == kVertexArrayBinding && log.marks(record)[0].written && value != 0;
       state = mix(state, is_chosen_array ? UINT64_MAX : value);
     }
   }

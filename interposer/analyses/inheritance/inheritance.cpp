@@ -99,7 +99,8 @@ class Search {
   void watch_gates() {
     known_.watch_gates(context_.changes);
     const Mark* binding = run_.log.find_mark(kVertexArrayBinding, {});
-    if (binding != nullptr && binding->written && context_.changes.value_of(driver_, kVertexArrayBinding) != 0)
+    if (binding != nullptr && binding->written &&
+        context_.changes.value_of(driver_, kVertexArrayBinding) != 0)
       context_.changes.watch_only_for_zero(kVertexArrayBinding);
   }
 

@@ -17,7 +17,7 @@ constexpr std::size_t kMostPremises = 160;
 bool keeps_to_chosen_vertex_arrays(const Script& script) {
   bool is_chosen = false;
   for (const Line& line : script.calls()) {
-    if (line.pops_attributes()) is_chosen = false;
+    if (pops_attributes(line.role())) is_chosen = false;
     if (line.writes(kVertexArrayBinding)) is_chosen = static_cast<GLuint>(line.words[0]) != 0;
     if (line.needs == Line::Needs::gates && !is_chosen) return false;
   }
@@ -42,7 +42,8 @@ bool Premises::take_uniforms(Context& context, GLuint program) {
   driver.gl.GetProgramiv(program, GL_DELETE_STATUS, &is_flagged);
   const ProgramInputs& inputs = inputs_of(context, program);
   if (is_flagged != GL_FALSE || !inputs.known) return false;
-  for (const ProgramInputs::Sampler& each : inputs.samplers) uniforms_.push_back({program, each.location, false});
+  for (const ProgramInputs::Sampler& each : inputs.samplers)
+    uniforms_.push_back({program, each.location, false});
   for (GLint block = 0; block < inputs.blocks; ++block) uniforms_.push_back({program, block, true});
   return true;
 }
@@ -65,7 +66,9 @@ bool Premises::take_setting(const Script& script, Run& run, SettingNumber number
   const table::Reader reader = first_is_all ? setting.read : placement.read;
   table::Units units(driver);
   for (std::uint32_t index = placement.first; index < end; ++index) {
-    if (setting.spread == table::Spread::active_unit && script.read_of(number, index) != nullptr && script.sets_first(number, index, Line::Needs::gates)) continue;
+    if (setting.spread == table::Spread::active_unit && script.read_of(number, index) != nullptr &&
+        script.sets_first(number, index, Line::Needs::gates))
+      continue;
     const table::Place place{index, object};
     alignas(8) std::array<Word, table::kMostWords> now;
     const Word* value = now.data();
@@ -105,7 +108,8 @@ bool Premises::take(const Script& script, const Draft& draft, Run& run) {
   bool is_readable = true;
   for (const bool of_context : {true, false}) {
     settings.for_each([&](SettingNumber number) {
-      if (driver.placements[number].end != 0 && (table::kSettings[number].owner == Owner::context) == of_context)
+      if (driver.placements[number].end != 0 &&
+          (table::kSettings[number].owner == Owner::context) == of_context)
         is_readable = is_readable && take_setting(script, run, number, end_of_read_indices);
     });
   }
@@ -124,7 +128,8 @@ std::uint64_t Premises::hash() const {
 }
 
 template <class Filter>
-bool Premises::values_hold(const table::Driver& driver, std::span<const Overwritten> overwritten, Filter is_wanted) const {
+bool Premises::values_hold(const table::Driver& driver, std::span<const Overwritten> overwritten,
+                           Filter is_wanted) const {
   table::Units units(driver);
   for (const Value& each : values_) {
     if (!is_wanted(each)) continue;
@@ -140,7 +145,8 @@ bool Premises::values_hold(const table::Driver& driver, std::span<const Overwrit
   return true;
 }
 
-[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context, std::span<const Overwritten> overwritten) const {
+[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context,
+                                                        std::span<const Overwritten> overwritten) const {
   const ShareGroup& share = *context.share;
   const table::Driver& driver = context.gl();
   return links_ == share.links.load(std::memory_order_relaxed) &&
@@ -150,7 +156,8 @@ bool Premises::values_hold(const table::Driver& driver, std::span<const Overwrit
 }
 
 [[gnu::noinline, gnu::flatten]] bool Premises::hold_for(const SettingSet& settings,
-                                                        const table::Driver& driver, std::span<const Overwritten> overwritten) const {
+                                                        const table::Driver& driver,
+                                                        std::span<const Overwritten> overwritten) const {
   return values_hold(driver, overwritten, [&](const Value& each) { return settings.has(each.setting); });
 }
 

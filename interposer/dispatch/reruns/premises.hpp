@@ -31,7 +31,8 @@ class Premises {
   bool take(const Script& script, const Draft& draft, Run& run);
 
   [[nodiscard]] bool all_hold(Context& context, std::span<const Overwritten> overwritten) const;
-  [[nodiscard]] bool hold_for(const SettingSet& settings, const table::Driver& driver, std::span<const Overwritten> overwritten) const;
+  [[nodiscard]] bool hold_for(const SettingSet& settings, const table::Driver& driver,
+                              std::span<const Overwritten> overwritten) const;
 
   [[nodiscard]] std::size_t count() const { return values_.size() + uniforms_.size(); }
   [[nodiscard]] std::uint64_t hash() const;
@@ -57,7 +58,8 @@ class Premises {
   };
 
   template <class Filter>
-  bool values_hold(const table::Driver& driver, std::span<const Overwritten> overwritten, Filter is_wanted) const;
+  bool values_hold(const table::Driver& driver, std::span<const Overwritten> overwritten,
+                   Filter is_wanted) const;
   bool take_uniforms(Context& context, GLuint program);
   bool take_setting(const Script& script, Run& run, SettingNumber number, std::uint32_t end_of_read_indices);
 

@@ -52,7 +52,8 @@ bool list_reads(Script& script, Run& run) {
 // Which module is blamed must not depend on the values.
 bool is_written_by_one_module(const Script& script, SettingNumber setting, const Module* module) {
   return std::ranges::all_of(script.lines, [&](const Line& line) {
-    return !(line.writes(setting) || line.pops_attributes()) || line.repetition.source.stack->caller() == module;
+    return !(line.writes(setting) || pops_attributes(line.role())) ||
+           line.repetition.source.stack->caller() == module;
   });
 }
 
@@ -67,7 +68,8 @@ bool list_changes(Script& script, Draft& draft, Run& run) {
     Script::Change& change = script.changes.emplace_back();
     change.read = read;
     for (const Draft::Leak& leak : draft.leaks) {
-      if (leak.row->setting != read.setting || (leak.index != kEveryIndex && leak.index != read.unit)) continue;
+      if (leak.row->setting != read.setting || (leak.index != kEveryIndex && leak.index != read.unit))
+        continue;
       change.leaks.push_back(leak);
       change.rows |= bit_of(*leak.row);
     }
@@ -88,8 +90,8 @@ void list_fixed_words(Script& script, Draft& draft, Run& run) {
   for (const Script::Read& read : script.reads) {
     const Record& record = *run.log.find(read.setting, {read.unit});
     const Word* before = run.log.before(record);
-    const bool may_be_latent =
-        run.log.marks(record)[0].unsaved != 0 && (!record.about().holds_names || run.log.is_as_before(record));
+    const bool may_be_latent = run.log.marks(record)[0].unsaved != 0 &&
+                               (!record.about().holds_names || run.log.is_as_before(record));
     if (!may_be_latent && !record.about().paired) continue;
     if (read.per_unit) draft.depends_on.add(kActiveUnit);
     for (const table::Row& row : record.about().rows()) {
@@ -130,7 +132,8 @@ SettingSet deciding_settings(const Script& script, const Draft& draft, const tab
   for (const Script::Read& read : script.reads) {
     const table::Spread spread = table::kSettings[read.setting].spread;
     if ((spread == table::Spread::none || spread == table::Spread::fan_out) &&
-        script.sets_first(read.setting, 0, is_selector(read.setting) ? Line::Needs::selectors : Line::Needs::gates))
+        script.sets_first(read.setting, 0,
+                          is_selector(read.setting) ? Line::Needs::selectors : Line::Needs::gates))
       settings.remove(read.setting);
   }
   if (suits_any_unit(script, draft, driver)) settings.remove(kActiveUnit);
@@ -143,7 +146,8 @@ SettingSet deciding_settings(const Script& script, const Draft& draft, const tab
     const table::Row& row = *leak.row;
     // Whether these have changed at all takes the run to tell.
     if (row.low_byte_is_default || may_be_hidden(row, before, after)) return false;
-    return same(row, after, first_after) || is_initial(context, leak.subject(), after) == leak.after_is_default;
+    return same(row, after, first_after) ||
+           is_initial(context, leak.subject(), after) == leak.after_is_default;
   };
   return differing_rows(table::kSettings[change.read.setting], before, after) == change.rows &&
          std::ranges::all_of(change.leaks, is_alike);
@@ -166,8 +170,8 @@ std::uint64_t identity_of(const Script& script, const Draft& draft, const Region
 }  // namespace
 
 const Script::Read* Script::read_of(SettingNumber setting, std::uint32_t index) const {
-  const auto found =
-      std::ranges::find_if(reads, [&](const Read& each) { return each.setting == setting && each.unit == index; });
+  const auto found = std::ranges::find_if(
+      reads, [&](const Read& each) { return each.setting == setting && each.unit == index; });
   return found == reads.end() ? nullptr : &*found;
 }
 
@@ -175,7 +179,7 @@ bool Script::sets_first(SettingNumber setting, std::uint32_t index, Line::Needs 
   bool is_set = false;
   for (const Line& line : calls()) {
     if (line.needs >= need && !is_set) return false;
-    if (line.pops_attributes()) is_set = false;
+    if (pops_attributes(line.role())) is_set = false;
     for (const Touch& touch : line.touches()) {
       if (touch.writes(setting) && touch.index == index) is_set = is_set || !touch.accumulates;
     }
@@ -221,7 +225,8 @@ bool Script::begins_with(std::span<const Line> followed) const {
   const auto fits = [](const Line& made, const Line& line) {
     const Repetition& one = made.repetition;
     const Repetition& other = line.repetition;
-    return other.fits(one.return_slot, one.return_address, one.behaviour_and_route, made.words[0], made.words[1]) &&
+    return other.fits(one.return_slot, one.return_address, one.behaviour_and_route, made.words[0],
+                      made.words[1]) &&
            one.links == other.links && one.links_end == other.links_end &&
            std::ranges::equal(made.touches(), line.touches());
   };

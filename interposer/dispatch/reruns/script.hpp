@@ -61,15 +61,15 @@ struct Script {
   bool has_premises = false;   // Without, it ends as soon as any may have changed, and with its frame.
   bool has_doubts = false;
   std::uint8_t writes_followed = 0;  // Of the host's, after a rerun.
-  std::uint32_t revision = 0;  // Of the parties' roles.
-  std::uint64_t identity = 0;  // Tells it from others, whatever their regions.
+  std::uint32_t revision = 0;        // Of the parties' roles.
+  std::uint64_t identity = 0;        // Tells it from others, whatever their regions.
   std::uint64_t situation = 0;
   std::uint64_t era = 0;  // In which its premises were last seen to hold.
   std::uint64_t place = 0;
   const Arming* first_arming = nullptr;
   std::vector<Read> reads;
   std::vector<std::pair<std::uint32_t, Word>> fixed_words;  // Of those reads, by offset: what they must be.
-  std::vector<Line> lines;                                   // The last fits no call.
+  std::vector<Line> lines;                                  // The last fits no call.
   std::vector<Change> changes;
   const Stack* first_stack = nullptr;  // Null unless selected code has begun the run.
   Opening opening;

@@ -83,9 +83,10 @@ bool was_calm(const Run& run) {
 
 // The uniform's value matters if it is a unit.
 bool add_edit(Call& call, Line& line, const Draft& draft, GLuint program) {
-  const auto has_drawn = [](const Line& each) { return kBehaviours[each.repetition.behaviour_and_route >> 16U].renders; };
+  const auto has_drawn = [](const Line& each) { return each.behaviour().renders; };
   // An earlier draw may have found another value than a rerun's will.
-  if (program == 0 || (std::ranges::count(draft.programs, program) != 0 && std::ranges::any_of(draft.lines, has_drawn)))
+  if (program == 0 ||
+      (std::ranges::count(draft.programs, program) != 0 && std::ranges::any_of(draft.lines, has_drawn)))
     return false;
   const ProgramInputs& inputs = inputs_of(call.context(), program);
   const auto location = static_cast<GLint>(call.number(0));
@@ -129,9 +130,9 @@ void Scripts::on(const CallArrives& event) {
 
 void Scripts::on(const RunWanted& event) {
   Context& context = event.call.context();
-  if (event.call.rerun == nullptr && may_draft_here(event.call.thread) &&
-      !attention::is_paid() && event.opening.fiber == nullptr && context.readable() &&
-      context.errors.empty() && context.share.use_count() == 1 && !options().restore)
+  if (event.call.rerun == nullptr && may_draft_here(event.call.thread) && !attention::is_paid() &&
+      event.opening.fiber == nullptr && context.readable() && context.errors.empty() &&
+      context.share.use_count() == 1 && !options().restore)
     consider_script(event.call, event.opening);
 }
 
@@ -145,7 +146,8 @@ void Scripts::branch_off(Thread& thread, const Variant& variant, std::size_t fol
     for (Touch& touch : line.all_touches) touch.index = script.index_of(touch, *thread.context);
   }
   if (followed != 0) {
-    const std::span<const Draft::Counted> counted = variant.counted().first(draft.lines.back().counted_so_far);
+    const std::span<const Draft::Counted> counted =
+        variant.counted().first(draft.lines.back().counted_so_far);
     draft.counted.assign(counted.begin(), counted.end());
     draft.suspect_draws = draft.lines.back().suspect_draws_so_far;
     draft.next_due = variant.next_due;
@@ -166,9 +168,11 @@ bool Scripts::on(const ScriptedCall& event) {
   const table::Driver& driver = event.call.context().gl();
   Draft& draft = *draft_of(event.call.thread);
   const GLuint program = driver.integer(GL_CURRENT_PROGRAM);
-  if (event.call.behaviour.role == Role::assign_unit && !add_edit(event.call, event.line, draft, program)) return false;
+  if (event.call.behaviour.role == Role::assign_unit && !add_edit(event.call, event.line, draft, program))
+    return false;
   if (std::ranges::count(draft.programs, program) == 0) draft.programs.push_back(program);
-  if (program == 0 && driver.has(Id::program_pipeline_binding) && driver.integer(GL_PROGRAM_PIPELINE_BINDING) != 0)
+  if (program == 0 && driver.has(Id::program_pipeline_binding) &&
+      driver.integer(GL_PROGRAM_PIPELINE_BINDING) != 0)
     draft.ends_with_frame = true;
   return true;
 }
@@ -211,7 +215,9 @@ void Scripts::doubt_all(Thread& thread) {
 // A script may name it. The stubs check the names of textures and buffers, and no draw reads the others.
 void Scripts::on(const ObjectDeleted& event) {
   const ObjectType type = event.object.key.type;
-  if (type != ObjectType::texture && type != ObjectType::buffer && type != ObjectType::sync && type != ObjectType::query) outdate_all(event.call.thread);
+  if (type != ObjectType::texture && type != ObjectType::buffer && type != ObjectType::sync &&
+      type != ObjectType::query)
+    outdate_all(event.call.thread);
 }
 
 void Scripts::on(const StacksForgotten& event) {

@@ -17,7 +17,9 @@ struct alignas(64) Variant {
   ~Variant() = default;
 
   [[nodiscard]] std::span<const Draft::Counted> counted() const { return {counters.data(), counter_count}; }
-  [[nodiscard]] bool has_script() const { return script != nullptr && script->holds && script->identity == identity; }
+  [[nodiscard]] bool has_script() const {
+    return script != nullptr && script->holds && script->identity == identity;
+  }
 
   Script* script = nullptr;
   std::uint64_t identity = 0;  // Another script may have taken its place.

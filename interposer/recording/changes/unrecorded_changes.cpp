@@ -15,8 +15,7 @@ constexpr SettingNumber kProgram = table::setting_of(Id::current_program);
 bool changes_program(Role role) { return role == Role::assign_unit || role == Role::link_program; }
 
 bool may_change_anything(Role role) {
-  return role == Role::pop_attributes || role == Role::pop_client_attributes || calls_lists(role) ||
-         role == Role::delete_many;
+  return pops_attributes(role) || calls_lists(role) || role == Role::delete_many;
 }
 
 bool writes_readable_state(const Behaviour& behaviour) {

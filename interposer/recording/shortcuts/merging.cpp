@@ -146,7 +146,8 @@ bool repeat_writes(Call& call, Run& run, std::span<Record* const> records, Repet
     if (!repetition.add_to(*record->repeats)) return false;
     if (Modes::steers(context, *record) && run.modes.has_turned()) {
       turns = true;
-    } else if (!Modes::steers(context, *record) && context.changes.is_watched_only_for_zero(record->setting) &&
+    } else if (!Modes::steers(context, *record) &&
+               context.changes.is_watched_only_for_zero(record->setting) &&
                context.changes.known_value_of(record->setting) == nullptr) {
       repetition.require_first_argument_from(1, UINT32_MAX - 1);
     } else if (Modes::steers(context, *record) || context.changes.is_relied_on(record->setting)) {
@@ -173,14 +174,17 @@ bool list_touches(Call& call, Run& run, std::span<const Shortcut::Part> parts, L
     const Effect& effect = *part.effect;
     const std::optional<bool> passes = merger.passes_known_tests(effect);
     if (!passes || !require_deciding_arguments(call, part, line.repetition)) return false;
-    if (std::ranges::count(effect.tests, kMatrixMode, &Test::argument) != 0) line.need(Line::Needs::selectors);
+    if (std::ranges::count(effect.tests, kMatrixMode, &Test::argument) != 0)
+      line.need(Line::Needs::selectors);
     if (!*passes) continue;
     if (part.per_unit) line.need(Line::Needs::selectors);
-    Touch touch{part.setting, 0, effect.rows, part.action, part.per_unit, part.accumulates, part.stacks_matrix};
+    Touch touch{part.setting,      0, effect.rows, part.action, part.per_unit, part.accumulates,
+                part.stacks_matrix};
     if (part.action != Action::save_whole || part.stacks_matrix) {
       const Record* record = merger.record_of(part);
       if (record == nullptr || record->read_at_once == nullptr || record->per_unit != part.per_unit ||
-          part.action == Action::write_some || (part.action == Action::save && record->about().spread == table::Spread::fan_out))
+          part.action == Action::write_some ||
+          (part.action == Action::save && record->about().spread == table::Spread::fan_out))
         return false;
       touch.index = static_cast<std::uint16_t>(record->place.index);
     }

@@ -324,8 +324,9 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
   }
   StateChanges& changes = context.changes;
   // Edits need to know the vertex array, and so has a first search.
-  const bool is_asked_again = record.setting == kVertexArrayBinding && changes.known_value_of(record.setting) != nullptr &&
-      std::exchange(record.asked_in, changes.stretch()) == changes.stretch();
+  const bool is_asked_again = record.setting == kVertexArrayBinding &&
+                              changes.known_value_of(record.setting) != nullptr &&
+                              std::exchange(record.asked_in, changes.stretch()) == changes.stretch();
   if (is_plain_selector(record.setting) || is_asked_again) run.modes.enlist(context, record);
   const bool is_relied_on = changes.is_watched_only_for_zero(record.setting) && call.number(0) != 0 &&
                                     call.behaviour.role != Role::delete_many

@@ -95,7 +95,8 @@ bool note_change_of_known_value(const Call& call, Run& run, Record& record);
 bool has_unread_materials(Run& run, const Shortcut& shortcut);
 
 // For a write of one record, in a readable context. The record must be settled, or need no selecting.
-void write_at_once(Call& call, Run& run, Record& record, const Shortcut::Part& part, const Signature& signature);
+void write_at_once(Call& call, Run& run, Record& record, const Shortcut::Part& part,
+                   const Signature& signature);
 
 // As far as that can be told with no getter.
 bool edits_object_from_run(const Call& call, Run& run, const Effect& effect);
@@ -120,7 +121,9 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
     run.log.save_rows(part.setting, part.effect->rows);
     return true;
   }
-  if (shortcut.kind == Kind::colour && !context.changes.is_known_as(table::setting_of(Id::color_material), 0) && !has_unread_materials(run, shortcut))
+  if (shortcut.kind == Kind::colour &&
+      !context.changes.is_known_as(table::setting_of(Id::color_material), 0) &&
+      !has_unread_materials(run, shortcut))
     return false;
   Record* record = known_record(run, part);
   if (shortcut.kind != Kind::one_save) {

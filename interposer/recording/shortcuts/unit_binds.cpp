@@ -16,7 +16,8 @@ bool for_each_unit(const Call& call, const Shortcut& shortcut, Bind bind) {
   const Effect& effect = *shortcut.first.effect;
   table::Units unused(call.context().gl());
   const Indices units = indices_of(effect, call, call.context().gl(), unused);
-  if (effect.count_argument == kNoArgument) return units.first == units.end || bind(units.first, call.number(1));
+  if (effect.count_argument == kNoArgument)
+    return units.first == units.end || bind(units.first, call.number(1));
   // GL reads no name of a call that reaches past the last unit.
   if (units.end - units.first != call.number(effect.count_argument)) return true;
   const auto* names = call.pointer<const GLuint>(2);
@@ -74,9 +75,12 @@ bool is_unit_bind(std::span<const Shortcut::Part> parts) {
 void record_unit_binds(Call& call, Run& run, const Shortcut& shortcut) {
   call.stack();
   for_each_unit(call, shortcut, [&](std::uint32_t unit, GLuint name) {
-    const std::optional<SettingNumber> target = run.home->share->objects.recent.binding_of(ObjectType::texture, name);
+    const std::optional<SettingNumber> target =
+        run.home->share->objects.recent.binding_of(ObjectType::texture, name);
     for (const Shortcut::Part& part : shortcut.parts) {
-      if (name == 0 ? stays_empty(run.log, run.log.find(part.setting, {unit})) : target && *target != part.setting) continue;
+      if (name == 0 ? stays_empty(run.log, run.log.find(part.setting, {unit}))
+                    : target && *target != part.setting)
+        continue;
       record_one(call, run, shortcut, part.setting, unit, name == 0 || target);
     }
     return true;

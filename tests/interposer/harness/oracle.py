@@ -22,12 +22,16 @@ def numbers(value):
 
 def changes_printed(stdout):
     """As in a report, a change has no index if all draw buffers or viewports changed alike."""
-    indices = defaultdict(list)
+    runs = defaultdict(lambda: [[]])
     for line in map(json.loads, stdout.splitlines()):
         change = Change(line["region"], line["state"], None, line["object_type"], line["frame"], line["object"],
                         numbers(line["before"]), numbers(line["after"]))
-        indices[change, line["siblings"]].append(None if line["index"] < 0 else line["index"])
-    return [change._replace(index=index) for (change, siblings), changed in indices.items()
+        index = None if line["index"] < 0 else line["index"]
+        alike = runs[change, line["siblings"]]
+        if index in alike[-1]:  # Another run of the frame has done the same.
+            alike.append([])
+        alike[-1].append(index)
+    return [change._replace(index=index) for (change, siblings), alike in runs.items() for changed in alike
             for index in ([None] if len(changed) == siblings else changed)]
 
 

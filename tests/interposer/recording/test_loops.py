@@ -89,11 +89,12 @@ def test_state_is_inherited_when_a_gate_that_goes_on_and_off_is_first_on_in_a_dr
 
 
 @pytest.mark.also_sanitized
+@pytest.mark.parametrize("case", ["loops", "short_runs"])
 @pytest.mark.parametrize("profile, seed, way", [
     ("core", 1, "marked"), ("compat", 2, "marked"), ("compat", 3, "unmarked"), ("es", 4, "unmarked")])
-def test_random_loops_are_what_the_programs_own_getters_see(watcher, profile, seed, way):
+def test_random_loops_are_what_the_programs_own_getters_see(watcher, case, profile, seed, way):
     watcher.environment["GALLIUM_NOOP"] = "1"
-    command = f"oracle loops {profile} {seed}"
+    command = f"oracle {case} {profile} {seed}"
     truth = watcher.alone(f"{command} reading")
     changes = changes_printed(truth.stdout)
     inherited = Counter(line for line in truth.stderr.splitlines() if line.startswith("inherited "))
@@ -149,3 +150,22 @@ def test_a_pop_is_blamed_for_a_material_that_no_call_has_set(watcher):
 def test_a_texture_is_inherited_once_a_list_no_longer_hides_it(watcher, way):
     inherited = play(watcher, "samples_after_lists", way).of_kind("inherited")
     assert [one["count"] for one in inherited if one["state"] == "GL_TEXTURE_BINDING_2D"] == [1]
+
+
+@pytest.mark.parametrize("way, function", [("one", "glBindTextureUnit"), ("many", "glBindTextures")])
+def test_a_bind_that_names_no_target_leaks_at_its_textures_own(watcher, way, function):
+    assert_findings(play(watcher, "binds_by_unit", way).errors,
+                    [state("GL_TEXTURE_BINDING_CUBE_MAP", 0, 2, index=3, set_by=function, **ONCE)])
+
+
+def test_a_material_leaks_with_the_colour_that_it_follows(watcher):
+    leaks = {(one["state"], one["count"], function_of(one["set_by"]))
+             for one in play(watcher, "colours_a_material").errors}
+    assert leaks == {("GL_CURRENT_COLOR", 1, "glColor4f"), ("GL_EMISSION", 1, "glColor4f")}
+
+
+@pytest.mark.parametrize("case, name", [("draws_from_many_vertex_arrays", "GL_VERTEX_ATTRIB_ARRAY_ENABLED"),
+                                        ("clears_again_and_again", "GL_DEPTH_CLEAR_VALUE")])
+def test_one_call_among_many_inherits_what_the_others_do_not(watcher, case, name):
+    inherited = play(watcher, case).of_kind("inherited")
+    assert [(one["count"], one["first_frame"]) for one in inherited if one["state"] == name] == [(1, EARLIER_RUNS)]

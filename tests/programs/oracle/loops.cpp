@@ -1,6 +1,7 @@
 // `oracle loops PROFILE SEED marked|unmarked|reading` plays runs that each repeat a few seeded calls, which
-// GL never rejects and whose arguments seldom change. With "reading" it prints each difference as `oracle
-// frames` does, and on stderr the host's values that each run draws with.
+// GL never rejects and whose arguments seldom change. `oracle short_runs` takes the same, and plays a few
+// such routines once in each of many runs, with a busy host in between. With "reading" they print each
+// difference as `oracle frames` does, and on stderr the host's values that each run draws with.
 #include <array>
 #include <set>
 #include <string>
@@ -44,6 +45,11 @@ void bind_texture(GLuint n) {
   if (watch.reading) watch.has_bound.at(active_unit()) = true;
 }
 
+void bind_texture_to_unit(GLuint n) {
+  glBindTextureUnit(n, (n + 1) % kFew);
+  watch.has_bound.at(n) = true;
+}
+
 void set_blending(GLuint n) {
   glBlendFunc(GL_ONE, n == 0 ? GL_ZERO : GL_ONE);
   watch.has_set_blending = true;
@@ -78,6 +84,7 @@ std::vector<Call> calls_of_profile() {
                              [](GLuint n) { glBindVertexArray(1 + n); },
                              [](GLuint n) { glEnableVertexAttribArray(n); },
                              [](GLuint n) { glDisableVertexAttribArray(n); }};
+  if (scene::profile() != scene::Profile::es) calls.push_back(bind_texture_to_unit);
   if (scene::profile() != scene::Profile::compat) return calls;
   calls.insert(calls.end(),
                {draw_moved, [](GLuint n) { glMatrixMode(n == 0 ? GL_PROJECTION : GL_MODELVIEW); },
@@ -94,8 +101,9 @@ void make_lists_of_depth_state() {
   }
 }
 
-void set_up_as_host(const std::vector<Call>& calls) {
-  for (GLuint count = below(8); count != 0; --count) calls[2 + below(calls.size() - 2)](below(kFew));
+void call_as_host(const std::vector<Call>& calls) { calls[2 + below(calls.size() - 2)](below(kFew)); }
+
+void set_up_as_host() {
   for (GLuint unit = 0; unit < kFew; ++unit) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, kHostsTexture);
@@ -110,38 +118,92 @@ struct Step {
   GLuint changes_once_in;
 };
 
+struct Routine {
+  std::vector<Step> steps;
+  GLuint turns = 1;
+  GLbitfield pushed = 0;
+};
+
+std::vector<Step> any_steps(const std::vector<Call>& calls, GLuint seldom) {
+  std::vector<Step> steps(2 + below(6));
+  for (Step& step : steps) step = {calls[below(calls.size())], below(kFew), seldom};
+  return steps;
+}
+
+std::vector<Call> open_scene() {
+  scene::open(scene::profile_named(cases::argument(0)));
+  prepare(cases::number(1));
+  if (scene::profile() == scene::Profile::compat) make_lists_of_depth_state();
+  watch.reading = cases::argument_is(2, "reading");
+  samplers = {scene::sampling_program(0), scene::sampling_program(1)};
+  glUseProgram(samplers[0]);
+  return calls_of_profile();
+}
+
 }  // namespace
 
-extern "C" void play_loop(void* its_steps) {
-  for (GLuint turn = 5 + below(25); turn != 0; --turn) {
-    for (Step& step : *static_cast<std::vector<Step>*>(its_steps)) {
+extern "C" void play_loop(void* its_routine) {
+  auto& routine = *static_cast<Routine*>(its_routine);
+  if (routine.pushed != 0) glPushAttrib(routine.pushed);
+  for (GLuint turn = 0; turn < routine.turns; ++turn) {
+    for (Step& step : routine.steps) {
       if (below(step.changes_once_in) == 0) step.number = below(kFew);
       step.call(step.number);
     }
   }
+  if (routine.pushed != 0) glPopAttrib();
 }
 
-CASE(loops) {
-  scene::open(scene::profile_named(cases::argument(0)));
-  prepare(cases::number(1));
-  if (scene::profile() == scene::Profile::compat) make_lists_of_depth_state();
-  const bool marked = cases::argument_is(2, "marked");
-  watch.reading = cases::argument_is(2, "reading");
-  samplers = {scene::sampling_program(0), scene::sampling_program(1)};
-  glUseProgram(samplers[0]);
-  const std::vector<Call> calls = calls_of_profile();
+namespace {
 
+void play_run(Routine& routine, int frame) {
+  const bool marked = cases::argument_is(2, "marked");
+  set_up_as_host();
+  const std::vector<Reading> before = watch.reading ? read_state() : std::vector<Reading>{};
+  if (marked) GLSTATEWATCH_BEGIN("play_loop");
+  play_loop(&routine);
+  if (marked) GLSTATEWATCH_END();
+  cases::require(glGetError() == GL_NO_ERROR, "no call fails");
+  if (watch.reading) print_differences("play_loop", frame, before);
+  for (const std::string& value : watch.inherited) std::fprintf(stderr, "inherited %s\n", value.c_str());
+}
+
+}  // namespace
+
+CASE(loops) {
+  const std::vector<Call> calls = open_scene();
   for (int frame = 0; frame < kFrames; ++frame) {
-    set_up_as_host(calls);
-    std::vector<Step> steps(2 + below(6));
-    for (Step& step : steps) step = {calls[below(calls.size())], below(kFew), below(3) == 0 ? 1U : 12U};
-    const std::vector<Reading> before = watch.reading ? read_state() : std::vector<Reading>{};
-    if (marked) GLSTATEWATCH_BEGIN("play_loop");
-    play_loop(&steps);
-    if (marked) GLSTATEWATCH_END();
-    cases::require(glGetError() == GL_NO_ERROR, "no call fails");
-    if (watch.reading) print_differences("play_loop", frame, before);
-    for (const std::string& value : watch.inherited) std::fprintf(stderr, "inherited %s\n", value.c_str());
+    for (GLuint count = below(8); count != 0; --count) call_as_host(calls);
+    Routine routine{any_steps(calls, 12), 5 + below(25)};
+    for (Step& step : routine.steps) step.changes_once_in = below(3) == 0 ? 1 : step.changes_once_in;
+    play_run(routine, frame);
+    scene::swap();
+  }
+}
+
+CASE(short_runs) {
+  constexpr int kRunsPerFrame = 6;
+  constexpr int kFramesPerSet = 40;
+  const std::vector<Call> calls = open_scene();
+  std::vector<Routine> routines;
+  for (int frame = 0; frame < kFrames; ++frame) {
+    if (frame % kFramesPerSet == 0) {
+      routines.assign(1 + below(2), {any_steps(calls, 60)});
+      // They begin alike.
+      routines.back().steps.back().call = calls[below(calls.size())];
+      if (scene::profile() == scene::Profile::compat && below(2) == 0)
+        routines.back().pushed = GL_ENABLE_BIT | GL_DEPTH_BUFFER_BIT | GL_TRANSFORM_BIT;
+    }
+    for (int run = 0; run < kRunsPerFrame; ++run) {
+      Routine& routine = routines[below(routines.size())];
+      for (const Step& step : routine.steps) {
+        if (step.call != draw) step.call(0);
+      }
+      if (below(10) == 0) call_as_host(calls);
+      const bool is_busy = frame / kFramesPerSet % 2 == 0;
+      for (GLuint count = is_busy ? 60 : 0; count != 0; --count) glDepthMask(GL_TRUE);
+      play_run(routine, frame);
+    }
     scene::swap();
   }
 }

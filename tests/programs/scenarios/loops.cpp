@@ -1,24 +1,14 @@
 // Regions with long loops, which go wrong only in their last run, when no audit helps and every shortcut is
 // taken.
-#include "scene.hpp"
+#include <array>
+
+#include "last_run.hpp"
 
 using namespace scene;
 
 namespace {
 
 constexpr int kTurns = 40;
-
-// The case's first argument says how many runs go well.
-template <class Host, class Sdk>
-void play(Host host, Sdk sdk) {
-  for (int frame = 0; frame <= cases::number(0); ++frame) {
-    host();
-    GLSTATEWATCH_BEGIN("sdk");
-    sdk(frame == cases::number(0));
-    GLSTATEWATCH_END();
-    if (frame != cases::number(0)) swap();
-  }
-}
 
 GLuint made_by_sdk(GLenum target, GLenum binding) {
   GLuint texture = 0;
@@ -332,5 +322,61 @@ GL_CASE(samples_after_lists, compat) {
          binds ? glCallList(2) : glUniform1i(0, 0);
          if (late) draw();
          glUseProgram(programs[0]);
+       });
+}
+
+GL_CASE(binds_by_unit, core) {
+  const GLuint flat = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
+  const GLuint cube = made_by_sdk(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP);
+  const auto bind = [](GLuint texture) {
+    cases::argument_is(1, "many") ? glBindTextures(3, 1, &texture) : glBindTextureUnit(3, texture);
+  };
+  play([] {},
+       [&](bool late) {
+         for (int turn = 0; turn < kTurns; ++turn) {
+           for (const GLuint texture : {flat, cube, 0U}) bind(texture);
+         }
+         if (late) bind(cube);
+       });
+}
+
+GL_CASE(colours_a_material, compat) {
+  glEnable(GL_COLOR_MATERIAL);
+  glColorMaterial(GL_FRONT, GL_EMISSION);
+  play([] { glColor4f(0, 0, 0, 1); },
+       [](bool late) {
+         glBegin(GL_POINTS);
+         for (int turn = 0; turn <= kTurns; ++turn) {
+           glColor4f(turn < kTurns || late ? 1 : 0, 0, 0, 1);
+           glVertex2f(0, 0);
+         }
+         glEnd();
+       });
+}
+
+GL_CASE(draws_from_many_vertex_arrays, compat) {
+  glUseProgram(flat_program());
+  const std::array arrays = {bind_new_vertex_array(), bind_new_vertex_array(), bind_new_vertex_array()};
+  glBindVertexArray(0);
+  glVertexAttribDivisor(1, 2);
+  bind_new_buffer(GL_ARRAY_BUFFER);
+  glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+  glEnableVertexAttribArray(1);
+  play([] {},
+       [&](bool late) {
+         for (int turn = 0; turn < kTurns; ++turn) {
+           glBindVertexArray(late && turn == kTurns - 2 ? 0 : arrays.at(turn % arrays.size()));
+           glDrawArrays(GL_POINTS, 0, 1);
+         }
+         glBindVertexArray(0);
+       });
+}
+
+GL_CASE(clears_again_and_again, core) {
+  glClearDepth(0.5);
+  play([] {},
+       [](bool late) {
+         for (int turn = 0; turn < kTurns; ++turn)
+           glClear(late && turn == kTurns - 2 ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT);
        });
 }

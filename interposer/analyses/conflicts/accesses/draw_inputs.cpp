@@ -1,4 +1,4 @@
-#include "analyses/conflicts/draw_inputs.hpp"
+#include "analyses/conflicts/accesses/draw_inputs.hpp"
 
 #include "analyses/reading/gates.hpp"
 #include "analyses/reading/program_inputs.hpp"

@@ -1,7 +1,7 @@
-#include "analyses/conflicts/accesses.hpp"
+#include "analyses/conflicts/accesses/accesses.hpp"
 
-#include "analyses/conflicts/draw_inputs.hpp"
-#include "analyses/conflicts/planes.hpp"
+#include "analyses/conflicts/accesses/draw_inputs.hpp"
+#include "analyses/conflicts/accesses/planes.hpp"
 #include "calls/reach.hpp"
 
 namespace glstatewatch {

@@ -1,4 +1,4 @@
-#include "analyses/conflicts/planes.hpp"
+#include "analyses/conflicts/accesses/planes.hpp"
 
 #include <bit>
 

@@ -1,0 +1,114 @@
+// One small run a frame, after more writes of the host's than the shim follows. It is a rerun until the last.
+#include "last_run.hpp"
+
+using namespace scene;
+
+namespace {
+
+void be_busy() {
+  for (int write = 0; write < 100; ++write) glDepthMask(GL_TRUE);
+}
+
+// Its argument says whether the last run comes next.
+template <class Host, class Sdk>
+void play_beside_busy_host(Host host, Sdk sdk) {
+  int frame = 0;
+  play(
+      [&] {
+        be_busy();
+        host(frame++ == cases::number(0));
+      },
+      sdk);
+}
+
+void prepare_to_draw_with(GLuint program) {
+  bind_new_vertex_array();
+  glUseProgram(program);
+}
+
+}  // namespace
+
+GL_CASE(leaks_another_value, core) {
+  const bool leaves_default = cases::argument_is(1, "default");
+  play_beside_busy_host([](bool /*late*/) { glBlendFunc(GL_DST_COLOR, GL_ZERO); },
+                        [&](bool late) {
+                          glBlendFunc(late && leaves_default ? GL_ONE : GL_SRC_ALPHA,
+                                      late && !leaves_default ? GL_ONE : GL_ZERO);
+                        });
+}
+
+GL_CASE(host_changes_a_premise, core) {
+  const GLuint program = sampling_program(0);
+  prepare_to_draw_with(program);
+  glActiveTexture(GL_TEXTURE1);
+  bind_new_texture();
+  glBlendFunc(GL_SRC_ALPHA, GL_ZERO);
+  glDisable(GL_BLEND);
+  play_beside_busy_host(
+      [](bool late) {
+        if (cases::argument_is(1, "sampler")) glUniform1i(0, late ? 1 : 0);
+        if (cases::argument_is(1, "gate") && late) glEnable(GL_BLEND);
+        if (cases::argument_is(1, "value")) glFrontFace(late ? GL_CW : GL_CCW);
+      },
+      [](bool /*late*/) {
+        const bool culls = glIsEnabled(GL_CULL_FACE) != 0;
+        glEnable(GL_CULL_FACE);
+        glDrawArrays(GL_POINTS, 0, 1);
+        if (!culls) glDisable(GL_CULL_FACE);
+      });
+}
+
+GL_CASE(sdk_assigns_another_unit, core) {
+  prepare_to_draw_with(sampling_program(0));
+  glActiveTexture(GL_TEXTURE1);
+  bind_new_texture();
+  const GLint program = integer(GL_CURRENT_PROGRAM);
+  play_beside_busy_host([](bool /*late*/) {},
+                        [&](bool late) {
+                          glUseProgram(program);
+                          glUniform1i(0, late ? 1 : 0);
+                          glDrawArrays(GL_POINTS, 0, 1);
+                        });
+}
+
+// The host's last bind is one that GL has accepted each time before.
+GL_CASE(host_binds_a_deleted_texture, core) {
+  prepare_to_draw_with(sampling_program(0));
+  const GLuint sdks = bind_new_texture();
+  const GLuint hosts = bind_new_texture();
+  const auto bind_as_host = [&](bool /*late*/) { glBindTexture(GL_TEXTURE_2D, hosts); };
+  play_beside_busy_host(bind_as_host, [&](bool /*late*/) { glBindTexture(GL_TEXTURE_2D, sdks); });
+  if (cases::argument_is(1, "deleted")) glDeleteTextures(1, &hosts);
+  bind_as_host(true);
+  glDrawArrays(GL_POINTS, 0, 1);
+  glGetError();
+}
+
+GL_CASE(host_binds_beside_a_leak, core) {
+  prepare_to_draw_with(sampling_program(2));
+  GLuint sampler = 0;
+  glGenSamplers(1, &sampler);
+  const auto bind_up_to = [](GLuint last) {
+    for (GLuint turn = 0; turn < 40; ++turn) glBindSampler(turn < 39 ? turn % 2 : last, 0);
+  };
+  play_beside_busy_host([&](bool /*late*/) { bind_up_to(2); },
+                        [&](bool /*late*/) { glBindSampler(2, sampler); });
+  bind_up_to(cases::number(1));
+  glDrawArrays(GL_POINTS, 0, 1);
+}
+
+GL_CASE(forgets_after_a_push, compat) {
+  play_beside_busy_host([](bool /*late*/) {},
+                        [](bool late) {
+                          const auto does = [&](const char* step) {
+                            return !late || !cases::argument_is(1, step);
+                          };
+                          glPushAttrib(GL_DEPTH_BUFFER_BIT);
+                          glDepthFunc(GL_GREATER);
+                          glPushMatrix();
+                          glTranslatef(1, 2, 3);
+                          if (does("matrix")) glPopMatrix();
+                          if (does("attributes")) glPopAttrib();
+                          if (!does("later")) glScalef(2, 2, 2);
+                        });
+}
