@@ -117,6 +117,30 @@ void layer_materials(int count) {
   });
 }
 
+void layer_direct_materials(int count) {
+  tidily([count] {
+    for (int mesh = 0; mesh < count; ++mesh) {
+      for (int unit = 0; unit < 2; ++unit)
+        glBindTextureUnit(kFirstPlaneUnit + unit, images[(mesh + unit) % kImages]);
+      draw_tinted(mesh);
+    }
+    glBindTextures(kFirstPlaneUnit, 2, nullptr);
+  });
+}
+
+void layer_streamed_layouts(int count) {
+  tidily([count] {
+    for (int mesh = 0; mesh < count; ++mesh) {
+      GLuint array = 0;
+      glGenVertexArrays(1, &array);
+      glBindVertexArray(array);
+      glEnableVertexAttribArray(0);
+      draw_tinted(mesh);
+      glDeleteVertexArrays(1, &array);
+    }
+  });
+}
+
 void layer_listed_glyphs(int count) {
   static const GLuint kGlyph = [] {
     const GLuint list = glGenLists(1);
@@ -178,6 +202,15 @@ void layer_icon() {
   glBindTexture(GL_TEXTURE_2D, images[1]);
   glDrawArrays(GL_TRIANGLES, 0, 3);
   glBindTexture(GL_TEXTURE_2D, old_image);
+}
+
+void layer_varied_icon() {
+  static unsigned drawn = 0;
+  const bool is_clipped = ++drawn % 3 == 0 && glIsEnabled(GL_SCISSOR_TEST) == GL_FALSE;
+  if (is_clipped) glEnable(GL_SCISSOR_TEST);
+  drawn % 2 == 0 ? layer_icon() : glDrawArrays(GL_TRIANGLES, 0, 3);
+  if (is_clipped) glDisable(GL_SCISSOR_TEST);
+  asm volatile("");  // No tail call, which would look like the host's.
 }
 
 void layer_careless_icon() {
