@@ -5,9 +5,14 @@
 namespace glstatewatch {
 namespace {
 
+struct Push {
+  Repeats::Brief call;
+  std::uint64_t at;  // By Context::epoch.
+};
+
 struct OpenPushes {
-  std::uint64_t run = 0;                              // Its serial number.
-  std::array<std::vector<Repeats::Brief>, 2> stacks;  // Server, client.
+  std::uint64_t run = 0;                    // Its serial number.
+  std::array<std::vector<Push>, 2> stacks;  // Server, client.
 };
 
 std::uint32_t bits_of(const table::Setting& setting, bool client) {
@@ -18,7 +23,7 @@ bool is_of_client(Role role) {
   return role == Role::push_client_attributes || role == Role::pop_client_attributes;
 }
 
-std::vector<Repeats::Brief>& open_pushes(Run& run, Role role) {
+std::vector<Push>& open_pushes(Run& run, Role role) {
   auto& open = data_of<OpenPushes>(run);
   if (std::exchange(open.run, run.serial) != run.serial) {
     for (auto& stack : open.stacks) stack.clear();
@@ -27,7 +32,7 @@ std::vector<Repeats::Brief>& open_pushes(Run& run, Role role) {
 }
 
 void note_push(Run& run, const Repeats::Brief& push) {
-  open_pushes(run, push.role()).push_back(push);
+  open_pushes(run, push.role()).push_back({push, ++run.home->epoch});
   run.ever_pushed[is_of_client(push.role()) ? 1 : 0] |= static_cast<std::uint32_t>(push.words[0]);
 }
 
@@ -59,12 +64,13 @@ void pop_attributes(Call& call, Run& run, table::Units& units) {
   if (auto& open = open_pushes(run, role); !open.empty()) open.pop_back();
 }
 
-// What the push has saved was last changed by the pop, if at all.
+// What the push has saved, and the run has written since, was last changed by the pop, if at all.
 void pop_as_followed(Run& run, const Repeats::Brief& pop) {
-  std::vector<Repeats::Brief>& open = open_pushes(run, pop.role());
+  std::vector<Push>& open = open_pushes(run, pop.role());
   const CallRef call = run.log.in_full(pop);
   for (Record& record : run.log.records()) {
-    if (!record.read || (bits_of(record.about(), is_of_client(pop.role())) & open.back().words[0]) == 0)
+    if (!record.read || record.merged_at < open.back().at ||
+        (bits_of(record.about(), is_of_client(pop.role())) & open.back().call.words[0]) == 0)
       continue;
     run.log.end_repeats(record);
     for (Mark& mark : run.log.marks(record)) {
@@ -94,8 +100,8 @@ void push_or_pop_as_followed(Run& run, const Line& line) {
 const Repeats::Brief* open_push_of(const Run& run, const table::Setting& setting) {
   const auto* state = run.attachments.find<OpenPushes>();
   if (state == nullptr || state->run != run.serial) return nullptr;
-  for (const Repeats::Brief& each : state->stacks[0] | std::views::reverse) {
-    if ((each.words[0] & setting.attribute_bits) != 0) return &each;
+  for (const Push& each : state->stacks[0] | std::views::reverse) {
+    if ((each.call.words[0] & setting.attribute_bits) != 0) return &each.call;
   }
   return nullptr;
 }

@@ -50,6 +50,13 @@ Signature Signature::of(const Function& function, std::uint16_t behaviour) {
 // What a pointer leads to may have changed.
 bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
   const auto& [function, stack, signature] = source;
+  // Binds that reach one binding may name it in different ways.
+  const auto names_object = [](const Brief& call) {
+    const std::span<const Parameter> parameters = call.source.function->parameters();
+    return parameters.size() == 2 && parameters[1].form == Form::uint32;
+  };
+  if ((role() == Role::bind || other.role() == Role::bind) && names_object(*this) && names_object(other))
+    return static_cast<std::uint32_t>(words[1] ^ other.words[1]) == 0;
   if (function != other.source.function) return false;
   const std::span<const Parameter> parameters = function->parameters();
   const FloatPositions floats = floats_of(*function);

@@ -315,7 +315,8 @@ void Conflicts::on(const ObjectDeleted& event) {
   const ObjectKey& key = event.object.key;
   if (key.type != ObjectType::buffer)
     data_of<OfContext>(context).streams.note_deletion(event.call, event.object);
-  if (attention::is_paid() || names_of(context, key.type).may_know(key))
+  if (attention::is_paid() || names_of(context, key.type).may_know(key) ||
+      has_outlived_its_stream(event.call, event.object))
     note_deleted(event.call, event.object);
 }
 

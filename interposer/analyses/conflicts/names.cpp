@@ -1,6 +1,7 @@
 #include "analyses/conflicts/names.hpp"
 
 #include "analyses/conflicts/attention.hpp"
+#include "analyses/conflicts/streams.hpp"
 
 namespace glstatewatch {
 namespace {
@@ -91,6 +92,10 @@ void Names::note_deleted(Call& call, const ObjectFacts& object) {
       grave.knew[number_of(party)] = birth->deleted_by_other = true;
       if (party == call.party) births().of_party[number_of(party)].erase(key);
     }
+  }
+  if (!grave.maker && has_outlived_its_stream(call, object)) {
+    grave.maker = other_than(call.party);
+    grave.knew[number_of(*grave.maker)] = true;
   }
   const bool concerns_other = grave.knew[number_of(other_than(call.party))];
   if (concerns_other) attention::suspect(call.return_address());

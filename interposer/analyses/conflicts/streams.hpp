@@ -10,6 +10,16 @@
 
 namespace glstatewatch {
 
+inline bool is_made_by(Party party, const ObjectFacts& object) {
+  return object.origin && (object.origin->run != 0) == (party == Party::sdk);
+}
+
+// For a deletion of an object whose making was not noted. No buffer's or fence's is, between spells.
+inline bool has_outlived_its_stream(const Call& call, const ObjectFacts& object) {
+  return object.key.type != ObjectType::buffer && object.key.type != ObjectType::sync && object.origin &&
+         !is_made_by(call.party, object);
+}
+
 // Of one context.
 class Streams {
  public:
@@ -26,8 +36,8 @@ class Streams {
   void note_deletion(const Call& call, const Object& object) {
     constexpr std::uint32_t kMostAhead = 4096;
     OfType& own = of(call, object.key.type);
-    const bool is_own = object.origin && (object.origin->run != 0) == (call.party == Party::sdk);
-    if (is_own && object.key.generation > old_[is_shared(object.key.type) ? 0 : 1].back() &&
+    if (is_made_by(call.party, object) &&
+        object.key.generation > old_[is_shared(object.key.type) ? 0 : 1].back() &&
         own.young_deaths != kMostAhead)
       ++own.young_deaths;
   }

@@ -106,17 +106,16 @@ bool Premises::take(const Script& script, const Draft& draft, Run& run) {
   SettingSet settings = script.rests_on;
   settings.remove(untouched_defaults(context).all());
   bool is_readable = true;
-  for (const bool of_context : {true, false}) {
+  // Selectors are read before any unit is selected.
+  const auto turn_of = [](const table::Setting& each) {
+    return each.phase == table::Phase::selectors ? 0 : each.owner == Owner::context ? 1 : 2;
+  };
+  for (const int turn : {0, 1, 2}) {
     settings.for_each([&](SettingNumber number) {
-      if (driver.placements[number].end != 0 &&
-          (table::kSettings[number].owner == Owner::context) == of_context)
+      if (driver.placements[number].end != 0 && turn_of(table::kSettings[number]) == turn)
         is_readable = is_readable && take_setting(script, run, number, end_of_read_indices);
     });
   }
-  // Selectors are read before any unit is selected.
-  std::ranges::stable_partition(values_, [](const Value& each) {
-    return table::kSettings[each.setting].phase == table::Phase::selectors;
-  });
   return is_readable;
 }
 

@@ -49,6 +49,15 @@ bool list_reads(Script& script, Run& run) {
   return words <= Script::kMostWords;
 }
 
+// Once a getter has read a current value, Mesa's pop brings that back only if it is read again first.
+bool pops_current_values(const Script& script) {
+  const auto is_current_value = [](const Script::Read& read) {
+    return table::kSettings[read.setting].between_begin_end;
+  };
+  return std::ranges::any_of(script.reads, is_current_value) &&
+         std::ranges::any_of(script.calls(), pops_attributes, &Line::role);
+}
+
 // Which module is blamed must not depend on the values.
 bool is_written_by_one_module(const Script& script, SettingNumber setting, const Module* module) {
   return std::ranges::all_of(script.lines, [&](const Line& line) {
@@ -191,7 +200,7 @@ bool Script::write(Draft& draft, Run& run) {
   if (!fix_steering_values(draft.lines)) return false;
   lines.swap(draft.lines);
   lines.emplace_back();
-  if (!list_reads(*this, run) || !list_changes(*this, draft, run)) return false;
+  if (!list_reads(*this, run) || pops_current_values(*this) || !list_changes(*this, draft, run)) return false;
   list_fixed_words(*this, draft, run);
   rests_on = deciding_settings(*this, draft, run.home->gl());
   doubted = {};

@@ -169,3 +169,14 @@ def test_a_material_leaks_with_the_colour_that_it_follows(watcher):
 def test_one_call_among_many_inherits_what_the_others_do_not(watcher, case, name):
     inherited = play(watcher, case).of_kind("inherited")
     assert [(one["count"], one["first_frame"]) for one in inherited if one["state"] == name] == [(1, EARLIER_RUNS)]
+
+
+def test_a_bind_of_what_is_bound_already_is_not_blamed(watcher):
+    leaks = {one["state"]: one["set_by"]["call"] for one in play(watcher, "binds_the_same_again").errors}
+    assert leaks == {"GL_READ_FRAMEBUFFER_BINDING": "glBindFramebuffer(GL_READ_FRAMEBUFFER, 1)",
+                     "GL_DRAW_FRAMEBUFFER_BINDING": "glBindFramebuffer(GL_FRAMEBUFFER, 1)"}
+
+
+def test_the_hosts_deletion_of_a_texture_that_was_kept_from_a_stream_is_found(watcher):
+    [conflict] = play(watcher, "keeps_one_of_a_stream").of_kind("bad_name")
+    assert function_of(conflict["set_by"]) == "glDeleteTextures"

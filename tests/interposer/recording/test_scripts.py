@@ -55,3 +55,13 @@ def test_only_a_write_that_reaches_a_leak_and_is_accepted_ends_it(watcher, case,
     ("later", [finding("state", "GL_MODELVIEW_MATRIX", set_by="glScalef", **ONCE)])])
 def test_a_run_that_pushes_is_blamed_for_what_it_forgets_once(watcher, way, expected):
     assert_findings(play(watcher, "forgets_after_a_push", way).errors, expected)
+
+
+def test_a_leak_from_before_a_push_is_not_blamed_on_its_pop(watcher):
+    assert_findings(play(watcher, "leaks_before_a_push").errors,
+                    [state("GL_DEPTH_FUNC", "GL_LESS", "GL_ALWAYS", set_by="glDepthFunc", **ONCE)])
+
+
+def test_a_pop_brings_the_colour_back_in_every_run(watcher):
+    outcome = play(watcher, "pops_its_colour")
+    assert (outcome.stdout, outcome.errors) == ("", [])

@@ -380,3 +380,32 @@ GL_CASE(clears_again_and_again, core) {
            glClear(late && turn == kTurns - 2 ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT);
        });
 }
+
+GL_CASE(binds_the_same_again, core) {
+  const GLuint framebuffer = bind_new_framebuffer();
+  play([] { glBindFramebuffer(GL_FRAMEBUFFER, 0); },
+       [&](bool late) {
+         glBindFramebuffer(GL_READ_FRAMEBUFFER, late ? framebuffer : 0);
+         glBindFramebuffer(GL_FRAMEBUFFER, late ? framebuffer : 0);
+       });
+}
+
+// The host deletes the one texture of a stream that the SDK has kept.
+GL_CASE(keeps_one_of_a_stream, core) {
+  const int frames = cases::number(0);
+  int frame = 0;
+  GLuint kept = 0;
+  play(
+      [&] {
+        if (++frame == frames - 2) glDeleteTextures(1, &kept);
+      },
+      [&](bool /*late*/) {
+        for (int turn = 0; turn < kTurns; ++turn) {
+          const GLuint texture = bind_new_texture();
+          frame == frames - 10 && turn == 1 ? void(kept = texture) : glDeleteTextures(1, &texture);
+        }
+        glBindTexture(GL_TEXTURE_2D, kept);
+        glBindTexture(GL_TEXTURE_2D, 0);
+      });
+  glGetError();
+}

@@ -112,3 +112,30 @@ GL_CASE(forgets_after_a_push, compat) {
                           if (!does("later")) glScalef(2, 2, 2);
                         });
 }
+
+GL_CASE(leaks_before_a_push, compat) {
+  play_beside_busy_host([](bool /*late*/) {},
+                        [](bool late) {
+                          glDepthFunc(late ? GL_ALWAYS : GL_LESS);
+                          glPushAttrib(GL_DEPTH_BUFFER_BIT);
+                          glDepthMask(GL_FALSE);
+                          glPopAttrib();
+                        });
+}
+
+// It prints the frames in which the host finds the SDK's colour.
+GL_CASE(pops_its_colour, compat) {
+  int frame = 0;
+  play_beside_busy_host(
+      [&](bool /*late*/) {
+        GLfloat colour[4] = {};
+        glGetFloatv(GL_CURRENT_COLOR, colour);
+        if (colour[1] == 0) std::printf("%d\n", frame);
+        ++frame;
+      },
+      [](bool /*late*/) {
+        glPushAttrib(GL_CURRENT_BIT);
+        glColor4f(1, 0, 0, 1);
+        glPopAttrib();
+      });
+}
