@@ -23,13 +23,17 @@ struct Bypassing {
 template <int saved_up>
 class Allowance {
  public:
-  bool spend() {
+  bool can_spend() {
     timespec time{};
     clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
     const std::chrono::nanoseconds now =
         std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
     spent_until_ = std::max(spent_until_, now - (saved_up * kEarnedIn));
-    if (spent_until_ + kEarnedIn > now) return false;
+    return spent_until_ + kEarnedIn <= now;
+  }
+
+  bool spend() {
+    if (!can_spend()) return false;
     spent_until_ += kEarnedIn;
     return true;
   }
@@ -108,6 +112,8 @@ std::uint64_t next_audit(std::uint64_t runs) {
   return std::bit_ceil(runs) < kInterval ? std::bit_ceil(runs)
                                          : (runs + kInterval - 1) / kInterval * kInterval;
 }
+
+bool can_afford_periodic_audit(Thread& thread) { return data_of<Allowances>(thread).periodic.can_spend(); }
 
 void Audits::on(const RunBegan& event) {
   Run& run = event.run;

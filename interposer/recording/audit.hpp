@@ -13,6 +13,9 @@ struct Audits {
 // The first count of earlier runs, from `runs` on, at which a region may be audited.
 std::uint64_t next_audit(std::uint64_t runs);
 
+// If not, a run that is due goes without.
+bool can_afford_periodic_audit(Thread& thread);
+
 // For a region whose calls may all pass the shim by, so that each run is checked in full.
 void expect_bypassing(RegionCounter& region, bool expected);
 

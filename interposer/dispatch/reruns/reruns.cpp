@@ -8,6 +8,7 @@
 #include "dispatch/reruns/rerun.hpp"
 #include "findings/upkeep.hpp"
 #include "parties/roster.hpp"
+#include "recording/audit.hpp"
 #include "recording/errors.hpp"
 
 namespace glstatewatch {
@@ -39,6 +40,18 @@ Variant* variant_to_follow(Thread& thread, std::uint64_t plan, const RegionCount
     return &likeliest;
   }
   return other_to_follow(thread, situation, region, likeliest);
+}
+
+// Returns whether the region's scripts were due for an audit that will not be made, and now hold until the
+// next.
+bool pass_over_audit(Thread& thread, RegionCounter& region) {
+  auto* variants = region.attachments.find<Variants>();
+  const std::uint64_t runs = region.runs.get();
+  if (variants == nullptr || next_audit(runs) != runs || can_afford_periodic_audit(thread)) return false;
+  variants->for_each([&](Variant& each) {
+    if (each.until == runs && each.has_script()) each.until = next_audit(runs + 1);
+  });
+  return true;
 }
 
 Variant* first_variant_of(RegionCounter* region) {
@@ -102,6 +115,7 @@ bool begin_at_once(Thread& thread, const CallFrame& frame, Variant& likeliest) {
 
 void Reruns::on(const RunWanted& event) {
   Call& call = event.call;
+  if (pass_over_audit(call.thread, *event.opening.region)) rerun.has_declined = false;
   Variant* first = first_variant_of(event.opening.region);
   if (std::exchange(rerun.has_declined, false) || first == nullptr || !call.context().readable() ||
       !allows_reruns(call.context()))
