@@ -173,12 +173,12 @@ template <StepSet step>
   return routinely<step>(site, step);
 }
 
-void add_line(Draft& draft, CallSite& site, const Arming* before, const Arming* after) {
+void add_line(Draft& draft, CallSite& site, const Arming* after) {
   static constexpr std::uint64_t kNoUpsets = 0;
   Call& call = *site.call;
   Line& line = draft.lines.emplace_back();
   line.repetition = repetition_at(site);
-  line.repetition.mode = before == nullptr ? 0 : before->mode;
+  line.repetition.mode = Arming::kOnlyMode;
   line.repetition.upsets = &kNoUpsets;
   line.repetition.is_line = true;
   line.words = {call.frame.at(0), call.frame.at(1)};
@@ -197,8 +197,7 @@ const Arming* arming_for_rerun() {
 void* offer_for_script(CallSite& site, StepSet offered) {
   const Thread& thread = site.call->thread;
   Draft& draft = *Scripts::draft_of(thread);
-  const Arming* const before = arming_for_rerun();
-  if (draft.lines.empty()) draft.first_arming = before;
+  if (draft.lines.empty()) draft.first_arming = arming_for_rerun();
   const std::uint32_t changes = thread.changes;
   void* const next = offer<kEveryStep>(site, offered);
   // The call that ends the run is no line.
@@ -209,7 +208,7 @@ void* offer_for_script(CallSite& site, StepSet offered) {
   }
   const Arming* const after = arming_for_rerun();
   unwatched([&] {
-    if (!draft.is_spoilt) add_line(draft, site, before, after);
+    if (!draft.is_spoilt) add_line(draft, site, after);
     // The rest of the run may take the shortcuts.
     if (draft.is_spoilt) thread.run->draft = nullptr;
   });

@@ -46,16 +46,18 @@ struct CallFilter {
 extern constinit const std::array<std::uintptr_t, 16> kNoRepetition;
 
 struct alignas(256) Arming {
+  static constexpr std::uint64_t kOnlyMode = 1;  // Of a rerun's, and of all others that are not derived.
+
   mutable CallFilter filter;
   bool* inside_begin = nullptr;  // The stubs of glBegin and glEnd set it when they pass the call.
   const Arming* for_host = nullptr;
   mutable const void* repetitions = &kNoRepetition;  // See runs/repetition.hpp.
   std::uint32_t repetition_mask = 0;
   std::uint16_t begins_reruns = UINT16_MAX;  // The begin marker's behaviour, if one step alone asks for it.
-  mutable std::uint64_t mode = 1;            // See runs/modes.hpp. No two that are derived have the same.
-  mutable std::uint64_t mode_seen = 1;       // By the last hook.
-  std::uint64_t key = 0;                     // Tells it from all others that are derived.
-  bool is_for_rerun = false;                 // Then `repetitions` is the next line of the script.
+  mutable std::uint64_t mode = kOnlyMode;    // See runs/modes.hpp. No two that are derived have the same.
+  mutable std::uint64_t mode_seen = kOnlyMode;  // By the last hook.
+  std::uint64_t key = 0;                        // Tells it from all others that are derived.
+  bool is_for_rerun = false;                    // Then `repetitions` is the next line of the script.
 };
 
 extern "C" constinit thread_local const Arming* glstatewatch_arming;
