@@ -30,9 +30,9 @@ class Upsets {
     return passing_count_ != passing_.size() && stubs_turn_at_ != of_state;
   }
 
-  // Clears an Arming's flag until the next upset.
-  void let_pass(std::uint8_t& flag) {
-    flag = 0;
+  // Lowers an Arming's flag until the next upset.
+  void let_pass(std::uint8_t& flag, std::uint8_t lower) {
+    flag = lower;
     passing_[passing_count_++] = &flag;
   }
 

@@ -126,14 +126,21 @@ Repetition repetition_at(const CallSite& site) {
   return repetition;
 }
 
+bool is_between_begin_and_end(const Call& call) {
+  return call.context().began && call.behaviour.role != Role::begin && call.behaviour.role != Role::end;
+}
+
 bool let_pass(CallSite& site) {
   Call& call = *site.call;
   Upsets& upsets = call.context().upsets;
   std::uint8_t& flag = glstatewatch_arming->filter.flags[call.behaviour_number];
+  // Whoever goes on after a glBegin, no run can be judged before the glEnd.
+  const bool needs_begin = (site.askers & kSelectedCode) != 0;
   if (site.key_mask != 0 || flag != CallFilter::kAlways || !upsets.may_let_pass() ||
-      Steps::offer(PassingCall{call}, site.askers) != 0)
+      (needs_begin && !is_between_begin_and_end(call)) ||
+      Steps::offer(PassingCall{call}, site.askers & ~kSelectedCode) != 0)
     return false;
-  upsets.let_pass(flag);
+  upsets.let_pass(flag, needs_begin ? CallFilter::kOutsideBegin : 0);
   return true;
 }
 
@@ -314,6 +321,10 @@ void* real_of(std::uint32_t behaviour_and_route) {
   return glstatewatch_routes[behaviour_and_route & 0xFFFFU].load(std::memory_order_relaxed);
 }
 
+bool passes_as_hosts(std::uint32_t behaviour_and_route) {
+  return glstatewatch_arming->filter.flags[behaviour_and_route >> 16U] == CallFilter::kHostPasses;
+}
+
 // Another library may define the markers too.
 void* after_marker(std::uint32_t behaviour_and_route) {
   void* const real = real_of(behaviour_and_route);
@@ -328,9 +339,11 @@ void* after_marker(std::uint32_t behaviour_and_route) {
 
 [[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_between_selected_runs(
     CallFrame& frame, std::uint32_t behaviour_and_route) {
-  return Reruns::begins_in_selected_code(frame, behaviour_and_route)
-             ? stub_of(behaviour_and_route)
-             : enter_site(frame, behaviour_and_route, kEveryStep);
+  if (Reruns::begins_in_selected_code(frame, behaviour_and_route)) return stub_of(behaviour_and_route);
+  if (passes_as_hosts(behaviour_and_route) && !is_in_shim(real_of(behaviour_and_route)) &&
+      SelectedCode::recognises_host(*current_thread, frame.return_slot()))
+    return real_of(behaviour_and_route);
+  return enter_site(frame, behaviour_and_route, kEveryStep);
 }
 
 [[gnu::noinline, gnu::flatten, gnu::hot]] void* enter_from_rerun(CallFrame& frame,
@@ -343,9 +356,7 @@ void* after_marker(std::uint32_t behaviour_and_route) {
   }
   if (behaviour.role == Role::region_end) return after_marker(behaviour_and_route);
   // The call is known to be the host's, and starts over unless it would pass as that.
-  const bool passes =
-      glstatewatch_arming->filter.flags[behaviour_and_route >> 16U] == CallFilter::kHostPasses;
-  return passes ? real_of(behaviour_and_route) : stub_of(behaviour_and_route);
+  return passes_as_hosts(behaviour_and_route) ? real_of(behaviour_and_route) : stub_of(behaviour_and_route);
 }
 
 [[gnu::noinline]] void* enter_in_other_mode(CallFrame& frame, std::uint32_t behaviour_and_route) {

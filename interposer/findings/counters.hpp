@@ -13,7 +13,8 @@ namespace glstatewatch {
 
 class Tally {
  public:
-  void add() { count_.store(get() + 1, std::memory_order_relaxed); }
+  void add(std::uint64_t more = 1) { count_.store(get() + more, std::memory_order_relaxed); }
+  std::uint64_t take() { return count_.exchange(0, std::memory_order_relaxed); }
   [[nodiscard]] std::uint64_t get() const { return count_.load(std::memory_order_relaxed); }
 
  private:
@@ -32,8 +33,14 @@ struct alignas(64) RegionCounter {
 };
 
 struct alignas(64) FindingCounter {
+  [[nodiscard]] std::uint64_t total() const {
+    const Tally* more = shared_count.load(std::memory_order_acquire);
+    return count.get() + (more == nullptr ? 0 : more->get());
+  }
+
   FindingEntry* entry = nullptr;  // Under the journal's lock.
   Tally count;
+  std::atomic<const Tally*> shared_count = nullptr;  // Of runs that each make it once. Set under that lock.
   std::atomic<int> live = 0;  // Leaked values that are neither read nor overwritten yet.
   std::atomic<bool> used = false;
   std::atomic<bool> relied_on = false;

@@ -50,7 +50,7 @@ std::uint64_t Journal::signature() const {
   for (const RegionCounter& counter : region_counters_)
     hash = mix(hash, counter.runs.get() + counter.skipped.get());
   for (const FindingCounter& counter : finding_counters_)
-    hash = mix(mix(hash, counter.count.get()), counter.live);
+    hash = mix(mix(hash, counter.total()), counter.live);
   for (const auto& caller : callers_) hash = mix(hash, caller.calls.get());
   return hash;
 }
@@ -71,7 +71,7 @@ report::Report Journal::to_report() {
     bool live = false;
     bool unfollowed = false;
     for (const FindingCounter* counter : entry.counters) {
-      count += counter->count.get();
+      count += counter->total();
       live = live || (counter->live > 0 && !has_had_its_chance(*counter, finding, frames));
       unfollowed = unfollowed || counter->unfollowed;
       if (counter->unrestored) finding.restored = false;

@@ -22,10 +22,12 @@ struct CallFilter {
       GLSTATEWATCH_BY_SITE;  // Unless the return address is a passed site.
 
   // An Arming has these too. The first two catch all calls but those from HostStacks, which pass or go on to
-  // `for_host`. The bits from the third on stand in for kByKey, and must meet those in `keys`.
+  // `for_host`. The bits from the last on stand in for kByKey, and must meet those in `keys`.
   static constexpr std::uint8_t kHostPasses = GLSTATEWATCH_HOST_PASSES;
   static constexpr std::uint8_t kHostGoesOn = GLSTATEWATCH_HOST_GOES_ON;
   static constexpr std::uint8_t kLine = GLSTATEWATCH_LINE;  // In a rerun, this stands in for kAlways.
+  static constexpr std::uint8_t kOutsideBegin =
+      GLSTATEWATCH_OUTSIDE_BEGIN;  // kAlways, but passes in a glBegin.
   static constexpr std::uint8_t kFirstKeyBit = GLSTATEWATCH_FIRST_KEY_BIT;
 
   // `key` is the first argument.

@@ -13,6 +13,7 @@
 #define GLSTATEWATCH_BY_SITE 4
 #define GLSTATEWATCH_LINE 5
 #define GLSTATEWATCH_HOST_GOES_ON 6
+#define GLSTATEWATCH_OUTSIDE_BEGIN 7
 #define GLSTATEWATCH_FIRST_KEY_BIT 8
 
 /* In an Arming, which begins with its keys and is aligned to them. */

@@ -10,9 +10,6 @@ namespace {
 
 constexpr std::size_t kMostPathSteps = std::size_t{1} << 18U;
 
-constexpr std::uintptr_t kNoAddress = 0;
-constexpr Link kNeverInPlace{&kNoAddress, 1};
-
 // The slot may lie in a frame that has ended.
 [[gnu::no_sanitize_address]] std::uint64_t key_of_step(std::uintptr_t callee, const std::uintptr_t* slot) {
   return mix(mix(callee, reinterpret_cast<std::uintptr_t>(slot) << 16U), *slot);
@@ -25,23 +22,25 @@ void StackPaths::add(std::span<const Link> links) {
   if (has_just_recognised(links.front().slot)) return;
   if (find(0, links.front().slot) == nullptr) add_step(0, links, path_for(links));
   Path& path = paths_[find(0, links.front().slot)->path];
-  for (std::size_t at = 1; at < links.size(); ++at)
-    add_step(at == 1 ? path.function : links[at - 1].value, links.subspan(at), 0);
   if (path.links.size() < links.size()) {
     std::vector<Link> longer(std::max(links.size(), 2 * path.links.size()));
     outgrown_.push_back(std::exchange(path.links, std::move(longer)));
+    path.steps.resize(path.links.size());
   }
+  for (std::size_t at = 1; at < links.size(); ++at)
+    path.steps[at - 1] = &add_step(at == 1 ? path.function : links[at - 1].value, links.subspan(at), 0);
   path.size = links.size() - 1;
   *std::ranges::copy(links.subspan(1), path.links.begin()).out = HostStacks::kEnd;
   for_stubs.sites[HostStacks::position_of(links.front())] = {links.front().slot, links.front().value,
                                                              path.links.data()};
 }
 
-void StackPaths::add_step(std::uintptr_t callee, std::span<const Link> links, std::uint32_t path) {
-  const std::uint64_t key = key_of_step(callee, links[0].slot);
-  if (index_.find(key) != FlatIndex::kAbsent) return;
-  index_.insert(key, static_cast<std::uint32_t>(steps_.size()));
-  steps_.push_back({links[0], links.size() == 1 ? nullptr : links[1].slot, path});
+StackPaths::Step& StackPaths::add_step(std::uintptr_t callee, std::span<const Link> links,
+                                       std::uint32_t path) {
+  if (Step* known = find(callee, links[0].slot)) return *known;
+  index_.insert(key_of_step(callee, links[0].slot), static_cast<std::uint32_t>(steps_.size()));
+  return steps_.emplace_back(
+      Step{links[0], links.size() == 1 ? nullptr : links[1].slot, path, {&nowhere_, &nowhere_}});
 }
 
 std::uint32_t StackPaths::path_for(std::span<const Link> links) {
@@ -51,31 +50,40 @@ std::uint32_t StackPaths::path_for(std::span<const Link> links) {
   if (const std::uint32_t known = path_index_.find(key); known != FlatIndex::kAbsent) return known;
   const auto position = static_cast<std::uint32_t>(paths_.size());
   path_index_.insert(key, position);
-  paths_.push_back({function, 0, {}});
+  paths_.push_back({function, 0, {}, {}});
   return position;
 }
 
-const StackPaths::Step* StackPaths::find(std::uintptr_t callee, const std::uintptr_t* slot) const {
+StackPaths::Step* StackPaths::find(std::uintptr_t callee, const std::uintptr_t* slot) {
   const std::uint32_t position = index_.find(key_of_step(callee, slot));
   return position == FlatIndex::kAbsent ? nullptr : &steps_[position];
 }
 
+StackPaths::Step* StackPaths::caller_of(Step& step, std::uintptr_t callee) {
+  // No branch could be predicted here.
+  Step* caller = step.callers[step.callers[1]->link.is_unchanged() ? 1 : 0];
+  if (caller->link.is_unchanged()) [[likely]] {
+    return caller;
+  }
+  caller = find(callee, step.next_slot);
+  if (caller != nullptr) step.callers = {caller, step.callers[0]};
+  return caller;
+}
+
 // Turns the path into the thread's stack. Where it is that already, nothing needs looking up.
-bool StackPaths::follow(Path& path, const std::uintptr_t* slot) const {
-  std::vector<Link>& links = path.links;
+bool StackPaths::follow(Path& path, Step& first) {
+  Link* const links = path.links.data();
+  Step** const steps = path.steps.data();
+  const std::size_t size = path.size;
+  const std::size_t room = path.links.size() - 1;
   std::size_t at = 0;
-  bool rejoins = true;
-  while (slot != nullptr) {
-    if (rejoins && at < path.size && links[at].slot == slot) {
-      while (links[at].is_unchanged()) ++at;
-      if (at == path.size) break;
-      slot = links[at].slot;
-    }
-    const Step* step = find(at == 0 ? path.function : links[at - 1].value, slot);
-    if (step == nullptr || at + 1 == links.size()) return false;
-    rejoins = links[at] == step->link;
-    links[at++] = step->link;
-    slot = step->next_slot;
+  for (Step* step = &first; step->next_slot != nullptr; step = steps[at - 1]) {
+    Step* const caller = caller_of(*step, at == 0 ? path.function : step->link.value);
+    if (caller == nullptr || at == room) return false;
+    const bool rejoins = at < size && links[at] == caller->link;
+    links[at] = caller->link;
+    steps[at++] = caller;
+    while (rejoins && links[at].is_unchanged()) ++at;
   }
   path.size = at;
   links[at] = HostStacks::kEnd;
@@ -83,10 +91,10 @@ bool StackPaths::follow(Path& path, const std::uintptr_t* slot) const {
 }
 
 [[gnu::noinline, gnu::flatten]] bool StackPaths::recognises(const std::uintptr_t* return_slot) {
-  const Step* first = find(0, return_slot);
+  Step* first = find(0, return_slot);
   if (first == nullptr) return false;
   Path& path = paths_[first->path];
-  if (!follow(path, first->next_slot)) {
+  if (!follow(path, *first)) {
     path.size = 0;
     path.links[0] = kNeverInPlace;
     return false;

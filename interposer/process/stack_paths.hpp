@@ -2,6 +2,8 @@
 // leaf, but only a few steps from caller to callee at each depth.
 #pragma once
 
+#include <array>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -34,26 +36,33 @@ class StackPaths {
   HostStacks for_stubs;
 
  private:
+  static constexpr std::uintptr_t kNoAddress = 0;
+  static constexpr Link kNeverInPlace{&kNoAddress, 1};
+
   struct Step {
     Link link;
     const std::uintptr_t* next_slot;  // Null for the outermost.
     std::uint32_t path;               // For the innermost.
+    std::array<Step*, 2> callers;     // The last that were found above it.
   };
 
   // The last callers of one function at one depth. Its call sites share them, since they change together.
   struct Path {
     std::uintptr_t function = 0;
     std::size_t size = 0;
-    std::vector<Link> links;  // With room for the longest, and for the end.
+    std::vector<Link> links;   // With room for the longest, and for the end.
+    std::vector<Step*> steps;  // Of those links.
   };
 
-  [[nodiscard]] const Step* find(std::uintptr_t callee, const std::uintptr_t* slot) const;
-  void add_step(std::uintptr_t callee, std::span<const Link> links, std::uint32_t path);
+  [[nodiscard]] Step* find(std::uintptr_t callee, const std::uintptr_t* slot);
+  [[nodiscard]] Step* caller_of(Step& step, std::uintptr_t callee);
+  Step& add_step(std::uintptr_t callee, std::span<const Link> links, std::uint32_t path);
   std::uint32_t path_for(std::span<const Link> links);
-  bool follow(Path& path, const std::uintptr_t* slot) const;
+  bool follow(Path& path, Step& first);
 
   FlatIndex index_;
-  std::vector<Step> steps_;
+  std::deque<Step> steps_;
+  Step nowhere_{kNeverInPlace, nullptr, 0, {}};
   FlatIndex path_index_;
   std::vector<Path> paths_;
   std::vector<std::vector<Link>> outgrown_;  // The stubs may still point to them.

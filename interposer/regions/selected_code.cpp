@@ -261,6 +261,13 @@ void SelectedCode::on(const LineFollowed& event) {
   event.run.has_worked = event.line.has_worked;
 }
 
+bool SelectedCode::recognises_host(Thread& thread, const std::uintptr_t* return_slot) {
+  auto* own = thread.attachments.find<OfThread>();
+  return own != nullptr && own->revision == parties::revision.load(std::memory_order_relaxed) &&
+         thread.stacks.is_tidy() && learns_nothing_from_host(thread) &&
+         own->host_stacks.recognises(return_slot);
+}
+
 bool SelectedCode::surely_ends_run(Thread& thread, const std::uintptr_t* return_slot,
                                    const Link& entered_by) {
   auto& own = *thread.attachments.find<OfThread>();

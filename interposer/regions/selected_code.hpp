@@ -22,6 +22,9 @@ struct SelectedCode {
   static void on(const StacksForgotten& event);
   static void on(const ReportClosing& event);
 
+  // Between runs, for a stack that the stubs have not recognised. They will the next time.
+  static bool recognises_host(Thread& thread, const std::uintptr_t* return_slot);
+
   // Whether a GL call is the host's, after the guest that was entered in this way has returned.
   static bool surely_ends_run(Thread& thread, const std::uintptr_t* return_slot, const Link& entered_by);
 

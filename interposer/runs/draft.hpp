@@ -72,6 +72,8 @@ struct Draft {
   static constexpr std::size_t kMostLines = 48;
 
   struct Counted {
+    bool operator==(const Counted&) const = default;
+
     std::uint32_t findings;  // The same in any region. For inherited ones, as Candidate::findings.
     FindingCounter* counter;
   };

@@ -32,7 +32,8 @@ Mutex& heap_mutex() {
 namespace {
 
 constexpr std::size_t kStep = 16;
-constexpr std::size_t kLargestByStep = 512;
+// Thousands of blocks that lay a power of two apart would compete for a few sets of the caches.
+constexpr std::size_t kLargestByStep = 4096;
 constexpr std::size_t kLargestPooled = std::size_t{256} << 10;
 constexpr std::size_t kChunk = std::size_t{2} << 20;
 

@@ -40,7 +40,20 @@ void Values::add_host_writes(Needs& needs) const {
 void Values::note_host_call(Call& call) {
   const Context& context = call.context();
   if (!context.readable()) return;
-  const table::Driver& driver = context.gl();
+  const Role role = call.behaviour.role;
+  if (call.behaviour.keyed.count + call.behaviour.unkeyed.count != 0 &&
+      (!attention::is_periodic || ever_left_count_ != 0))
+    note_host_writes(call);
+  if (role != Role::pop_attributes && role != Role::pop_client_attributes) return;
+  // Which of them the pop changes is not known.
+  std::erase_if(host_writes_, [&](const auto& each) {
+    const table::Setting& setting = table::kSettings[each.first.first];
+    return (role == Role::pop_attributes ? setting.attribute_bits : setting.client_attribute_bits) != 0;
+  });
+}
+
+void Values::note_host_writes(Call& call) {
+  const table::Driver& driver = call.context().gl();
   table::Units units(driver);
   data_of<EffectFinder>(call.thread).for_each(call, driver, [&](const Effect& effect) {
     const bool sets = effect.action == Action::write || effect.action == Action::write_some;
@@ -53,13 +66,6 @@ void Values::note_host_call(Call& call) {
     const Indices indices = indices_of(effect, call, driver, units);
     for (std::uint32_t index = indices.first; index < indices.end; ++index)
       note_host_write(call, {effect.setting, index});
-  });
-  const Role role = call.behaviour.role;
-  if (role != Role::pop_attributes && role != Role::pop_client_attributes) return;
-  // Which of them the pop changes is not known.
-  std::erase_if(host_writes_, [&](const auto& each) {
-    const table::Setting& setting = table::kSettings[each.first.first];
-    return (role == Role::pop_attributes ? setting.attribute_bits : setting.client_attribute_bits) != 0;
   });
 }
 
@@ -142,6 +148,7 @@ void Values::note_mark(Run& run, const Record& record, std::size_t at, bool foll
                 relied_on,
                 true,
                 drawn_.pass};
+  if (!ever_left_[record.setting]) ++ever_left_count_;
   ever_left_.set(record.setting);
   if (!relied_on) return;
   followed_.set(record.setting);

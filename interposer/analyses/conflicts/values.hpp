@@ -23,7 +23,7 @@ class Values {
   // Any write of the host's may turn out to be inherited, and be named for it. A periodic spell looks for
   // conflicts alone, and for those only the settings that a region has left matter.
   [[nodiscard]] std::uint64_t key_of_host_writes() const {
-    return attention::is_periodic ? 1 + ever_left_.count() : 0;
+    return attention::is_periodic ? 1 + ever_left_count_ : 0;
   }
   void add_host_writes(Needs& needs) const;
   void note_host_call(Call& call);
@@ -85,6 +85,7 @@ class Values {
     Pass pass;
   };
 
+  void note_host_writes(Call& call);
   void note_host_write(Call& call, Key key);
   void note_matrix_load(Call& call, const Run& run);
   void note_mark(Run& run, const Record& record, std::size_t at, bool followed);
@@ -96,6 +97,7 @@ class Values {
   bool follows_any_ = false;
   std::bitset<table::kAllSettings> followed_;
   std::bitset<table::kAllSettings> ever_left_;
+  std::uint64_t ever_left_count_ = 0;
   std::uint64_t clock_ = 0;
   Drawn drawn_;
   std::map<Key, HostWrite> host_writes_;  // The index may be kEveryIndex.

@@ -69,7 +69,7 @@ void conclude(Prover& prover, Trial& trial, Call& call, const SavedCall& reader)
       if (each.inherited && each.proof.meant) prover.host.await(*each.counter, each);
     }
     Standing& standing = prover.suspects.standing_of(*each.counter);
-    standing.tried(call.context().suspect_draws, trial.pixels(), journal().frames, each.counter->count.get());
+    standing.tried(call.context().suspect_draws, trial.pixels(), journal().frames, each.counter->total());
     if (is_beyond_proof(*each.row)) standing.give_up();
     if (each.proof.pixels > 0U && standing.may_be_harmless())
       prover.last_clear.note(call, each, *each.counter, standing);
@@ -305,7 +305,7 @@ void Proof::suspect(const StateInherited& event) {
   if (standing.is_visible() && standing.is_meant()) {
     if (prover.host.has_drawn_with(value, value.as_is)) {
       count_as_drawn_with(prover, event.counter);
-    } else if (standing.has_doubled(event.counter.count.get())) {
+    } else if (standing.has_doubled(event.counter.total())) {
       prover.host.await(event.counter, value);
     }
   }

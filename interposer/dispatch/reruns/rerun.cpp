@@ -115,7 +115,7 @@ const Arming* end_rerun(Thread& thread, const Script::Words& now) {
   RegionCounter* region = thread.opening.region;
   region->closed.add();
   region->runs.add();
-  for (const Draft::Counted& each : variant.counted()) each.counter->count.add();
+  variant.count_rerun();
   thread.context->suspect_draws += variant.suspect_draws;
   variant.was_followed = true;
   if (rerun.earlier != nullptr) {

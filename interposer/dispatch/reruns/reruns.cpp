@@ -67,14 +67,11 @@ std::pair<RegionCounter*, Variant*> region_and_variant_named(Thread& thread, con
   return {region, first_variant_of(region)};
 }
 
-// The driver is asked next, which hides the wait for memory.
+// For the rerun after the next, since memory may take longer to answer than one lasts.
 void look_ahead(const Variant& variant) {
-  constexpr std::size_t kCacheLine = 64;
-  if (variant.next == nullptr || variant.next == &variant) return;
-  for (const Draft::Counted& each : variant.counted()) __builtin_prefetch(each.counter, 1);
-  for (const std::size_t offset : {std::size_t{0}, kCacheLine})
-    __builtin_prefetch(reinterpret_cast<const char*>(variant.next) + offset, 1);
-  __builtin_prefetch(variant.next_region, 1);
+  if (variant.next == nullptr) return;
+  __builtin_prefetch(variant.next->next, 1);
+  __builtin_prefetch(variant.next->next_region, 1);
 }
 
 // Returns what to arm.
@@ -91,7 +88,7 @@ const Arming* begin_rerun(Thread& thread, Variant& variant) {
 
 // What is left of begin_run where a script may be followed. The thread's Opening must be filled in.
 bool begin_at_once(Thread& thread, const CallFrame& frame, Variant& likeliest) {
-  if (likeliest.sibling == &likeliest && thread.opening.region->runs.get() >= likeliest.until) return false;
+  if (thread.opening.region->runs.get() >= likeliest.until && likeliest.sibling == &likeliest) return false;
   if (!roomy_part.holds(&frame) || !thread.context || !thread.context->readable() ||
       !allows_reruns(*thread.context) || !thread.stacks.is_tidy() || thread.stacks.should_free())
     return false;

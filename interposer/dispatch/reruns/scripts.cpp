@@ -34,10 +34,10 @@ struct ScriptsOfThread {
   Script written;  // Until its identity says where it belongs.
 };
 
-// Whether the run has given no step cause to look closer at the next.
+// Whether the run has given no step cause to look closer at its region's next.
 bool was_calm(const Run& run) {
-  return run.ended_readable && !run.checks_each_call && !run.reads_each_write && !run.restores &&
-         !run.baseline.valid() && run.home->errors_in_runs == run.errors_before;
+  return run.ended_readable && !run.checks_each_call && !run.restores && !run.baseline.valid() &&
+         run.home->errors_in_runs == run.errors_before;
 }
 
 [[gnu::noinline]] void finish_script(ScriptsOfThread& own, Run& run, Run* outer) {
@@ -65,8 +65,7 @@ bool was_calm(const Run& run) {
   variant.identity = script.identity;
   variant.next_due = draft.next_due;
   variant.suspect_draws = draft.suspect_draws;
-  variant.counter_count = static_cast<std::uint8_t>(draft.counted.size());
-  std::ranges::copy(draft.counted, variant.counters.begin());
+  variant.count_for(draft.counted);
   variants.for_each([&](Variant& each) {
     if (each.has_script()) each.until = next_audit(run.region->runs.get());
   });
@@ -187,6 +186,7 @@ void Scripts::on(const RunJudged& event) {
       variants->for_each([](Variant& each) { each.identity = each.until = 0; });
     return outdate_all(event.thread);
   }
+  if (run.reads_each_write) return outdate_all(event.thread);
   if (own->holding.empty() && run.draft == nullptr) return;
   const auto runs = event.thread.open_runs();
   Run* const outer = runs.size() == 1 ? nullptr : runs.end()[-2].get();

@@ -1,13 +1,15 @@
 // The scripts that one region's runs may follow.
 #pragma once
 
+#include <bit>
 #include <memory>
 
 #include "dispatch/reruns/script.hpp"
 
 namespace glstatewatch {
 
-// A script, with the counters that its findings have in this region.
+// A script, with the counters that its findings have in this region. A frame may have thousands of regions,
+// so a rerun touches only the first cache line.
 struct alignas(64) Variant {
   static constexpr std::size_t kMostCounted = 24;
 
@@ -21,6 +23,14 @@ struct alignas(64) Variant {
     return script != nullptr && script->holds && script->identity == identity;
   }
 
+  void count_for(std::span<const Draft::Counted> findings);
+
+  void count_rerun() {
+    reruns.add();
+    for (std::uint32_t left = counted_singly; left != 0; left &= left - 1)
+      counters[std::countr_zero(left)].counter->count.add();
+  }
+
   Script* script = nullptr;
   std::uint64_t identity = 0;  // Another script may have taken its place.
   std::uint64_t until = 0;     // By the region's count of runs.
@@ -28,12 +38,14 @@ struct alignas(64) Variant {
   std::uint8_t suspect_draws = 0;
   std::uint8_t counter_count = 0;
   bool was_followed = false;
-  Variant* sibling = this;  // They form a ring.
+  std::uint32_t counted_singly = 0;  // A bit for each counter whose shared count is not `reruns`.
+  Tally reruns;
 
   // Whose rerun came after its last. They are tried first, and fetched into the cache ahead of that.
   RegionCounter* next_region = nullptr;
   Variant* next = nullptr;
 
+  Variant* sibling = this;  // They form a ring.
   std::array<Draft::Counted, kMostCounted> counters{};
 };
 

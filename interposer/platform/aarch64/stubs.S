@@ -130,11 +130,17 @@ plain:
   cmp w10, GLSTATEWATCH_ALWAYS
   ccmp w10, GLSTATEWATCH_LINE, 4, ne
   b.eq repeat
-  cmp w10, GLSTATEWATCH_FIRST_KEY_BIT
-  b.hs by_key
+  cmp w10, GLSTATEWATCH_OUTSIDE_BEGIN
+  b.hi by_key
+  b.eq outside_begin
   cmp w10, GLSTATEWATCH_BY_SITE
   b.ne unless_host
   UNLESS_PASSED_SITE hook
+  b forward
+outside_begin:
+  ldr x12, [x9, GLSTATEWATCH_INSIDE_BEGIN]
+  ldrb w12, [x12]
+  cbz w12, repeat
   b forward
 by_key:
   and w12, w0, 0xFF

@@ -201,12 +201,17 @@ host_goes_on:
   jnz hook
   FORWARD
 
-.balign 32
-above_always:
-  cmpl $GLSTATEWATCH_HOST_GOES_ON, %r10d
-  je host_goes_on
+/* After the flag has been compared with GLSTATEWATCH_LINE. */
+.macro BY_OTHER_FLAG repeated
   jb by_site
-  jmp hook
+  cmpl $GLSTATEWATCH_OUTSIDE_BEGIN, %r10d
+  jb host_goes_on
+  ja hook
+  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %r10
+  cmpb $0, (%r10)
+  je \repeated
+  FORWARD
+.endm
 
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */
 .macro HOOK floats
@@ -253,21 +258,25 @@ plain:
   cmpl $GLSTATEWATCH_ALWAYS, %r10d
   jb host_passes
   ja line_with_floats
+repeated_with_floats:
   UNLESS_REPEATED floats
 hook:
   HOOK 1
 
 line_with_floats:
   cmpl $GLSTATEWATCH_LINE, %r10d
-  jne above_always
+  jne 9f
   UNLESS_NEXT_LINE floats
   jmp hook
+9:
+  BY_OTHER_FLAG repeated_with_floats
 
 .balign 64
 plain_without_floats:
   cmpl $GLSTATEWATCH_ALWAYS, %r10d
   jb host_passes
   ja line_without_floats
+repeated_without_floats:
   UNLESS_REPEATED integers
 hook_without_floats:
   HOOK 0
@@ -275,9 +284,11 @@ hook_without_floats:
 .balign 32
 line_without_floats:
   cmpl $GLSTATEWATCH_LINE, %r10d
-  jne above_always
+  jne 9f
   UNLESS_NEXT_LINE integers
   jmp hook_without_floats
+9:
+  BY_OTHER_FLAG repeated_without_floats
 
 .balign 64
 begin_or_end:
