@@ -168,7 +168,12 @@ void without_clamping(const Driver& driver, Get get) {
   // Mesa's glPopAttrib skips the groups that nothing has set. An empty push hides these calls from it.
   const GLuint depth = driver.integer(GL_ATTRIB_STACK_DEPTH);
   const bool hidden = depth != 0 && depth < driver.integer(GL_MAX_ATTRIB_STACK_DEPTH);
-  if (hidden) driver.gl.PushAttrib(0);
+  if (hidden) {
+    // Mesa notes a write of a current value only when one is next needed, and that must not be hidden too.
+    GLboolean edge_flag = GL_FALSE;
+    driver.gl.GetBooleanv(GL_EDGE_FLAG, &edge_flag);
+    driver.gl.PushAttrib(0);
+  }
   driver.gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
   get();
   driver.gl.ClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);

@@ -11,7 +11,7 @@ OBSERVERS = [
     "observe_errors", "observe_error_per_context", "observe_debug_log", "observe_between_begin_and_end",
     "observe_list_being_compiled", "observe_without_context", "observe_pack_buffer",
     "observe_high_unit_and_selectors", "observe_object_names", "observe_errno", "observe_dlerror",
-    "observe_exception_from_debug_callback"]
+    "observe_exception_from_debug_callback", "observe_pop_of_a_current_value"]
 
 # Name: profile, Mesa's settings, and words that prove that the context is the one meant.
 CONTEXTS = {

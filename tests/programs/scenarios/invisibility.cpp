@@ -201,3 +201,15 @@ GL_CASE(observe_exception_from_debug_callback, core) {
   }
   GLSTATEWATCH_SCOPE("sdk");
 }
+
+GL_CASE(observe_pop_of_a_current_value, compat) {
+  glNormal3f(5, 0, 0);
+  glPushAttrib(GL_CURRENT_BIT);
+  glNormal3f(4, 0, 0);
+  GLSTATEWATCH_BEGIN("sdk");
+  GLSTATEWATCH_END();
+  glPopAttrib();
+  GLfloat normal[3] = {};
+  glGetFloatv(GL_CURRENT_NORMAL, normal);
+  std::printf("normal %g\n", normal[0]);
+}
