@@ -45,6 +45,8 @@ struct Needs {
 
   // Every call that is not inert, except from a stack that is in the thread's HostStacks.
   bool all_but_known_host_calls = false;
+  // The same, except from its GuestSites.
+  bool all_but_known_guest_calls = false;
 };
 
 }  // namespace glstatewatch

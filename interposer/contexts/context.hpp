@@ -76,6 +76,7 @@ struct Context {
   [[nodiscard, gnu::always_inline]] bool supported() const { return has_gl && !lost; }
   [[nodiscard, gnu::always_inline]] bool readable() const { return supported() && !inside_begin() && !list; }
   [[nodiscard]] bool executes() const { return !list || list->executes; }
+  [[nodiscard]] bool shares() const { return share.use_count() > 1; }
   [[nodiscard]] ObjectTable& objects(ObjectType type) {
     return is_shared(type) ? share->objects : containers;
   }

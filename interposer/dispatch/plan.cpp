@@ -56,6 +56,30 @@ void separate_keys(Plan& plan) {
   }
 }
 
+// The stubs of glBegin and glEnd have more to do than pass.
+bool is_unwanted(const Plan& plan, std::size_t number) {
+  const Role role = kBehaviours[number].role;
+  return plan.filter.flags[number] == 0 && role != Role::begin && role != Role::end;
+}
+
+void add_host_test(Plan& plan) {
+  plan.behind_host_test = plan;  // NOLINT(cppcoreguidelines-slicing)
+  plan.for_host = &plan.behind_host_test;
+  for (std::size_t number = 0; number < kBehaviourCount; ++number) {
+    const bool passes = is_unwanted(plan, number);
+    if (passes && is_inert(kBehaviours[number])) continue;
+    plan.filter.flags[number] = passes ? CallFilter::kHostPasses : CallFilter::kHostGoesOn;
+  }
+}
+
+void add_guest_test(Plan& plan, bool may_pass) {
+  for (std::size_t number = 0; number < kBehaviourCount; ++number) {
+    if (!is_inert(kBehaviours[number]))
+      plan.filter.flags[number] =
+          may_pass && is_unwanted(plan, number) ? CallFilter::kGuestPasses : CallFilter::kAlways;
+  }
+}
+
 [[gnu::cold, gnu::noinline]] const Plan& derive(Thread& thread, Plans& plans, std::uint64_t key) {
   if (plans.all.size() == kMostPlans) {
     // Scripts, repetitions and upsets point to them.
@@ -76,11 +100,14 @@ void separate_keys(Plan& plan) {
     plan.repetition_mask = Repetitions::kMask;
   }
   bool tests_for_host = false;
+  bool tests_for_guest = false;
   Steps::ask(thread, [&](StepSet step, const Needs& needs) {
     enter(plan, step, needs);
     tests_for_host = tests_for_host || needs.all_but_known_host_calls;
+    tests_for_guest = tests_for_guest || needs.all_but_known_guest_calls;
   });
   separate_keys(plan);
+  if (tests_for_guest) add_guest_test(plan, Scripts::draft_of(thread) == nullptr);
   static const auto kBeginMarker = static_cast<std::uint16_t>(
       std::ranges::find(kBehaviours, Role::region_begin, &Behaviour::role) - kBehaviours.begin());
   if (plan.askers[kBeginMarker].always == Steps::set_of<Markers>()) plan.begins_reruns = kBeginMarker;
@@ -91,16 +118,7 @@ void separate_keys(Plan& plan) {
     std::ranges::replace(plan.in_rerun->filter.flags, CallFilter::kAlways, CallFilter::kLine);
     plan.in_rerun->is_for_rerun = true;
   }
-  if (tests_for_host) {
-    plan.behind_host_test = plan;  // NOLINT(cppcoreguidelines-slicing)
-    plan.for_host = &plan.behind_host_test;
-    for (std::size_t number = 0; number < kBehaviourCount; ++number) {
-      const Role role = kBehaviours[number].role;
-      const bool passes = plan.filter.flags[number] == 0 && role != Role::begin && role != Role::end;
-      if (passes && is_inert(kBehaviours[number])) continue;
-      plan.filter.flags[number] = passes ? CallFilter::kHostPasses : CallFilter::kHostGoesOn;
-    }
-  }
+  if (tests_for_host) add_host_test(plan);
   return plan;
 }
 

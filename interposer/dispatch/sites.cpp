@@ -1,6 +1,7 @@
 #include "dispatch/sites.hpp"
 
 #include "calls/routes.hpp"
+#include "dispatch/call_sites.hpp"
 #include "dispatch/dispatch.hpp"
 #include "dispatch/plan.hpp"
 #include "findings/upkeep.hpp"
@@ -13,40 +14,6 @@ constexpr StepSet kEveryStep = ~StepSet{0};
 constexpr StepSet kSelectedCode = Steps::set_of<SelectedCode>();
 constexpr StepSet kLifetimes = Steps::set_of<ObjectLifetimes>();
 constexpr StepSet kErrors = Steps::set_of<ErrorKeeper>();
-
-struct CallSite;
-using Offer = void* (*)(CallSite&, StepSet);
-
-struct alignas(64) CallSite {
-  const CallFrame* frame = nullptr;
-  std::uint64_t plan = 0;  // Its key.
-  std::uint32_t behaviour_and_route = 0;
-  std::uint32_t unloadings = 0;
-  // The argument that decides which steps ask for the call and what it sets.
-  std::uint32_t key = 0;
-  std::uint32_t key_mask = 0;
-  std::uint8_t key_place = 0;
-  bool may_repeat = false;
-  StepSet askers = 0;
-  Offer offer = nullptr;
-  const std::uint64_t* upsets = nullptr;  // The count that a repetition would rest on.
-  std::uint64_t settled_at = 0;           // By that count.
-
-  std::optional<Call> call;
-};
-
-struct CallSites {
-  static constexpr unsigned kBits = 10;
-
-  CallSite& at(const CallFrame& frame, std::uint32_t behaviour_and_route, const Arming* plan) {
-    constexpr std::uint32_t kSpread = 0x9E3779B1U;
-    const std::uintptr_t place = *frame.return_slot() + (8 * reinterpret_cast<std::uintptr_t>(&frame)) +
-                                 reinterpret_cast<std::uintptr_t>(plan) + behaviour_and_route;
-    return sites[(static_cast<std::uint32_t>(place) * kSpread) >> (32 - kBits)];
-  }
-
-  std::array<CallSite, std::size_t{1} << kBits> sites;
-};
 
 constinit thread_local CallSites* call_sites = nullptr;
 
@@ -121,39 +88,40 @@ Repetition repetition_at(const CallSite& site) {
   repetition.behaviour_and_route = site.behaviour_and_route;
   repetition.unloadings = site.unloadings;
   repetition.began_before = repetition.began_after = call.context().began;
-  if (site.key_mask != 0 && site.key_place == 0) repetition.require_first_argument(site.key);
-  if (site.key_mask != 0 && site.key_place == 1) repetition.require_second_argument(site.key);
+  if (site.key.exists() && site.key.place == 0) repetition.require_first_argument(site.key.value);
+  if (site.key.exists() && site.key.place == 1) repetition.require_second_argument(site.key.value);
   return repetition;
-}
-
-bool is_between_begin_and_end(const Call& call) {
-  return call.context().began && call.behaviour.role != Role::begin && call.behaviour.role != Role::end;
 }
 
 bool let_pass(CallSite& site) {
   Call& call = *site.call;
   Upsets& upsets = call.context().upsets;
   std::uint8_t& flag = glstatewatch_arming->filter.flags[call.behaviour_number];
-  // Whoever goes on after a glBegin, no run can be judged before the glEnd.
-  const bool needs_begin = (site.askers & kSelectedCode) != 0;
-  if (site.key_mask != 0 || flag != CallFilter::kAlways || !upsets.may_let_pass() ||
-      (needs_begin && !is_between_begin_and_end(call)) ||
+  if (site.key.exists() || flag != CallFilter::kAlways || !upsets.may_let_pass() ||
       Steps::offer(PassingCall{call}, site.askers & ~kSelectedCode) != 0)
     return false;
-  upsets.let_pass(flag, needs_begin ? CallFilter::kOutsideBegin : 0);
+  upsets.let_pass(flag, (site.askers & kSelectedCode) != 0 ? CallFilter::kGuestPasses : 0);
   return true;
 }
 
 [[gnu::noinline]] void* prepare_repetition(CallSite& site) {
   Call& call = *site.call;
   site.settled_at = 0;
+  if (site.tries_to_skip != 0) {
+    --site.tries_to_skip;
+    return call.real;
+  }
   if (let_pass(site)) return call.real;
   Repetition repetition = repetition_at(site);
-  site.may_repeat = Steps::offer(RepeatingCall{call, repetition}, site.askers) == 0;
-  if (!site.may_repeat) return call.real;
+  if (Steps::offer(RepeatingCall{call, repetition}, site.askers) != 0) {
+    site.upsets = nullptr;
+    return call.real;
+  }
   repetition.upsets = site.upsets;
   repetition.calm_at = *site.upsets;
-  call.context().attachments.find<Repetitions>()->place_of(repetition) = repetition;
+  // With very many callers, the stubs' search only delays the hook.
+  constexpr std::uint16_t kTriesSkipped = 20'000;
+  if (!call.context().attachments.find<Repetitions>()->add(repetition)) site.tries_to_skip = kTriesSkipped;
   return call.real;
 }
 
@@ -164,7 +132,7 @@ template <StepSet among>
   call.start_again();
   const StepSet left = Steps::offer(SettledCall{call}, offered & among);
   if (left != 0) return offer_as_routine<among>(site, left);
-  return site.may_repeat && std::exchange(site.settled_at, *site.upsets) == *site.upsets
+  return site.upsets != nullptr && std::exchange(site.settled_at, *site.upsets) == *site.upsets
              ? prepare_repetition(site)
              : call.real;
 }
@@ -191,7 +159,7 @@ void add_line(Draft& draft, CallSite& site, const Arming* after) {
   line.words = {call.frame.at(0), call.frame.at(1)};
   line.next_arming = after;
   line.counted_so_far = static_cast<std::uint16_t>(draft.counted.size());
-  draft.is_spoilt = !site.may_repeat || after == nullptr || draft.lines.size() > Draft::kMostLines ||
+  draft.is_spoilt = site.upsets == nullptr || after == nullptr || draft.lines.size() > Draft::kMostLines ||
                     Steps::offer(ScriptedCall{call, line}, site.askers) != 0;
   line.suspect_draws_so_far = draft.suspect_draws;
 }
@@ -254,22 +222,21 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   if ((askers & ~Steps::handlers_of<RoutineCall>()) != 0) return nullptr;
   const Behaviour& behaviour = invocation.behaviour;
   const bool asked_by_key = plan.askers[invocation.behaviour_number].by_key != 0;
-  const std::uint8_t position = behaviour.key_argument == kNoArgument ? 0 : behaviour.key_argument;
-  CallSite& site = call_sites->at(invocation.frame, behaviour_and_route, &plan);
+  const bool has_two_keys =
+      asked_by_key && behaviour.key_argument != kNoArgument && behaviour.key_argument != 0;
+  CallSite& site = call_sites->place_for_new(invocation.frame, behaviour_and_route, plan);
   site.frame = &invocation.frame;
-  site.plan = asked_by_key && position != 0 ? 1 : plan.key;  // Two arguments decide, so it serves once.
+  site.plan = has_two_keys ? 1 : plan.key;  // Then it serves once.
   site.behaviour_and_route = behaviour_and_route;
   site.unloadings = unloadings.load(std::memory_order_relaxed);
-  site.key = invocation.number(position);
-  site.key_mask = asked_by_key || behaviour.key_argument != kNoArgument ? UINT32_MAX : 0;
-  site.key_place = CallFrame::place_of(position, behaviour.floats);
+  site.key = SiteKey::of(invocation.frame, invocation.behaviour_number, plan);
   site.askers = askers;
   site.offer = offer_for(askers, behaviour.role);
-  site.may_repeat = plan.repetition_mask != 0 && site.plan == plan.key;
-  if (site.may_repeat) {
+  site.upsets = nullptr;
+  site.settled_at = site.tries_to_skip = 0;
+  if (plan.repetition_mask != 0 && !has_two_keys) {
     const Upsets& upsets = current_thread->context->upsets;
     site.upsets = askers == kSelectedCode ? &upsets.of_runs : &upsets.of_state;
-    site.settled_at = 0;
   }
   site.call.emplace(invocation, *current_thread).plan = plan.key;
   return &site;
@@ -298,16 +265,24 @@ CallSite* add_site(const Invocation& invocation, std::uint32_t behaviour_and_rou
   return dispatch(invocation, left) ? nullptr : real;
 }
 
+[[gnu::noinline]] void* enter_at_second_place(CallFrame& frame, std::uint32_t behaviour_and_route,
+                                              StepSet left) {
+  const Arming& arming = *glstatewatch_arming;
+  if (arming.key != 0) {
+    CallSite& site = call_sites->second_place(frame, behaviour_and_route, static_cast<const Plan&>(arming));
+    if (site.fits(frame, behaviour_and_route, arming)) return site.offer(site, site.askers & left);
+  }
+  return enter_new_site(frame, behaviour_and_route, left);
+}
+
 [[gnu::always_inline]] inline void* enter_known_site(CallFrame& frame, std::uint32_t behaviour_and_route,
                                                      StepSet left) {
   CallSites* const known = call_sites;
   if (known == nullptr) return enter_new_site(frame, behaviour_and_route, left);
-  const Arming* const arming = glstatewatch_arming;
-  CallSite& site = known->at(frame, behaviour_and_route, arming);
-  if (site.frame != &frame || site.behaviour_and_route != behaviour_and_route || site.plan != arming->key ||
-      site.unloadings != unloadings.load(std::memory_order_relaxed) ||
-      ((static_cast<std::uint32_t>(frame.at(site.key_place)) ^ site.key) & site.key_mask) != 0) [[unlikely]] {
-    return enter_new_site(frame, behaviour_and_route, left);
+  const Arming& arming = *glstatewatch_arming;
+  CallSite& site = known->first_place(frame, behaviour_and_route, arming);
+  if (!site.fits(frame, behaviour_and_route, arming)) [[unlikely]] {
+    return enter_at_second_place(frame, behaviour_and_route, left);
   }
   return site.offer(site, site.askers & left);
 }
@@ -380,9 +355,7 @@ void* after_marker(std::uint32_t behaviour_and_route) {
 }
 
 void forget_sites() {
-  CallSites* const known = std::exchange(call_sites, nullptr);
-  if (known == nullptr) return;
-  for (CallSite& site : known->sites) site.frame = nullptr;
+  if (CallSites* const known = std::exchange(call_sites, nullptr)) known->forget();
 }
 
 }  // namespace glstatewatch

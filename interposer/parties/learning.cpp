@@ -123,6 +123,11 @@ void take_evidence(Call& call, std::span<const Stretch> stretches) {
   parties::note_program_use(call, maker.whole());
 }
 
+bool is_by_library_of(const Participant& guest, const Stack& stack, const Stretch& innermost) {
+  return innermost.innermost == stack.frames.data() && innermost.function_rule == nullptr &&
+         !stack.caller()->is_executable && &innermost.party->whole() == &guest;
+}
+
 // Returns whether anybody has drawn yet.
 bool review(Context* context, bool shows_frame) {
   Update update(context);
@@ -147,6 +152,9 @@ parties::Attribution PartyLearning::examine(Call& call) {
   take_evidence(call, stretches);
   parties::Attribution attribution = roster().attribute(stretches);
   attribution.deed = deed_of(call);
+  attribution.is_by_makers_library =
+      attribution.maker.guest != nullptr &&
+      is_by_library_of(*attribution.maker.guest, call.stack(), stretches.back());
   if (attribution.maker.guest == nullptr && attribution.deed == Deed::draws && !is_clear(call) &&
       call.thread.context)
     call.context().drawn_in_by_host = true;

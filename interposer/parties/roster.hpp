@@ -21,8 +21,9 @@ struct Visit {
 struct Attribution {
   std::uint32_t revision = 0;
   Deed deed = Deed::nothing;
-  Visit maker;                  // No guest if the host's code makes the call.
-  std::vector<Visit> visitors;  // All guests in whose visit it is made.
+  bool is_by_makers_library = false;  // The innermost frame lies in one that is the maker's as a whole.
+  Visit maker;                        // No guest if the host's code makes the call.
+  std::vector<Visit> visitors;        // All guests in whose visit it is made.
 };
 
 // Rises whenever a role changes, which outdates every Attribution.

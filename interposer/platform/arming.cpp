@@ -21,7 +21,9 @@ static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(Arming, repetitions) == GLSTATEWATCH_REPETITIONS &&
               offsetof(Arming, repetition_mask) == GLSTATEWATCH_REPETITION_MASK &&
               offsetof(Arming, mode) == GLSTATEWATCH_MODE && offsetof(Arming, filter.keys) == 0 &&
-              offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS &&
+              offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS && offsetof(GuestSites, entry) == 0 &&
+              offsetof(GuestSites, guest) == GLSTATEWATCH_GUEST &&
+              offsetof(GuestSites, sites) == GLSTATEWATCH_GUEST_SITES &&
               offsetof(HostStacks, unloadings_seen) == 0 &&
               offsetof(HostStacks, sites) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);
 
@@ -33,6 +35,7 @@ constinit const Arming kEverythingArmed = all_flags(CallFilter::kAlways);
 extern "C" {
 constinit thread_local const Arming* glstatewatch_arming = &kEverythingArmed;
 constinit thread_local HostStacks* glstatewatch_host_stacks = nullptr;
+constinit thread_local GuestSites* glstatewatch_guest_sites = nullptr;
 [[gnu::used]] constinit std::array<std::atomic<std::uintptr_t>, GLSTATEWATCH_SITES>
     glstatewatch_passed_sites{};
 }

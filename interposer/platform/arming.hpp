@@ -26,8 +26,7 @@ struct CallFilter {
   static constexpr std::uint8_t kHostPasses = GLSTATEWATCH_HOST_PASSES;
   static constexpr std::uint8_t kHostGoesOn = GLSTATEWATCH_HOST_GOES_ON;
   static constexpr std::uint8_t kLine = GLSTATEWATCH_LINE;  // In a rerun, this stands in for kAlways.
-  static constexpr std::uint8_t kOutsideBegin =
-      GLSTATEWATCH_OUTSIDE_BEGIN;  // kAlways, but passes in a glBegin.
+  static constexpr std::uint8_t kGuestPasses = GLSTATEWATCH_GUEST_PASSES;  // kAlways, but for GuestSites.
   static constexpr std::uint8_t kFirstKeyBit = GLSTATEWATCH_FIRST_KEY_BIT;
 
   // `key` is the first argument.
@@ -94,8 +93,32 @@ struct HostStacks {
   std::array<Site, GLSTATEWATCH_HOST_STACKS> sites;
 };
 
-// Must be set before a flag refers to it.
+// The places in a guest's own code that call GL. A call from one is the guest's whoever has led there, so it
+// belongs to the open run for as long as the guest has not returned.
+struct GuestSites {
+  static constexpr std::array<Link, 2> kNoEntry{HostStacks::kEnd, HostStacks::kEnd};
+
+  void add(std::uintptr_t return_address, const void* owner) {
+    sites[position_of(return_address)] = return_address ^ reinterpret_cast<std::uintptr_t>(owner);
+  }
+
+  [[nodiscard]] bool has(std::uintptr_t return_address) const {
+    return (sites[position_of(return_address)] ^ reinterpret_cast<std::uintptr_t>(guest)) == return_address &&
+           entry[0].is_unchanged();
+  }
+
+  static std::size_t position_of(std::uintptr_t return_address) {
+    return (return_address >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_GUEST_SITE_COUNT;
+  }
+
+  std::array<Link, 2> entry = kNoEntry;  // Where the open run's guest will return. A repetition checks pairs.
+  const void* guest = nullptr;
+  std::array<std::uintptr_t, GLSTATEWATCH_GUEST_SITE_COUNT> sites{};
+};
+
+// These must be set before a flag refers to them.
 extern "C" constinit thread_local HostStacks* glstatewatch_host_stacks;
+extern "C" constinit thread_local GuestSites* glstatewatch_guest_sites;
 
 // Lets calls that return to `site` pass kBySite. False if they already did.
 bool pass_site(std::uintptr_t site);

@@ -1,5 +1,7 @@
 #include "recording/attribute_pushes.hpp"
 
+#include <algorithm>
+
 #include "recording/tracker.hpp"
 
 namespace glstatewatch {
@@ -48,13 +50,27 @@ bool pops_own_push(Run& run, Role role) {
              *run.log.before(*depth) + open;
 }
 
-// A pop of the run's own push can change only what the run has changed since.
+bool may_resume_tracking(Run& run) {
+  return std::ranges::any_of(std::array{Id::color_material, Id::color_material_face}, [&](Id id) {
+    const Record* record = run.log.find(table::setting_of(id), {});
+    return record != nullptr && record->read;
+  });
+}
+
+bool follows_colour(const table::Setting& setting, std::size_t /*number*/) {
+  return setting.between_begin_end && setting.phase == table::Phase::dependent;
+}
+
+// A pop of the run's own push can change only what the run has changed since, and the materials that follow
+// the colour.
 void pop_attributes(Call& call, Run& run, table::Units& units) {
   const Role role = call.behaviour.role;
   Tracker tracker(call, run, units);
   if (pops_own_push(run, role)) {
     // Drivers restore more than the specification lists.
     tracker.disturb_known();
+    if (may_resume_tracking(run))
+      for_each_setting(follows_colour, [&](SettingNumber number) { tracker.disturb(number); });
   } else {
     if (run.draft != nullptr) run.draft->is_spoilt = true;
     for_each_setting(

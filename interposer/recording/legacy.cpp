@@ -1,6 +1,6 @@
 #include "recording/legacy.hpp"
 
-#include "calls/setting_set.hpp"
+#include "recording/changes/current_values.hpp"
 #include "recording/errors.hpp"
 #include "recording/tracker.hpp"
 
@@ -9,14 +9,8 @@ namespace {
 
 constexpr GLenum kLastPrimitiveMode = GL_PATCHES;
 
-// The last run that has read the current values for a glBegin, by its serial number.
-struct PrimedForBegin {
-  std::uint64_t run = 0;
-};
-
 bool is_past_first_primitive(const Run& run) {
-  const auto* primed = run.attachments.find<PrimedForBegin>();
-  return primed != nullptr && primed->run == run.serial && !run.checks_each_call;
+  return CurrentValues::were_read_for(run) && !run.checks_each_call;
 }
 
 // Whether a colour changes the material cannot be asked after the glBegin.
@@ -28,19 +22,13 @@ void read_colour_material(Context& context) {
 void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   Run* run = call.thread.run;
   if (run == nullptr || !call.context().readable()) return;
-  static const SettingSet kBetweenBeginAndEnd = [] {
-    SettingSet all;
-    for_each_setting([](const table::Setting& each, std::size_t) { return each.between_begin_end; },
-                     [&](SettingNumber number) { all.add(number); });
-    return all;
-  }();
-  Tracker tracker(call, *run, units);
-  const auto prime = [&](SettingNumber number) { tracker.prime(number); };
-  if (whole_context)
+  if (whole_context) {
+    Tracker tracker(call, *run, units);
     for_each_setting([](const table::Setting& each, std::size_t) { return each.owner == Owner::context; },
-                     prime);
-  if (whole_context || std::exchange(data_of<PrimedForBegin>(*run).run, run->serial) != run->serial)
-    kBetweenBeginAndEnd.for_each(prime);
+                     [&](SettingNumber number) { tracker.prime(number); });
+  } else {
+    data_of<CurrentValues>(call.context()).read_ahead(*run, units);
+  }
   units.put_back();
   collect_errors(call.thread);
   run->log.settle_all(call.context().gl());
@@ -128,8 +116,8 @@ std::span<const SettingNumber> settings_of_lists(Context& context) {
   return known.settings;
 }
 
-// Nothing is read between calls of one list from one place.
-void disturb_by_list(Call& call, Run& run, table::Units& units) {
+// Nothing is read between calls of one list from one place. Returns whether this one upsets nothing.
+bool disturb_by_list(Call& call, Run& run, table::Units& units) {
   Context& context = call.context();
   Tracker tracker(call, run, units);
   const std::uint64_t stretch = context.changes.stretch();
@@ -138,14 +126,16 @@ void disturb_by_list(Call& call, Run& run, table::Units& units) {
            static_cast<GLuint>(mark.pending->arguments.argument(0, 0).value_or(0)) == call.number(0);
   };
   ++context.lists_called;
+  bool is_calm = true;
   for (const SettingNumber number : settings_of_lists(context)) {
     const table::Setting& setting = table::kSettings[number];
     if (run.reads_each_write || run.checks_each_call || setting.owner != Owner::context ||
         setting.spread == table::Spread::fan_out) {
       tracker.disturb(number);
+      is_calm = false;
       continue;
     }
-    context.changes.note(number);
+    is_calm = !context.changes.note(number) && is_calm;
     const Indices all = all_indices(context.gl(), number);
     for (std::uint32_t index = all.first; index < all.end; ++index) {
       Record& record = run.log.record(context.gl(), number, {index});
@@ -154,8 +144,10 @@ void disturb_by_list(Call& call, Run& run, table::Units& units) {
         continue;
       record.announced_in = stretch;
       tracker.touch(number, {index, index + 1}, {}, Action::disturb);
+      is_calm = false;
     }
   }
+  return is_calm;
 }
 
 void call_lists(Call& call, table::Units& units) {
@@ -263,7 +255,7 @@ bool Legacy::on(const RepeatingCall& event) {
   if (calls_lists(call.behaviour.role) && run != nullptr && context.readable() &&
       context.gl().compatibility && !context.share->has_unbalanced_lists) {
     table::Units units(context.gl());
-    disturb_by_list(call, *run, units);
+    if (disturb_by_list(call, *run, units)) ++call.calm_steps;
     return true;
   }
   if ((pushes_attributes(call.behaviour.role) || pops_attributes(call.behaviour.role)) &&
@@ -288,6 +280,11 @@ bool Legacy::on(const ScriptedCall& event) {
   if (pushes_attributes(role)) event.line.repetition.require_first_argument(event.call.number(0));
   return (pushes_attributes(role) || pops_attributes(role)) &&
          event.line.repetition.source.function != nullptr;
+}
+
+void Legacy::on(const RunJudged& event) {
+  if (event.thread.context == event.run.home && CurrentValues::were_read_for(event.run))
+    data_of<CurrentValues>(*event.run.home).note_run(event.run);
 }
 
 void Legacy::on(const BeforeCall& event) {

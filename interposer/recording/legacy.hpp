@@ -21,6 +21,7 @@ struct Legacy {
   static bool on(const RepeatingCall& event);
   static bool on(const ScriptedCall& event);
   static void on(const BeforeCall& event);
+  static void on(const RunJudged& event);
   static void on(const LineFollowed& event) { push_or_pop_as_followed(event.run, event.line); }
 };
 

@@ -1,5 +1,6 @@
 #include "recording/tracker.hpp"
 
+#include "recording/changes/current_values.hpp"
 #include "recording/errors.hpp"
 #include "recording/window_system/context_set_up.hpp"
 #include "runs/events.hpp"
@@ -97,6 +98,10 @@ void Tracker::touch(Record& record, Indices indices, Action action) {
                                                       record.setting == table::setting_of(Id::list_index)));
   if (context_.list && action == Action::write) action = Action::disturb;
   if (can_read && record.read) run_.log.settle(driver_, units_, record);
+  if (!record.read && context_.inside_begin()) {
+    if (const Word* value = data_of<CurrentValues>(context_).value_before(run_, record))
+      run_.log.prime_as(record, value);
+  }
   if (!record.read && (!can_read || !run_.log.prime(driver_, units_, record))) return;
 
   run_.log.end_repeats(record);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "calls/uses.hpp"
 #include "parties/learning.hpp"
@@ -26,14 +27,24 @@ struct OfStack {
   parties::Participant* found = nullptr;  // If it was --auto that found the guest.
   std::vector<const void*> visitors;      // The guests whose frames are around the call.
   bool works = false;
+  bool is_from_own_site = false;  // Its innermost frame makes it the guest's.
   RegionCounter* region = nullptr;
 };
 
 struct OfThread {
-  OfThread() { glstatewatch_host_stacks = &host_stacks.for_stubs; }
+  OfThread() {
+    glstatewatch_host_stacks = &host_stacks.for_stubs;
+    glstatewatch_guest_sites = &guest_sites;
+  }
+
+  void forget_stacks() {
+    host_stacks.clear();
+    std::construct_at(&guest_sites);
+  }
 
   const Stack* stack = nullptr;  // Of the open run's last call.
   StackPaths host_stacks;
+  GuestSites guest_sites;
   std::uint32_t revision = 0;  // For which they hold.
 };
 
@@ -43,6 +54,8 @@ void attribute_to_party(Call& call, OfStack& known) {
   known.guest = known.found = attribution.maker.guest;
   known.selected = attribution.maker.entry;
   known.works = attribution.deed >= parties::Deed::works;
+  // Who selects a program is evidence about its callers too.
+  known.is_from_own_site = attribution.is_by_makers_library && call.behaviour.role != Role::use_program;
   for (const parties::Visit& visit : attribution.visitors) known.visitors.push_back(visit.guest);
 }
 
@@ -53,7 +66,8 @@ void attribute_to_party(Call& call, OfStack& known) {
   if (options().automatic) attribute_to_party(call, known);
   for (const StackFrame& frame : stack.frames) {
     if (!options().names_code() || !is_selected(frame)) continue;
-    known.guest = named_code();
+    if (std::exchange(known.guest, named_code()) != named_code())
+      known.is_from_own_site = &frame == stack.frames.data();
     known.selected = &frame;
     known.found = nullptr;
   }
@@ -133,6 +147,19 @@ bool end_finished_runs(Call& call, const OfStack& known, const OfThread& own) {
   return false;
 }
 
+// For a call that belongs to the run. A guest that serves the host is followed closely until it has worked.
+void note_site(Call& call, const OfStack& known, const Run& run, OfThread& own) {
+  const Stack& stack = call.stack();
+  own.stack = &stack;
+  GuestSites& sites = own.guest_sites;
+  if (known.is_from_own_site && call.behaviour.is_gl && !stack.frames.front().tail_call)
+    sites.add(call.return_address(), run.guest);
+  const bool may_pass = &run == call.thread.run && stack.fiber == nullptr && run.entered_by.slot != nullptr &&
+                        (known.found == nullptr || run.has_worked);
+  sites.entry = may_pass ? std::array{run.entered_by, run.entered_by} : GuestSites::kNoEntry;
+  sites.guest = run.guest;
+}
+
 void note_guests_call(Call& call, OfStack& known, OfThread& own) {
   Thread& thread = call.thread;
   const Behaviour& behaviour = call.behaviour;
@@ -161,6 +188,7 @@ void note_guests_call(Call& call, OfStack& known, OfThread& own) {
   if (run == nullptr) return;
   run->entered_by = known.selected->entered_by;
   run->has_worked = run->has_worked || known.works;
+  note_site(call, known, *run, own);
 }
 
 void note_hosts_call(Call& call, const OfStack& known, OfThread& own) {
@@ -184,13 +212,21 @@ bool is_known_as_hosts(Call& call, OfThread& own) {
   return (!would_pass && own.host_stacks.has_just_recognised(slot)) || own.host_stacks.recognises(slot);
 }
 
+// Whoever has called the guest, the call is the guest's.
+void require_links_inside_guest(Call& call, Repetition& repetition) {
+  const std::vector<Link>& links = call.stack().links;
+  const auto entry = std::ranges::find(links, call.thread.run->entered_by);
+  repetition.require_links({links.begin(), entry == links.end() ? entry : entry + 1});
+}
+
 }  // namespace
 
 void SelectedCode::ask(Thread& thread, Needs& needs) {
   if (!options().selects_code()) return;
   needs.all_but_known_host_calls = learns_nothing_from_host(thread);
+  needs.all_but_known_guest_calls = !needs.all_but_known_host_calls;
   needs.if_hooked.set();
-  if (!needs.all_but_known_host_calls) needs.add_where([](const Behaviour& each) { return !is_inert(each); });
+  data_of<OfThread>(thread);
 }
 
 // The host goes on outside runs, or the selected code has not returned since its last call.
@@ -203,13 +239,15 @@ bool SelectedCode::on(const SettledCall& event) {
     return own != nullptr && own->revision == revision && is_known_as_hosts(call, *own);
   }
   if (run->opener != Opener::selected_code) return false;
+  auto& own = *call.thread.attachments.find<OfThread>();
+  if (own.guest_sites.has(call.return_address()) && own.revision == revision) return true;
   const Stack* stack = call.familiar_stack();
   const auto* known = stack == nullptr ? nullptr : stack->attachments.find<OfStack>();
   if (known == nullptr || known->selected == nullptr || known->guest != run->guest ||
       known->selected->entered_by != run->entered_by || (known->works && !run->has_worked) ||
       known->revision != revision)
     return false;
-  call.thread.attachments.find<OfThread>()->stack = stack;
+  note_site(call, *known, *run, own);
   return true;
 }
 
@@ -232,25 +270,24 @@ void SelectedCode::on(const CallArrives& event) {
   Thread& thread = call.thread;
   auto& own = data_of<OfThread>(thread);
   const std::uint32_t revision = parties::revision.load(std::memory_order_relaxed);
-  if (std::exchange(own.revision, revision) != revision) own.host_stacks.clear();
+  if (std::exchange(own.revision, revision) != revision) own.forget_stacks();
   if (is_known_as_hosts(call, own)) return;
   auto& known = data_of<OfStack>(call.stack());
   if (known.revision != revision) examine(call, known);
   known.guest != nullptr ? note_guests_call(call, known, own) : note_hosts_call(call, known, own);
 }
 
-// Whoever has called the guest, the call is the guest's.
 bool SelectedCode::on(const RepeatingCall& event) {
-  const std::vector<Link>& links = event.call.stack().links;
-  const auto entry = std::ranges::find(links, event.call.thread.run->entered_by);
-  event.repetition.require_links({links.begin(), entry == links.end() ? entry : entry + 1});
+  const GuestSites& sites = *glstatewatch_guest_sites;
+  sites.has(event.call.return_address()) ? event.repetition.require_links(sites.entry)
+                                         : require_links_inside_guest(event.call, event.repetition);
   return true;
 }
 
 bool SelectedCode::on(const ScriptedCall& event) {
   const Run& run = *event.call.thread.run;
   if (run.opener != Opener::selected_code) return false;
-  on(RepeatingCall{event.call, event.line.repetition});
+  require_links_inside_guest(event.call, event.line.repetition);
   event.line.entered_by = run.entered_by;
   event.line.has_worked = run.has_worked;
   return true;
@@ -277,7 +314,7 @@ bool SelectedCode::surely_ends_run(Thread& thread, const std::uintptr_t* return_
 }
 
 void SelectedCode::on(const StacksForgotten& event) {
-  if (options().selects_code()) data_of<OfThread>(event.thread).host_stacks.clear();
+  if (options().selects_code()) data_of<OfThread>(event.thread).forget_stacks();
 }
 
 void SelectedCode::on(const ReportClosing& /*event*/) { note_unmatched_patterns(); }

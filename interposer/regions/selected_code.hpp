@@ -19,6 +19,10 @@ struct SelectedCode {
   static bool on(const ScriptedCall& event);
   static void on(const CallArrives& event);
   static void on(const LineFollowed& event);
+  static void on(const RunBegan& /*event*/) { forget_entry(); }
+  static void on(const RunEnding& /*event*/) { forget_entry(); }
+  static void on(const RunCutShort& /*event*/) { forget_entry(); }
+  static void on(const ContextSwitched& /*event*/) { forget_entry(); }
   static void on(const StacksForgotten& event);
   static void on(const ReportClosing& event);
 
@@ -30,6 +34,11 @@ struct SelectedCode {
 
   static bool learns_nothing_from_host(const Thread& thread) {
     return thread.depth == 0 && thread.context && thread.context->used_by_host && thread.host_made_current;
+  }
+
+ private:
+  static void forget_entry() {
+    if (glstatewatch_guest_sites != nullptr) glstatewatch_guest_sites->entry = GuestSites::kNoEntry;
   }
 };
 

@@ -24,7 +24,7 @@ struct alignas(64) Repetition {
   void require_alive(RecentObjects& objects, ObjectType type) {
     recent_objects = &objects;
     type_start = RecentObjects::start_of(type);
-    object_type = static_cast<std::uint32_t>(type);
+    object_type = static_cast<std::uint16_t>(type);
   }
 
   // The same, but the object must be one that a run has made.
@@ -59,6 +59,13 @@ struct alignas(64) Repetition {
     return return_slot == slot && return_address == address && behaviour_and_route == route &&
            static_cast<std::uint32_t>(first) - lowest_argument <= arguments_above &&
            ((static_cast<std::uint32_t>(second) ^ second_argument) & second_mask) == 0;
+  }
+
+  [[nodiscard]] bool holds() const { return upsets != nullptr && *upsets == calm_at; }
+
+  [[nodiscard]] bool is_for_calls_of(const Repetition& other) const {
+    return mode == other.mode && links == other.links &&
+           other.fits(return_slot, return_address, behaviour_and_route, lowest_argument, second_argument);
   }
 
   // False if it has too many.
@@ -102,7 +109,8 @@ struct alignas(64) Repetition {
   const Link* links_end = nullptr;
   RecentObjects* recent_objects = nullptr;
   std::uint32_t type_start = 0;
-  std::uint32_t object_type = 0;
+  std::uint16_t object_type = 0;
+  bool has_rival = false;  // The stubs try the one after it too.
   Repeats* repeats = nullptr;
   Repeats::Source source{};
 
@@ -113,16 +121,30 @@ struct alignas(64) Repetition {
   std::array<Repeats*, 5> more_repeats{};
 };
 
-// Of one context.
+// Of one context. A helper has several at one place, for its callers and keys, and two places may collide.
+// Such rivals lie one after the other.
 struct Repetitions {
   static constexpr std::uint32_t kMask = 1023;
+  static constexpr std::size_t kMostRivals = 7;
 
-  Repetition& place_of(const Repetition& call) {
+  // False if it has too many rivals, which it then drops.
+  bool add(const Repetition& call) {
     const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(call.return_slot) ^ call.return_address;
-    return all[((key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) + call.mode) & kMask];
+    Repetition& first = all[((key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) + call.mode) & kMask];
+    for (Repetition& place : std::span(&first, 1 + kMostRivals)) {
+      if (!place.holds() || place.is_for_calls_of(call)) {
+        const bool has_rival = place.has_rival && (&place)[1].holds();
+        place = call;
+        place.has_rival = has_rival;
+        return true;
+      }
+      place.has_rival = true;
+    }
+    first.has_rival = false;
+    return false;
   }
 
-  std::array<Repetition, kMask + 1> all;
+  std::array<Repetition, kMask + 2 + kMostRivals> all;
 };
 
 static_assert(sizeof(Repetition) == 3U << GLSTATEWATCH_REPETITION_THIRD_BITS &&
@@ -145,6 +167,7 @@ static_assert(sizeof(Repetition) == 3U << GLSTATEWATCH_REPETITION_THIRD_BITS &&
               offsetof(Repetition, recent_objects) == GLSTATEWATCH_RECENT_OBJECTS &&
               offsetof(Repetition, type_start) == GLSTATEWATCH_TYPE_START &&
               offsetof(Repetition, object_type) == GLSTATEWATCH_TYPE &&
+              offsetof(Repetition, has_rival) == GLSTATEWATCH_HAS_RIVAL &&
               offsetof(Repetition, repeats) == GLSTATEWATCH_REPEATS &&
               offsetof(Repetition, source) == GLSTATEWATCH_SOURCE &&
               offsetof(Repetition, is_special) == GLSTATEWATCH_IS_SPECIAL &&

@@ -72,7 +72,7 @@ class Observer {
         const Contents* contents = find(access);
         const bool hurts = contents != nullptr && contents->would_trespass(call_.party, access);
         attention::suspect(mix(call_.return_address(), hurts ? ~access.box.x.first : 0));
-      } else if (has_sharers() && access.type != ObjectType::framebuffer) {
+      } else if (context_.shares() && access.type != ObjectType::framebuffer) {
         attention::suspect(call_.return_address());
       }
     }
@@ -84,7 +84,7 @@ class Observer {
 
   Follow follow_contents() {
     const bool reads_matter =
-        group_.trespassed_in == attention::spell() || has_sharers() || group_.names.has_fresh_graves();
+        group_.trespassed_in == attention::spell() || context_.shares() || group_.names.has_fresh_graves();
     find_accesses(call_, reads_matter, own_.accesses);
     own_.trespasses.clear();
     for (const Access& access : own_.accesses) {
@@ -112,8 +112,6 @@ class Observer {
   }
 
  private:
-  [[nodiscard]] bool has_sharers() const { return context_.share.use_count() > 1; }
-
   bool is_in_own_container(const Access& access) {
     const GLuint holder = access.framebuffer.value_or(access.vertex_array.value_or(0));
     const ObjectType type = access.framebuffer ? ObjectType::framebuffer : ObjectType::vertex_array;
@@ -218,8 +216,11 @@ bool Conflicts::on(const SettledCall& event) {
   auto& own = data_of<OfContext>(context);
   Run* run = call.thread.run;
   if (run != nullptr && !attention::is_paid() && !has(call.behaviour, kFlushes | kSetsUniforms) &&
-      context.readable() && (own.wanted & kReads) == 0 && context.share.use_count() == 1 &&
+      context.readable() && (own.wanted & kReads) == 0 && !(context.shares() && only_clears(call)) &&
       writes_what_it_has_chosen(call, *run)) {
+    // Another context may read it too soon.
+    if (context.shares()) attention::suspect(call.return_address());
+    if (attention::is_paid()) call.note_changed_needs();
     own.harmless_write.remember(call);
     // For an upload, the unit may have been asked for.
     if (only_clears(call)) ++call.calm_steps;

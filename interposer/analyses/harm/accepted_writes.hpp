@@ -29,8 +29,7 @@ class AcceptedWrites {
   [[nodiscard]] std::uint64_t key_of(const Call& call) const {
     const Context& context = call.context();
     const Role role = call.behaviour.role;
-    if (!context.readable() || context.share.use_count() != 1 || (role != Role::none && role != Role::bind))
-      return 0;
+    if (!context.readable() || context.shares() || (role != Role::none && role != Role::bind)) return 0;
     if (call.number(0) == GL_TRANSFORM_FEEDBACK_BUFFER) return 0;  // Not while feedback is active.
     std::uint64_t key = mix(deletions_, std::uint64_t{call.function.name_offset} << 32U);
     FloatPositions floats = 0;

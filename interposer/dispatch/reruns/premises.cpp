@@ -93,6 +93,7 @@ bool Premises::take(const Script& script, const Draft& draft, Run& run) {
   uniforms_.clear();
   links_ = context.share->links;
   compiled_calls_ = context.share->compiled_calls;
+  indices_may_differ_ = context.share->indices_may_differ;
   std::uint32_t end_of_read_indices = 0;
   for (const GLuint program : draft.programs) {
     if (!take_uniforms(context, program)) return false;
@@ -144,14 +145,19 @@ bool Premises::values_hold(const table::Driver& driver, std::span<const Overwrit
   return true;
 }
 
-[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context,
-                                                        std::span<const Overwritten> overwritten) const {
+[[gnu::noinline]] bool Premises::hold_in_shared_objects(const Context& context) const {
   const ShareGroup& share = *context.share;
-  const table::Driver& driver = context.gl();
   return links_ == share.links.load(std::memory_order_relaxed) &&
          compiled_calls_ == share.compiled_calls.load(std::memory_order_relaxed) &&
-         values_hold(driver, overwritten, [](const Value& /*each*/) { return true; }) &&
-         std::ranges::all_of(uniforms_, [&](const Uniform& each) { return each.read(driver) == each.value; });
+         indices_may_differ_ == share.indices_may_differ.load(std::memory_order_relaxed) &&
+         std::ranges::all_of(uniforms_,
+                             [&](const Uniform& each) { return each.read(context.gl()) == each.value; });
+}
+
+[[gnu::noinline, gnu::flatten]] bool Premises::all_hold(Context& context,
+                                                        std::span<const Overwritten> overwritten) const {
+  return hold_in_shared_objects(context) &&
+         values_hold(context.gl(), overwritten, [](const Value& /*each*/) { return true; });
 }
 
 [[gnu::noinline, gnu::flatten]] bool Premises::hold_for(const SettingSet& settings,

@@ -31,6 +31,7 @@ class Premises {
   bool take(const Script& script, const Draft& draft, Run& run);
 
   [[nodiscard]] bool all_hold(Context& context, std::span<const Overwritten> overwritten) const;
+  [[nodiscard]] bool hold_in_shared_objects(const Context& context) const;
   [[nodiscard]] bool hold_for(const SettingSet& settings, const table::Driver& driver,
                               std::span<const Overwritten> overwritten) const;
 
@@ -68,6 +69,7 @@ class Premises {
   std::vector<Uniform> uniforms_;
   std::uint32_t links_ = 0;
   std::uint32_t compiled_calls_ = 0;
+  bool indices_may_differ_ = false;
 };
 
 }  // namespace glstatewatch

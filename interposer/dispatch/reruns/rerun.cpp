@@ -81,6 +81,9 @@ bool may_follow(const Thread& thread, std::uint64_t situation, const RegionCount
 bool has_same_state(Thread& thread, Script& script, std::span<const Overwritten> overwritten) {
   Context& context = *thread.context;
   if (script.era != context.changes.era()) return renew(thread, script, overwritten);
+  // No hook of this thread sees what another context does to the objects.
+  if (context.shares() && !(script.has_premises && script.premises.hold_in_shared_objects(context)))
+    return false;
   return !script.has_doubts || script.premises.hold_for(script.doubted, context.gl(), overwritten);
 }
 

@@ -15,7 +15,7 @@ namespace glstatewatch {
 namespace {
 
 bool allows_reruns(const Context& context) {
-  return !context.began && context.errors.empty() && !attention::is_paid() && context.share.use_count() == 1;
+  return !context.began && context.errors.empty() && !attention::is_paid();
 }
 
 [[gnu::noinline]] Variant* other_to_follow(Thread& thread, std::uint64_t situation,

@@ -130,8 +130,7 @@ void Scripts::on(const CallArrives& event) {
 void Scripts::on(const RunWanted& event) {
   Context& context = event.call.context();
   if (event.call.rerun == nullptr && may_draft_here(event.call.thread) && !attention::is_paid() &&
-      event.opening.fiber == nullptr && context.readable() && context.errors.empty() &&
-      context.share.use_count() == 1 && !options().restore)
+      event.opening.fiber == nullptr && context.readable() && context.errors.empty() && !options().restore)
     consider_script(event.call, event.opening);
 }
 

@@ -10,9 +10,10 @@ repeat:
   add x13, x13, x13, lsl 1
   ldr x10, [x9, GLSTATEWATCH_REPETITIONS]
   add x10, x10, x13, lsl GLSTATEWATCH_REPETITION_THIRD_BITS
+try_repetition:
   ldr x12, [x10, GLSTATEWATCH_REPETITION_MODE]
   cmp x12, x16
-  b.ne hook
+  b.ne try_rival
   ldp x12, x13, [x10, GLSTATEWATCH_UPSETS]
   ldr x12, [x12]
   cmp x12, x13
@@ -28,11 +29,11 @@ repeat:
   ldrb w12, [x17]
   ldrb w13, [x10, GLSTATEWATCH_BEGAN_BEFORE]
   ccmp w12, w13, 0, eq
-  b.ne hook
+  b.ne try_rival
   ldp w12, w13, [x10, GLSTATEWATCH_LOWEST_ARGUMENT]
   sub w12, w0, w12
   cmp w12, w13
-  b.hi hook
+  b.hi try_rival
 
   ldp x12, x13, [x10, GLSTATEWATCH_LINKS]
   mov x15, x30 /* Only x30 can be stripped of a signature on every CPU. */
@@ -48,14 +49,15 @@ repeat:
 2:
   mov x30, x15
   .cfi_restore x30
-  b.ne hook
+  b.ne try_rival
 
   ldr x12, [x10, GLSTATEWATCH_RECENT_OBJECTS]
   cbz x12, 3f
   ldrb w15, [x10, GLSTATEWATCH_FROM_RUN_ONLY]
   orr w13, w1, w15
   cbz w13, 3f
-  ldp w13, w14, [x10, GLSTATEWATCH_TYPE_START]
+  ldr w13, [x10, GLSTATEWATCH_TYPE_START]
+  ldrh w14, [x10, GLSTATEWATCH_TYPE]
   add w13, w13, w1
   and w13, w13, GLSTATEWATCH_RECENT_ENTRIES - 1
   ldr x12, [x12, x13, lsl 3]
@@ -63,12 +65,12 @@ repeat:
   bic w15, w15, w12
   cmp x14, x12, lsr GLSTATEWATCH_NOTE_BITS
   ccmp w15, 0, 0, eq
-  b.ne hook
+  b.ne try_rival
 3:
   ldp w12, w13, [x10, GLSTATEWATCH_SECOND_ARGUMENT]
   eor w12, w12, w1
   tst w12, w13
-  b.ne hook
+  b.ne try_rival
   ldrb w12, [x10, GLSTATEWATCH_BEGAN_AFTER]
   strb w12, [x17]
   ldrb w12, [x10, GLSTATEWATCH_TURNS]
@@ -119,3 +121,10 @@ repeat:
   str x12, [x13, x17]
   add x12, x10, GLSTATEWATCH_LINE_WORDS
   b 6b
+try_rival:
+  ldrb w12, [x10, GLSTATEWATCH_HAS_RIVAL]
+  cbz w12, hook
+  add x10, x10, 3 << GLSTATEWATCH_REPETITION_THIRD_BITS
+  sub x15, sp, 8
+  ldr x16, [x9, GLSTATEWATCH_MODE]
+  b try_repetition

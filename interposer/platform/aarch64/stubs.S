@@ -130,17 +130,32 @@ plain:
   cmp w10, GLSTATEWATCH_ALWAYS
   ccmp w10, GLSTATEWATCH_LINE, 4, ne
   b.eq repeat
-  cmp w10, GLSTATEWATCH_OUTSIDE_BEGIN
+  cmp w10, GLSTATEWATCH_GUEST_PASSES
   b.hi by_key
-  b.eq outside_begin
+  b.eq unless_guest
   cmp w10, GLSTATEWATCH_BY_SITE
   b.ne unless_host
   UNLESS_PASSED_SITE hook
   b forward
-outside_begin:
-  ldr x12, [x9, GLSTATEWATCH_INSIDE_BEGIN]
-  ldrb w12, [x12]
-  cbz w12, repeat
+unless_guest:
+  LOAD_THREAD_LOCAL x12, glstatewatch_guest_sites
+  lsr x13, x30, GLSTATEWATCH_CODE_ALIGNMENT_BITS
+  and x13, x13, GLSTATEWATCH_GUEST_SITE_COUNT - 1
+  add x13, x12, x13, lsl 3
+  ldr x13, [x13, GLSTATEWATCH_GUEST_SITES]
+  ldr x14, [x12, GLSTATEWATCH_GUEST]
+  eor x13, x13, x14
+  cmp x13, x30
+  b.ne repeat
+  ldp x14, x16, [x12]
+  mov x15, x30 /* Only x30 can be stripped of a signature on every CPU. */
+  .cfi_register x30, x15
+  ldr x30, [x14]
+  xpaclri
+  cmp x30, x16
+  mov x30, x15
+  .cfi_restore x30
+  b.ne repeat
   b forward
 by_key:
   and w12, w0, 0xFF

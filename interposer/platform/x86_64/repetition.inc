@@ -69,7 +69,7 @@
   movl %esi, %ecx
   shlq $GLSTATEWATCH_TYPE_BITS, %rcx
   xorq %rcx, %rax
-  movl GLSTATEWATCH_TYPE(%r10), %ecx
+  movzwl GLSTATEWATCH_TYPE(%r10), %ecx
   cmpq %rcx, %rax
   jne 8f
 3:
@@ -110,6 +110,7 @@
   leal (%r10, %r10, 2), %r10d
   shll $GLSTATEWATCH_REPETITION_THIRD_BITS, %r10d
   addq GLSTATEWATCH_REPETITIONS(%rax), %r10
+0:
   cmpq %rcx, GLSTATEWATCH_REPETITION_MODE(%r10)
   jne 8f
   movq GLSTATEWATCH_UPSETS(%r10), %rcx
@@ -159,7 +160,14 @@
   ADD_TO_REPEATS \kind
   movq %xmm10, %rax
   jmp 6b
+9:
+  addq $(3 << GLSTATEWATCH_REPETITION_THIRD_BITS), %r10
+  LOAD_ARMING
+  movq GLSTATEWATCH_MODE(%rax), %rcx
+  jmp 0b
 8:
+  cmpb $0, GLSTATEWATCH_HAS_RIVAL(%r10)
+  jne 9b
   movq %xmm8, %rcx
 .endm
 

@@ -204,13 +204,25 @@ host_goes_on:
 /* After the flag has been compared with GLSTATEWATCH_LINE. */
 .macro BY_OTHER_FLAG repeated
   jb by_site
-  cmpl $GLSTATEWATCH_OUTSIDE_BEGIN, %r10d
+  cmpl $GLSTATEWATCH_GUEST_PASSES, %r10d
   jb host_goes_on
   ja hook
-  movq GLSTATEWATCH_INSIDE_BEGIN(%rax), %r10
-  cmpb $0, (%r10)
-  je \repeated
+  movq glstatewatch_guest_sites@gottpoff(%rip), %r10
+  movq %fs:(%r10), %r10
+  movl (%rsp), %eax
+  andl $(GLSTATEWATCH_GUEST_SITE_COUNT - 1), %eax
+  movq GLSTATEWATCH_GUEST_SITES(%r10, %rax, 8), %rax
+  xorq GLSTATEWATCH_GUEST(%r10), %rax
+  cmpq %rax, (%rsp)
+  jne 1f
+  movq (%r10), %rax
+  movq (%rax), %rax
+  cmpq %rax, 8(%r10)
+  jne 1f
   FORWARD
+1:
+  LOAD_ARMING
+  jmp \repeated
 .endm
 
 /* Lays the arguments out as a CallFrame. The hook returns where to jump, or null if it made the call itself. */

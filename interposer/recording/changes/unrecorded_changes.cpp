@@ -120,7 +120,7 @@ void UnrecordedChanges::on(const RunBegan& event) {
     context.changes.note_all();
   }
   if (event.run.isolated) context.changes.note_all();
-  if (context.share.use_count() > 1) context.changes.note(kProgram);
+  if (context.shares()) context.changes.note(kProgram);
   if (event.outer != nullptr) return;
   if (std::exchange(own.writes_left, 0) != 0) {
     own.last_rest = 0;

@@ -18,6 +18,9 @@ class Merger {
   bool find_records(const Shortcut& shortcut) {
     stack_ = call_.familiar_stack();
     if (stack_ == nullptr || context_.list) return false;
+    if (const auto parts = parts_in_known_matrix_mode(shortcut); !parts.empty())
+      return !context_.began &&
+             std::ranges::all_of(parts, [&](const Shortcut::Part& each) { return take(each); });
     bool any = false;
     for (const Shortcut::Part& part : shortcut.parts) {
       if (context_.inside_begin() && !(part.between_begin_end && is_write(part.action))) return false;
@@ -77,6 +80,12 @@ class Merger {
   }
 
  private:
+  [[nodiscard]] std::span<const Shortcut::Part> parts_in_known_matrix_mode(const Shortcut& shortcut) const {
+    const GLuint* mode = context_.changes.known_value_of(table::setting_of(Id::matrix_mode));
+    if (mode == nullptr || *mode - GL_MODELVIEW >= shortcut.in_matrix_mode.size()) return {};
+    return shortcut.in_matrix_mode[*mode - GL_MODELVIEW];
+  }
+
   // Where the matrix was saved no finding names its last writer, so a pop may count as one.
   bool may_join(const Shortcut::Part& part, const Record& record) {
     if (record.merges_in != context_.changes.stretch() || record.merges_from != stack_->caller() ||

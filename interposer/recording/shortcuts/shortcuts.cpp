@@ -207,6 +207,19 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
   allow_repeats(call, run, run.log.find(part.setting, *place), part, signature);
 }
 
+void sort_by_matrix_mode(Shortcut& shortcut) {
+  const auto tests_mode_alone = [](const Part& each) {
+    return each.effect->tests[0].argument == kMatrixMode && each.effect->tests[1].argument == kNoArgument;
+  };
+  if (!std::ranges::all_of(shortcut.parts, tests_mode_alone)) return;
+  for (const Part& part : shortcut.parts) {
+    for (const GLenum mode : {GL_MODELVIEW, GL_PROJECTION}) {
+      if (part.effect->tests[0].is_passed_by(mode))
+        shortcut.in_matrix_mode.at(mode - GL_MODELVIEW).push_back(part);
+    }
+  }
+}
+
 [[gnu::cold]] Shortcut work_out(const Call& call) {
   const table::Driver& driver = call.context().gl();
   Shortcut shortcut;
@@ -226,6 +239,7 @@ void take_part(Call& call, Run& run, const Part& part, const Signature& signatur
     for (Part& part : shortcut.parts)
       part.stacks_matrix = table::kSettings[part.setting].words == kWordsOfMatrix;
   }
+  sort_by_matrix_mode(shortcut);
   if (!shortcut.parts.empty()) shortcut.first = shortcut.parts.front();
   if (!is_unknown && !call.behaviour.sets_one_of_many)
     shortcut.kind = kind_of(shortcut.parts, call.behaviour, driver);

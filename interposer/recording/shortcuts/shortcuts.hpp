@@ -47,6 +47,8 @@ struct Shortcut {
   Part first;
   Signature signature;
   std::vector<Part> parts;
+  // Those that apply under GL_MODELVIEW, and under GL_PROJECTION. Empty unless the matrix mode alone decides.
+  std::array<std::vector<Part>, 2> in_matrix_mode;
 };
 
 inline bool binds_framebuffer(const Behaviour& behaviour) {

@@ -23,6 +23,22 @@ def test_the_last_of_many_writes_is_blamed_with_its_own_arguments_and_stack(watc
     assert "tint_once_in_a_while" in callers[1]
 
 
+@pytest.mark.parametrize("callers, last", [(3, 0), (3, 1), (3, 2), (20, 2), (20, 17)])
+def test_of_a_helpers_callers_and_keys_the_one_that_leaks_is_blamed(watcher, callers, last):
+    [leak] = watcher.run(f"scenarios binds_through_a_helper {EARLIER_RUNS} {callers} {last}").errors
+    assert (leak["state"], leak["count"], leak["set_by"]["call"]) == (
+        "GL_UNIFORM_BUFFER_BINDING", 1, "glBindBuffer(GL_UNIFORM_BUFFER, 2)")
+    assert f"bind_from<{last}>" in leak["set_by"]["stack"][1]["function"]
+
+
+@pytest.mark.parametrize("changer", ["nobody", "host", "busy_host", "list", "pop", "region"])
+@pytest.mark.parametrize("way", ["back", "leaves"])
+def test_a_value_that_is_first_written_inside_a_primitive_is_judged_by_what_it_was(watcher, changer, way):
+    errors = play(watcher, "first_writes_inside_a_primitive", changer, way).errors
+    leak = state("GL_CURRENT_TEXTURE_COORDS", [5, 0, 0, 1], [6, 0, 0, 1], index=2, set_by="glMultiTexCoord2f", **ONCE)
+    assert_findings([one for one in errors if one["region"] == "sdk"], [leak] if way == "leaves" else [])
+
+
 def test_the_last_of_many_colours_is_blamed(watcher):
     [leak] = play(watcher, "last_of_many_colours").errors
     assert (leak["count"], leak["after"]) == (1, [40, 0.25, 0.5, 0.75])
@@ -91,7 +107,8 @@ def test_state_is_inherited_when_a_gate_that_goes_on_and_off_is_first_on_in_a_dr
 @pytest.mark.also_sanitized
 @pytest.mark.parametrize("case", ["loops", "short_runs"])
 @pytest.mark.parametrize("profile, seed, way", [
-    ("core", 1, "marked"), ("compat", 2, "marked"), ("compat", 3, "unmarked"), ("es", 4, "unmarked")])
+    ("core", 1, "marked"), ("compat", 2, "marked"), ("compat", 3, "unmarked"), ("es", 4, "unmarked"),
+    ("core", 5, "marked sharing")])
 def test_random_loops_are_what_the_programs_own_getters_see(watcher, case, profile, seed, way):
     watcher.environment["GALLIUM_NOOP"] = "1"
     command = f"oracle {case} {profile} {seed}"

@@ -37,6 +37,11 @@ def test_a_value_is_inherited_in_the_one_run_that_reads_it(watcher, case, way, n
     assert [(one["count"], one["first_frame"]) for one in inherited if one["state"] == name] == [(1, EARLIER_RUNS)]
 
 
+def test_a_sampler_that_another_context_has_set_is_noticed_in_the_next_run(watcher):
+    inherited = play(watcher, "sharer_changes_a_premise").of_kind("inherited")
+    assert [(one["count"], one["index"]) for one in inherited if one["state"] == "GL_TEXTURE_BINDING_2D"] == [(1, 1)]
+
+
 @pytest.mark.parametrize("case, way, reader", [
     ("host_binds_a_deleted_texture", "alive", None), ("host_binds_a_deleted_texture", "deleted", "glDrawArrays"),
     ("host_binds_beside_a_leak", "2", None), ("host_binds_beside_a_leak", "1", "glDrawArrays")])

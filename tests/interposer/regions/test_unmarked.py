@@ -103,6 +103,17 @@ def test_plugin_whose_restoring_call_is_last(watch_plugin, level, plugin):
     assert (outcome.errors, outcome.runs) == ([], {"plugin_restore_last": 3})
 
 
+@pytest.mark.also_sanitized
+def test_a_tail_call_is_the_plugins_after_calls_that_the_stubs_let_pass(watch_plugin, seasoned, level):
+    outcome = watch_plugin(f"plugin_entered_twice libplugin_{level}.so", "libplugin_*")
+    assert (outcome.errors, outcome.runs) == ([], {"plugin_start_busy_frame": EARLIER_RUNS + 3})
+
+
+def test_the_hosts_call_of_a_function_that_passes_for_the_plugin_ends_its_run(watch_plugin, seasoned, level):
+    outcome = watch_plugin(f"plugin_entered_twice libplugin_{level}.so interrupted", "libplugin_*")
+    assert outcome.runs == {"plugin_start_busy_frame": EARLIER_RUNS + 3, "plugin_finish_busy_frame": EARLIER_RUNS + 3}
+
+
 def test_plugin_entered_by_virtual_call(watch_plugin, level):
     outcome = watch_plugin(f"plugin_by_virtual_call libplugin_{level}.so", "libplugin_*")
     [region] = outcome.runs

@@ -1,7 +1,7 @@
-// `oracle loops PROFILE SEED marked|unmarked|reading` plays runs that each repeat a few seeded calls, which
-// GL never rejects and whose arguments seldom change. `oracle short_runs` takes the same, and plays a few
-// such routines once in each of many runs, with a busy host in between. With "reading" they print each
-// difference as `oracle frames` does, and on stderr the host's values that each run draws with.
+// `oracle loops PROFILE SEED marked|unmarked|reading [sharing]` plays runs that each repeat a few seeded
+// calls, which GL never rejects and whose arguments seldom change. `oracle short_runs` takes the same, and
+// plays a few such routines once in each of many runs, with a busy host in between. With "reading" they print
+// each difference as `oracle frames` does, and on stderr the host's values that each run draws with.
 #include <array>
 #include <set>
 #include <string>
@@ -31,13 +31,17 @@ std::array<GLuint, 2> samplers;
 GLuint active_unit() { return scene::integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0; }
 GLenum face(GLuint n) { return std::array<GLenum, 3>{GL_FRONT, GL_BACK, GL_FRONT_AND_BACK}.at(n); }
 
-void draw(GLuint /*n*/) {
-  glDrawArrays(GL_POINTS, 0, 1);
+void note_draw() {
   if (!watch.reading) return;
   if (!watch.has_set_blending && glIsEnabled(GL_BLEND)) watch.inherited.insert("GL_BLEND_SRC_RGB None");
   GLint unit = 0;
   glGetUniformiv(scene::integer(GL_CURRENT_PROGRAM), 0, &unit);
   if (!watch.has_bound.at(unit)) watch.inherited.insert("GL_TEXTURE_BINDING_2D " + std::to_string(unit));
+}
+
+void draw(GLuint /*n*/) {
+  glDrawArrays(GL_POINTS, 0, 1);
+  note_draw();
 }
 
 void bind_texture(GLuint n) {
@@ -61,6 +65,23 @@ void draw_moved(GLuint n) {
   glPopMatrix();
 }
 
+// Its one call has several keys and callers.
+void switch_to(GLenum capability, bool on) { on ? glEnable(capability) : glDisable(capability); }
+
+void switch_several(GLuint n) {
+  switch_to(GL_BLEND, n == 0);
+  switch_to(GL_CULL_FACE, n == 1);
+  switch_to(GL_DEPTH_TEST, n != 2);
+}
+
+void write_inside_primitive(GLuint n) {
+  const auto value = static_cast<float>(below(kFew));
+  glBegin(GL_POINTS);
+  n == 0 ? glColor3f(value, 0, 0) : glVertexAttrib1f(n, value);
+  glEnd();
+  note_draw();
+}
+
 // Each takes a number below kFew.
 using Call = void (*)(GLuint);
 
@@ -69,6 +90,7 @@ std::vector<Call> calls_of_profile() {
                              draw,
                              bind_texture,
                              set_blending,
+                             switch_several,
                              [](GLuint n) { n == 0 ? glEnable(GL_BLEND) : glDisable(GL_BLEND); },
                              [](GLuint n) { n == 0 ? glEnable(GL_BLEND) : glDisable(GL_BLEND); },
                              [](GLuint n) { glUseProgram(samplers.at(n % 2)); },
@@ -87,7 +109,8 @@ std::vector<Call> calls_of_profile() {
   if (scene::profile() != scene::Profile::es) calls.push_back(bind_texture_to_unit);
   if (scene::profile() != scene::Profile::compat) return calls;
   calls.insert(calls.end(),
-               {draw_moved, [](GLuint n) { glMatrixMode(n == 0 ? GL_PROJECTION : GL_MODELVIEW); },
+               {draw_moved, write_inside_primitive,
+                [](GLuint n) { glMatrixMode(n == 0 ? GL_PROJECTION : GL_MODELVIEW); },
                 [](GLuint n) { n == 0 ? glLoadIdentity() : glTranslatef(1, 0, 0); },
                 [](GLuint n) { glCallList(1 + n); }, [](GLuint n) { glDepthFunc(GL_NEVER + n); }});
   return calls;
@@ -134,6 +157,7 @@ std::vector<Call> open_scene() {
   scene::open(scene::profile_named(cases::argument(0)));
   prepare(cases::number(1));
   if (scene::profile() == scene::Profile::compat) make_lists_of_depth_state();
+  if (cases::argument_is(3, "sharing")) scene::create_context(scene::context);
   watch.reading = cases::argument_is(2, "reading");
   samplers = {scene::sampling_program(0), scene::sampling_program(1)};
   glUseProgram(samplers[0]);

@@ -1,4 +1,7 @@
 // One small run a frame, after more writes of the host's than the shim follows. It is a rerun until the last.
+#include <semaphore>
+#include <thread>
+
 #include "last_run.hpp"
 
 using namespace scene;
@@ -56,6 +59,37 @@ GL_CASE(host_changes_a_premise, core) {
         glDrawArrays(GL_POINTS, 0, 1);
         if (!culls) glDisable(GL_CULL_FACE);
       });
+}
+
+// The host makes no call between the runs, so only the other context's thread changes anything.
+GL_CASE(sharer_changes_a_premise, core) {
+  const GLuint program = sampling_program(0);
+  prepare_to_draw_with(program);
+  glActiveTexture(GL_TEXTURE1);
+  bind_new_texture();
+  EGLContext sharer = create_context(context);
+  std::binary_semaphore asked(0);
+  std::binary_semaphore done(0);
+  const std::jthread loader([&] {
+    make_current(sharer, EGL_NO_SURFACE);
+    done.release();
+    asked.acquire();
+    glProgramUniform1i(program, 0, 1);
+    glFinish();
+    release();
+    done.release();
+  });
+  done.acquire();
+  for (int run = 0; run <= cases::number(0); ++run) {
+    if (run == cases::number(0)) {
+      asked.release();
+      done.acquire();
+    }
+    GLSTATEWATCH_BEGIN("sdk");
+    glDrawArrays(GL_POINTS, 0, 1);
+    GLSTATEWATCH_END();
+    if (run < 20) swap();  // That ends the first spells.
+  }
 }
 
 GL_CASE(sdk_assigns_another_unit, core) {

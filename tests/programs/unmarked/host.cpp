@@ -151,6 +151,17 @@ GL_CASE(plugin_restores_last, core) {
   three_frames(function_in(open_library(cases::argument(0)), "plugin_restore_last"));
 }
 
+GL_CASE(plugin_entered_twice, core) {
+  void* plugin = open_library(cases::argument(0));
+  const auto start = function_in(plugin, "plugin_start_busy_frame");
+  const auto finish = function_in(plugin, "plugin_finish_busy_frame");
+  three_frames([&] {
+    start();
+    if (cases::argument_is(1, "interrupted")) glIsBuffer(0);
+    finish();
+  });
+}
+
 GL_CASE(plugin_by_virtual_call, core) {
   const Widget* widget = function_in<const Widget*()>(open_library(cases::argument(0)), "plugin_widget")();
   three_frames([widget] { widget->paint(); });

@@ -14,6 +14,10 @@ class Button final : public Widget {
 
 const Button kButton;
 
+[[gnu::noinline]] void be_busy() {
+  for (int turn = 0; turn < 100; ++turn) glIsBuffer(0);
+}
+
 }  // namespace
 
 void plugin_leak() {
@@ -24,6 +28,17 @@ void plugin_leak() {
 void plugin_restore_last() {
   glEnable(GL_BLEND);
   glFlush();
+  glDisable(GL_BLEND);
+}
+
+void plugin_start_busy_frame() {
+  glEnable(GL_BLEND);
+  be_busy();
+  glIsTexture(0);
+}
+
+void plugin_finish_busy_frame() {
+  be_busy();
   glDisable(GL_BLEND);
 }
 
