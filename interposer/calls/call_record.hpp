@@ -91,10 +91,16 @@ class CallPool {
     return CallRef(&record);
   }
 
-  CallRef copy(const SavedCall& call) {
+  // `fill` gets a record with whatever it last held.
+  template <class Fill>
+  CallRef make(Fill fill) {
     CallRecord& record = take();
-    static_cast<SavedCall&>(record) = call;
+    fill(static_cast<SavedCall&>(record));
     return CallRef(&record);
+  }
+
+  CallRef copy(const SavedCall& call) {
+    return make([&](SavedCall& copy) { copy = call; });
   }
 
  private:

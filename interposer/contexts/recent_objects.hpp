@@ -17,6 +17,17 @@ constexpr std::uint64_t typed_name(ObjectType type, std::uint64_t name) {
 
 class RecentObjects {
  public:
+  // Those in `mask` must be as in `value`.
+  struct Notes {
+    std::uint16_t value = 0;
+    std::uint16_t mask = 0;
+  };
+
+  static constexpr Notes from_run() { return {kFromRun, kFromRun}; }
+  static constexpr Notes from_run_and_bound(SettingNumber binding) {
+    return {static_cast<std::uint16_t>(kFromRun | bound_at(binding)), kNotes};
+  }
+
   void note_alive(ObjectType type, std::uint64_t name, bool from_run) {
     entry(type, name).store(plain(type, name) | (from_run ? kFromRun : 0), std::memory_order_relaxed);
   }
@@ -30,13 +41,11 @@ class RecentObjects {
       entry(type, name).compare_exchange_strong(known, wanted, std::memory_order_relaxed);
   }
 
-  bool is_alive(ObjectType type, GLuint name) { return (load(type, name) & ~kNotes) == plain(type, name); }
-  bool is_from_run(ObjectType type, GLuint name) {
-    return (load(type, name) & (~kNotes | kFromRun)) == (plain(type, name) | kFromRun);
+  bool has(ObjectType type, GLuint name, Notes notes) {
+    return (load(type, name) & (~kNotes | notes.mask)) == (plain(type, name) | notes.value);
   }
-  bool is_from_run_and_was_bound(ObjectType type, GLuint name, SettingNumber binding) {
-    return load(type, name) == (plain(type, name) | kFromRun | bound_at(binding));
-  }
+  bool is_alive(ObjectType type, GLuint name) { return has(type, name, Notes{0, 0}); }
+  bool is_from_run(ObjectType type, GLuint name) { return has(type, name, from_run()); }
 
   // Where it was last seen. A texture has only one target.
   std::optional<SettingNumber> binding_of(ObjectType type, GLuint name) {
@@ -47,9 +56,9 @@ class RecentObjects {
   }
 
   // Drivers give out names in a row, so each type starts at a place of its own.
-  static constexpr std::uint32_t start_of(ObjectType type) {
+  static constexpr std::uint16_t start_of(ObjectType type) {
     constexpr std::uint32_t kApart = 1579;
-    return kApart * static_cast<std::uint32_t>(type);
+    return kApart * static_cast<std::uint32_t>(type) % GLSTATEWATCH_RECENT_ENTRIES;
   }
 
  private:

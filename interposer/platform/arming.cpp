@@ -22,7 +22,7 @@ static_assert(offsetof(Arming, inside_begin) == GLSTATEWATCH_INSIDE_BEGIN &&
               offsetof(Arming, repetition_mask) == GLSTATEWATCH_REPETITION_MASK &&
               offsetof(Arming, mode) == GLSTATEWATCH_MODE && offsetof(Arming, filter.keys) == 0 &&
               offsetof(Arming, filter.flags) == GLSTATEWATCH_FLAGS && offsetof(GuestSites, entry) == 0 &&
-              offsetof(GuestSites, guest) == GLSTATEWATCH_GUEST &&
+              offsetof(GuestSites, visit) == GLSTATEWATCH_VISIT &&
               offsetof(GuestSites, sites) == GLSTATEWATCH_GUEST_SITES &&
               offsetof(HostStacks, unloadings_seen) == 0 &&
               offsetof(HostStacks, sites) == GLSTATEWATCH_STACKS && sizeof(Link) == GLSTATEWATCH_LINK_SIZE);

@@ -94,25 +94,30 @@ struct HostStacks {
 };
 
 // The places in a guest's own code that call GL. A call from one is the guest's whoever has led there, so it
-// belongs to the open run for as long as the guest has not returned.
+// belongs to the open run for as long as the guest has not returned. A return address can survive in a later
+// frame's unused bytes, so each place is known at one depth, under one entry.
 struct GuestSites {
   static constexpr std::array<Link, 2> kNoEntry{HostStacks::kEnd, HostStacks::kEnd};
 
-  void add(std::uintptr_t return_address, const void* owner) {
-    sites[position_of(return_address)] = return_address ^ reinterpret_cast<std::uintptr_t>(owner);
+  void add(const std::uintptr_t* return_slot) {
+    sites[position_of(key_of(return_slot))] = key_of(return_slot);
   }
 
-  [[nodiscard]] bool has(std::uintptr_t return_address) const {
-    return (sites[position_of(return_address)] ^ reinterpret_cast<std::uintptr_t>(guest)) == return_address &&
-           entry[0].is_unchanged();
+  [[nodiscard]] bool has(const std::uintptr_t* return_slot) const {
+    return sites[position_of(key_of(return_slot))] == key_of(return_slot) && entry[0].is_unchanged();
   }
 
-  static std::size_t position_of(std::uintptr_t return_address) {
-    return (return_address >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_GUEST_SITE_COUNT;
+  [[nodiscard]] std::uintptr_t key_of(const std::uintptr_t* return_slot) const {
+    return ((reinterpret_cast<std::uintptr_t>(return_slot) * GLSTATEWATCH_DEPTH_FACTOR) + *return_slot) ^
+           visit;
+  }
+
+  static std::size_t position_of(std::uintptr_t key) {
+    return (key >> GLSTATEWATCH_CODE_ALIGNMENT_BITS) % GLSTATEWATCH_GUEST_SITE_COUNT;
   }
 
   std::array<Link, 2> entry = kNoEntry;  // Where the open run's guest will return. A repetition checks pairs.
-  const void* guest = nullptr;
+  std::uintptr_t visit = 0;              // A hash of that and of the guest.
   std::array<std::uintptr_t, GLSTATEWATCH_GUEST_SITE_COUNT> sites{};
 };
 

@@ -112,7 +112,7 @@ inline bool surely_binds_object_from_run(Run& run, Owner owner, GLenum target) {
   const auto name = name_bound_by(*bind);
   const bool takes_any_name = owner == Owner::buffer && (driver.es || driver.compatibility) && !driver.angle;
   return takes_any_name ? recent.is_from_run(type, name)
-                        : recent.is_from_run_and_was_bound(type, name, point->setting);
+                        : recent.has(type, name, RecentObjects::from_run_and_bound(point->setting));
 }
 
 }  // namespace glstatewatch

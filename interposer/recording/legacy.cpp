@@ -18,6 +18,18 @@ void read_colour_material(Context& context) {
   context.changes.value_of(context.gl(), table::setting_of(Id::color_material));
 }
 
+// They learn what they have written from this run's log, should it leave the glBegin open.
+void read_for_outer_runs(const Thread& thread, Run& run, table::Units& units) {
+  const table::Driver& driver = run.home->gl();
+  for (const auto& outer : thread.open_runs()) {
+    if (outer.get() == &run || outer->home != run.home) continue;
+    for (const Record& record : outer->log.records()) {
+      if (record.unsettled && record.about().between_begin_end)
+        run.log.prime(driver, units, run.log.record(driver, record.setting, record.place));
+    }
+  }
+}
+
 // Nothing can be read until the matching end, so all that the run has done so far is read now.
 void before_unreadable(Call& call, table::Units& units, bool whole_context) {
   Run* run = call.thread.run;
@@ -28,6 +40,7 @@ void before_unreadable(Call& call, table::Units& units, bool whole_context) {
                      [&](SettingNumber number) { tracker.prime(number); });
   } else {
     data_of<CurrentValues>(call.context()).read_ahead(*run, units);
+    if (call.thread.depth > 1) read_for_outer_runs(call.thread, *run, units);
   }
   units.put_back();
   collect_errors(call.thread);

@@ -5,6 +5,7 @@
 #include "recording/attribute_pushes.hpp"
 #include "recording/audit.hpp"
 #include "recording/errors.hpp"
+#include "recording/shortcuts/own_edits.hpp"
 #include "recording/tracker.hpp"
 #include "recording/untracked.hpp"
 #include "token_names.hpp"
@@ -150,7 +151,7 @@ bool Recorder::on(const RepeatingCall& event) {
   Record* const record = known_record(run, shortcut.first);
   if (record->binds == Binds::from_runs) {
     const ObjectType type = call.behaviour.object_type;
-    event.repetition.require_from_run(run.home->objects(type).recent, type);
+    event.repetition.require_noted(run.home->objects(type).recent, type, RecentObjects::from_run());
   }
   return repeat_writes(call, run, {&record, 1}, event.repetition);
 }
@@ -161,8 +162,8 @@ bool Recorder::on(const ScriptedCall& event) {
   Line& line = event.line;
   Run& run = *call.thread.run;
   const Shortcut& shortcut = *call.shortcut;
-  if (has_later_key(call.behaviour) || shortcut.kind == Kind::in_object || binds_framebuffer(call.behaviour))
-    return false;
+  if (has_later_key(call.behaviour) || binds_framebuffer(call.behaviour)) return false;
+  if (shortcut.kind == Kind::in_object) return script_own_edit(call, run, *shortcut.first.effect, line);
   if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::colour) line.need(Line::Needs::gates);
   if (shortcut.kind == Kind::in_vertex_array || shortcut.kind == Kind::nothing)
     return take_settled_shortcut(call, run, shortcut);

@@ -152,12 +152,13 @@ void note_site(Call& call, const OfStack& known, const Run& run, OfThread& own) 
   const Stack& stack = call.stack();
   own.stack = &stack;
   GuestSites& sites = own.guest_sites;
+  sites.visit = mix(mix(reinterpret_cast<std::uintptr_t>(run.guest), run.entered_by.value),
+                    reinterpret_cast<std::uintptr_t>(run.entered_by.slot));
   if (known.is_from_own_site && call.behaviour.is_gl && !stack.frames.front().tail_call)
-    sites.add(call.return_address(), run.guest);
+    sites.add(call.frame.return_slot());
   const bool may_pass = &run == call.thread.run && stack.fiber == nullptr && run.entered_by.slot != nullptr &&
                         (known.found == nullptr || run.has_worked);
   sites.entry = may_pass ? std::array{run.entered_by, run.entered_by} : GuestSites::kNoEntry;
-  sites.guest = run.guest;
 }
 
 void note_guests_call(Call& call, OfStack& known, OfThread& own) {
@@ -240,7 +241,7 @@ bool SelectedCode::on(const SettledCall& event) {
   }
   if (run->opener != Opener::selected_code) return false;
   auto& own = *call.thread.attachments.find<OfThread>();
-  if (own.guest_sites.has(call.return_address()) && own.revision == revision) return true;
+  if (own.guest_sites.has(call.frame.return_slot()) && own.revision == revision) return true;
   const Stack* stack = call.familiar_stack();
   const auto* known = stack == nullptr ? nullptr : stack->attachments.find<OfStack>();
   if (known == nullptr || known->selected == nullptr || known->guest != run->guest ||
@@ -279,8 +280,8 @@ void SelectedCode::on(const CallArrives& event) {
 
 bool SelectedCode::on(const RepeatingCall& event) {
   const GuestSites& sites = *glstatewatch_guest_sites;
-  sites.has(event.call.return_address()) ? event.repetition.require_links(sites.entry)
-                                         : require_links_inside_guest(event.call, event.repetition);
+  sites.has(event.call.frame.return_slot()) ? event.repetition.require_links(sites.entry)
+                                            : require_links_inside_guest(event.call, event.repetition);
   return true;
 }
 

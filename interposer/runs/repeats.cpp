@@ -73,10 +73,13 @@ bool Repeats::Brief::sets_the_same_as(const Brief& other) const {
 }
 
 CallRef Repeats::Brief::in_full(CallPool& pool) const {
-  const auto& [function, stack, signature] = source;
-  SavedCall call{function, stack, signature.behaviour, {}};
-  for (std::size_t at = 0; at < words.size(); ++at) call.arguments.put(signature.places[at], words[at]);
-  return pool.copy(call);
+  return pool.make([this](SavedCall& call) {
+    call.function = source.function;
+    call.stack = source.stack;
+    call.behaviour = source.signature.behaviour;
+    for (std::size_t at = 0; at < words.size(); ++at)
+      call.arguments.put(source.signature.places[at], words[at]);
+  });
 }
 
 Repeats::Calls Repeats::calls(CallPool& pool) const {

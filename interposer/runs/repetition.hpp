@@ -24,13 +24,17 @@ struct alignas(64) Repetition {
   void require_alive(RecentObjects& objects, ObjectType type) {
     recent_objects = &objects;
     type_start = RecentObjects::start_of(type);
-    object_type = static_cast<std::uint16_t>(type);
+    object_type = type;
   }
 
-  // The same, but the object must be one that a run has made.
-  void require_from_run(RecentObjects& objects, ObjectType type) {
+  // The same, but it must be an object with these notes.
+  void require_noted(RecentObjects& objects, ObjectType type, RecentObjects::Notes wanted) {
     require_alive(objects, type);
-    from_run_only = true;
+    notes = wanted;
+  }
+
+  [[nodiscard]] bool has_its_notes(std::uintptr_t second) const {
+    return notes.mask == 0 || recent_objects->has(object_type, static_cast<GLuint>(second), notes);
   }
 
   void require_first_argument(std::uint32_t value) { require_first_argument_from(value, 0); }
@@ -100,17 +104,17 @@ struct alignas(64) Repetition {
   bool began_before = false;
   bool began_after = false;
   bool has_floats = false;
-  bool is_line = false;  // See runs/draft.hpp.
-  bool from_run_only = false;
+  bool is_line = false;     // See runs/draft.hpp.
+  bool has_rival = false;   // The stubs try the one after it too.
   bool is_special = false;  // It has a second argument, a turn or more repeats.
   bool turns = false;
   std::uint8_t more_count = 0;
   const Link* links = nullptr;
   const Link* links_end = nullptr;
   RecentObjects* recent_objects = nullptr;
-  std::uint32_t type_start = 0;
-  std::uint16_t object_type = 0;
-  bool has_rival = false;  // The stubs try the one after it too.
+  RecentObjects::Notes notes;
+  std::uint16_t type_start = 0;
+  ObjectType object_type = ObjectType::none;
   Repeats* repeats = nullptr;
   Repeats::Source source{};
 
@@ -161,7 +165,8 @@ static_assert(sizeof(Repetition) == 3U << GLSTATEWATCH_REPETITION_THIRD_BITS &&
               offsetof(Repetition, began_after) == GLSTATEWATCH_BEGAN_AFTER &&
               offsetof(Repetition, has_floats) == GLSTATEWATCH_HAS_FLOATS &&
               offsetof(Repetition, is_line) == GLSTATEWATCH_IS_LINE &&
-              offsetof(Repetition, from_run_only) == GLSTATEWATCH_FROM_RUN_ONLY &&
+              offsetof(Repetition, notes.value) == GLSTATEWATCH_NOTES &&
+              offsetof(Repetition, notes.mask) == GLSTATEWATCH_NOTES_MASK && sizeof(ObjectType) == 1 &&
               offsetof(Repetition, links) == GLSTATEWATCH_LINKS &&
               offsetof(Repetition, links_end) == GLSTATEWATCH_LINKS_END &&
               offsetof(Repetition, recent_objects) == GLSTATEWATCH_RECENT_OBJECTS &&

@@ -46,6 +46,22 @@ void draw_tinted(int number) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+[[gnu::noinline]] void switch_to(GLenum capability, bool on) {
+  (on ? glEnable : glDisable)(capability);
+  asm volatile("");
+}
+
+[[gnu::noinline]] void draw_branch(int first, int leaves) {
+  if (leaves == 1) {
+    glBindTexture(GL_TEXTURE_2D, images[first % kImages]);
+    draw_tinted(first);
+  } else {
+    draw_branch(first, leaves / 2);
+    draw_branch(first + (leaves / 2), leaves / 2);
+  }
+  asm volatile("");
+}
+
 void attach(GLenum stage, const char* source) {
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &source, nullptr);
@@ -80,6 +96,20 @@ void layer_sprites(int count) {
     for (int sprite = 0; sprite < count; ++sprite) {
       glBindTexture(GL_TEXTURE_2D, images[sprite % kImages]);
       draw_tinted(sprite);
+    }
+  });
+}
+
+void layer_tree(int leaves) {
+  tidily([leaves] { draw_branch(0, leaves); });
+}
+
+void layer_switched_shapes(int count) {
+  tidily([count] {
+    for (int shape = 0; shape < count; ++shape) {
+      for (const GLenum capability : {GL_BLEND, GL_SCISSOR_TEST}) switch_to(capability, true);
+      draw_tinted(shape);
+      switch_to(GL_SCISSOR_TEST, false);
     }
   });
 }

@@ -11,6 +11,8 @@ void layer_prepare();
 
 // Each of these puts back what it sets.
 void layer_sprites(int count);
+void layer_tree(int leaves);
+void layer_switched_shapes(int count);
 void layer_clipped_shapes(int count);
 void layer_materials(int count);
 void layer_direct_materials(int count);

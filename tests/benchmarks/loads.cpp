@@ -143,6 +143,10 @@ const Load kLoads[] = {
     {"Live leaks on texture units", [](const World& world) { draw_after_video_planes(world, false); }},
     {"The same, and programs change", [](const World& world) { draw_after_video_planes(world, true); }},
     {"Busy SDK", [](const World& world) { world.draw(kFew), in_sdk([] { layer_sprites(kMany); }); }},
+    {"SDK walks a tree of 2,048 leaves",
+     [](const World& world) { world.draw(kFew), in_sdk([] { layer_tree(2048); }); }},
+    {"SDK sets its enables through a helper",
+     [](const World& world) { world.draw(kFew), in_sdk([] { layer_switched_shapes(kMany / 2); }); }},
     {"SDK sets much for each draw",
      [](const World& world) { world.draw(kFew), in_sdk([] { layer_clipped_shapes(kMany / 2); }); }},
     {"SDK binds on two units for each draw",
@@ -165,6 +169,11 @@ const Load kLoads[] = {
     {"The same, each with its own name", [](const World& world) { draw_icons(world, kMany); }},
     {"The same, all inside another",
      [](const World& world) { in_sdk([&] { draw_icons(world, 1); }, "panel"); }},
+    {"The same, in a context that shares",
+     [](const World& world) {
+       [[maybe_unused]] static EGLContext loaders = scene::create_context(scene::context);
+       draw_icons(world, 1);
+     }},
     {"The same, with nothing saved", [](const World& world) { draw_icons(world, 1, layer_careless_icon); }},
     {"The same, each after a draw of the host's",
      [](const World& world) { draw_icons_between_objects(world, layer_icon); }},

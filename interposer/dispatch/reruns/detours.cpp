@@ -107,6 +107,7 @@ bool switch_to_any(Thread& thread, std::size_t followed, Suits suits, Serves ser
     const Repetition& call = line.repetition;
     return call.fits(frame.return_slot(), *frame.return_slot(), behaviour_and_route, frame.at(0),
                      frame.at(1)) &&
+           call.has_its_notes(frame.at(1)) &&
            std::all_of(call.links, call.links_end, std::mem_fn(&Link::is_unchanged));
   };
   alignas(8) Script::Words now;

@@ -236,8 +236,8 @@ bool Script::begins_with(std::span<const Line> followed) const {
     const Repetition& other = line.repetition;
     return other.fits(one.return_slot, one.return_address, one.behaviour_and_route, made.words[0],
                       made.words[1]) &&
-           one.links == other.links && one.links_end == other.links_end &&
-           std::ranges::equal(made.touches(), line.touches());
+           other.has_its_notes(made.words[1]) && one.links == other.links &&
+           one.links_end == other.links_end && std::ranges::equal(made.touches(), line.touches());
   };
   return followed.size() < lines.size() && std::equal(followed.begin(), followed.end(), lines.begin(), fits);
 }

@@ -53,16 +53,18 @@ try_repetition:
 
   ldr x12, [x10, GLSTATEWATCH_RECENT_OBJECTS]
   cbz x12, 3f
-  ldrb w15, [x10, GLSTATEWATCH_FROM_RUN_ONLY]
+  ldrh w15, [x10, GLSTATEWATCH_NOTES_MASK]
   orr w13, w1, w15
   cbz w13, 3f
-  ldr w13, [x10, GLSTATEWATCH_TYPE_START]
-  ldrh w14, [x10, GLSTATEWATCH_TYPE]
+  ldrh w13, [x10, GLSTATEWATCH_TYPE_START]
+  ldrb w14, [x10, GLSTATEWATCH_TYPE]
   add w13, w13, w1
   and w13, w13, GLSTATEWATCH_RECENT_ENTRIES - 1
   ldr x12, [x12, x13, lsl 3]
   bfi x14, x1, GLSTATEWATCH_TYPE_BITS, 32
-  bic w15, w15, w12
+  ldrh w13, [x10, GLSTATEWATCH_NOTES]
+  eor w13, w13, w12
+  and w15, w15, w13
   cmp x14, x12, lsr GLSTATEWATCH_NOTE_BITS
   ccmp w15, 0, 0, eq
   b.ne try_rival

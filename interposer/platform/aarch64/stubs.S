@@ -139,13 +139,17 @@ plain:
   b forward
 unless_guest:
   LOAD_THREAD_LOCAL x12, glstatewatch_guest_sites
-  lsr x13, x30, GLSTATEWATCH_CODE_ALIGNMENT_BITS
+  sub x15, sp, 8 /* Where the hook would copy the return address. */
+  mov w14, GLSTATEWATCH_DEPTH_FACTOR & 0xFFFF
+  movk w14, GLSTATEWATCH_DEPTH_FACTOR >> 16, lsl 16
+  madd x15, x15, x14, x30
+  ldr x14, [x12, GLSTATEWATCH_VISIT]
+  eor x15, x15, x14
+  lsr x13, x15, GLSTATEWATCH_CODE_ALIGNMENT_BITS
   and x13, x13, GLSTATEWATCH_GUEST_SITE_COUNT - 1
   add x13, x12, x13, lsl 3
   ldr x13, [x13, GLSTATEWATCH_GUEST_SITES]
-  ldr x14, [x12, GLSTATEWATCH_GUEST]
-  eor x13, x13, x14
-  cmp x13, x30
+  cmp x13, x15
   b.ne repeat
   ldp x14, x16, [x12]
   mov x15, x30 /* Only x30 can be stripped of a signature on every CPU. */

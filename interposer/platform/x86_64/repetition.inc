@@ -53,23 +53,22 @@
   movq GLSTATEWATCH_RECENT_OBJECTS(%r10), %rax
   testq %rax, %rax
   jz 3f
-  movl %esi, %ecx
-  orb GLSTATEWATCH_FROM_RUN_ONLY(%r10), %cl
-  testl %ecx, %ecx
+  movzwl GLSTATEWATCH_NOTES_MASK(%r10), %ecx
+  orl %esi, %ecx
   jz 3f
-  movl GLSTATEWATCH_TYPE_START(%r10), %ecx
+  movzwl GLSTATEWATCH_TYPE_START(%r10), %ecx
   addl %esi, %ecx
   andl $(GLSTATEWATCH_RECENT_ENTRIES - 1), %ecx
   movq (%rax, %rcx, 8), %rax
-  movl %eax, %ecx
-  notl %ecx
-  testb %cl, GLSTATEWATCH_FROM_RUN_ONLY(%r10)
+  movzwl GLSTATEWATCH_NOTES(%r10), %ecx
+  xorl %eax, %ecx
+  testw %cx, GLSTATEWATCH_NOTES_MASK(%r10)
   jnz 8f
   shrq $GLSTATEWATCH_NOTE_BITS, %rax
   movl %esi, %ecx
   shlq $GLSTATEWATCH_TYPE_BITS, %rcx
   xorq %rcx, %rax
-  movzwl GLSTATEWATCH_TYPE(%r10), %ecx
+  movzbl GLSTATEWATCH_TYPE(%r10), %ecx
   cmpq %rcx, %rax
   jne 8f
 3:

@@ -209,11 +209,13 @@ host_goes_on:
   ja hook
   movq glstatewatch_guest_sites@gottpoff(%rip), %r10
   movq %fs:(%r10), %r10
-  movl (%rsp), %eax
+  imulq $GLSTATEWATCH_DEPTH_FACTOR, %rsp, %rax
+  addq (%rsp), %rax
+  xorq GLSTATEWATCH_VISIT(%r10), %rax
+  movq %rax, -8(%rsp)
   andl $(GLSTATEWATCH_GUEST_SITE_COUNT - 1), %eax
   movq GLSTATEWATCH_GUEST_SITES(%r10, %rax, 8), %rax
-  xorq GLSTATEWATCH_GUEST(%r10), %rax
-  cmpq %rax, (%rsp)
+  cmpq %rax, -8(%rsp)
   jne 1f
   movq (%r10), %rax
   movq (%rax), %rax

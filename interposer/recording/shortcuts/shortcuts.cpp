@@ -72,11 +72,6 @@ Shortcut::Kind kind_of(std::span<const Part> parts, const Behaviour& behaviour, 
              : Kind::several;
 }
 
-GLenum target_of(const Effect& effect, const Call& call) {
-  if (effect.object == ObjectFrom::bound) return 0;
-  return effect.object == ObjectFrom::fixed_target ? effect.index_base : call.number(effect.object_argument);
-}
-
 // Empty where only the general path can tell.
 std::optional<GLuint> object_written(const Effect& effect, Call& call) {
   const Owner owner = table::kSettings[effect.setting].owner;
@@ -304,31 +299,6 @@ void write_at_once(Call& call, Run& run, Record& record, const Part& part, const
   start_repeats(call, run, record, part, signature);
 }
 
-[[gnu::flatten, gnu::noinline]] bool edits_object_from_run(const Call& call, Run& run, const Effect& effect) {
-  const Owner owner = table::kSettings[effect.setting].owner;
-  if (effect.object != ObjectFrom::object_name)
-    return effect.unit_argument == kNoArgument &&
-           surely_binds_object_from_run(run, owner, target_of(effect, call));
-  return run.home->objects(type_of(owner))
-      .recent.is_from_run(type_of(owner), call.number(effect.object_argument));
-}
-
-bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect) {
-  if (effect.object == ObjectFrom::object_name ||
-      (effect.object != ObjectFrom::fixed_target && effect.object_argument != 0))
-    return false;
-  Context& context = *run.home;
-  const BindingPoint point =
-      *known_binding_point(context, table::kSettings[effect.setting].owner, target_of(effect, call));
-  if (context.changes.known_value_of(point.setting, point.unit) != nullptr) return true;
-  Record& record = *run.log.find(point.setting, {point.unit});
-  if (record.binds == Binds::anything) {
-    record.binds = Binds::from_runs;
-    context.upsets.note_of_state();  // The repetitions of its binds do not check that yet.
-  }
-  return record.binds == Binds::from_runs;
-}
-
 // Many an SDK sets the same program, or enable, for each draw.
 [[gnu::noinline]] bool note_change_of_known_value(const Call& call, Run& run, Record& record) {
   Context& context = *run.home;
@@ -348,18 +318,6 @@ bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect)
                                 : changes.note(record.setting);
   if (is_relied_on && !Modes::steers(context, record)) context.upsets.note_of_state();
   return Modes::steers(context, record);
-}
-
-// Once a buffer is deleted, GL rejects the edits.
-[[gnu::noinline]] void check_bound_object(const Call& call, Record& record) {
-  const ObjectType type = call.behaviour.object_type;
-  Context& context = call.context();
-  if (call.behaviour.role == Role::bind
-          ? context.objects(type).recent.is_from_run(type, call.number(1))
-          : call.behaviour.role == Role::delete_many && type == ObjectType::buffer)
-    return;
-  record.binds = Binds::others_too;
-  context.upsets.note_of_state();
 }
 
 [[gnu::noinline]] void prime_stencil_references(Call& call, Run& run) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "recording/bindings_in_run.hpp"
+#include "recording/shortcuts/own_edits.hpp"
 #include "runs/call.hpp"
 
 namespace glstatewatch {
@@ -58,9 +59,6 @@ inline bool binds_framebuffer(const Behaviour& behaviour) {
 // Before such a call. The next framebuffer may have no stencil buffer, under which they read as 0.
 void prime_stencil_references(Call& call, Run& run);
 
-// For a call that joins those of a binding whose edits are not looked at.
-void check_bound_object(const Call& call, Record& record);
-
 // Before the call joins the record's repeats. Returns whether the mode must turn after that.
 bool note_change_of_known_value(const Call& call, Run& run, Record& record);
 [[gnu::always_inline]] inline bool note_merged_change(const Call& call, Run& run, Record& record) {
@@ -99,13 +97,6 @@ bool has_unread_materials(Run& run, const Shortcut& shortcut);
 // For a write of one record, in a readable context. The record must be settled, or need no selecting.
 void write_at_once(Call& call, Run& run, Record& record, const Shortcut::Part& part,
                    const Signature& signature);
-
-// As far as that can be told with no getter.
-bool edits_object_from_run(const Call& call, Run& run, const Effect& effect);
-
-// After that was true. Returns whether it will stay so for all calls with this first argument, until an
-// upset.
-bool keep_to_objects_from_runs(const Call& call, Run& run, const Effect& effect);
 
 // These return whether they have recorded the call.
 

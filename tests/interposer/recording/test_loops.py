@@ -39,6 +39,12 @@ def test_a_value_that_is_first_written_inside_a_primitive_is_judged_by_what_it_w
     assert_findings([one for one in errors if one["region"] == "sdk"], [leak] if way == "leaves" else [])
 
 
+def test_a_current_value_is_judged_although_an_inner_region_leaves_a_primitive_open(watcher):
+    assert_findings(play(watcher, "inner_region_stays_inside_a_primitive").errors, [
+        state("GL_CURRENT_NORMAL", [0, 0, 1], [1, 0, 0], set_by="glNormal3f", **ONCE),
+        enabled("GL_BEGIN_END", region="inner", **ONCE)])
+
+
 def test_the_last_of_many_colours_is_blamed(watcher):
     [leak] = play(watcher, "last_of_many_colours").errors
     assert (leak["count"], leak["after"]) == (1, [40, 0.25, 0.5, 0.75])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interposer.harness.expected import assert_findings, finding, flattened, state
+from interposer.harness.expected import assert_findings, edit, finding, flattened, gl_error, state
 from interposer.harness.watcher import EARLIER_RUNS
 
 ONCE = {"count": 1, "first_frame": EARLIER_RUNS}
@@ -35,6 +35,15 @@ def test_a_known_leak_does_not_hide_another_of_the_same_call(watcher):
 def test_a_value_is_inherited_in_the_one_run_that_reads_it(watcher, case, way, name):
     inherited = play(watcher, case, way).of_kind("inherited")
     assert [(one["count"], one["first_frame"]) for one in inherited if one["state"] == name] == [(1, EARLIER_RUNS)]
+
+
+@pytest.mark.parametrize("earlier", ["always", "sometimes"])
+@pytest.mark.parametrize("way, texture", [("own", None), ("hosts", 1), ("rejected", 2), ("default", 0)])
+def test_a_run_that_edits_its_own_textures_is_blamed_for_the_one_edit_of_another(watcher, earlier, way, texture):
+    edits = [] if texture is None else [
+        edit("texture", texture, "GL_TEXTURE_MAG_FILTER", "GL_LINEAR", "GL_NEAREST", **ONCE)]
+    errors = [gl_error("GL_INVALID_OPERATION", **ONCE)] if way == "rejected" else []
+    assert_findings(play(watcher, "edits_after_a_bind", way, earlier).errors, edits + errors)
 
 
 def test_a_sampler_that_another_context_has_set_is_noticed_in_the_next_run(watcher):

@@ -104,8 +104,9 @@ def test_plugin_whose_restoring_call_is_last(watch_plugin, level, plugin):
 
 
 @pytest.mark.also_sanitized
-def test_a_tail_call_is_the_plugins_after_calls_that_the_stubs_let_pass(watch_plugin, seasoned, level):
-    outcome = watch_plugin(f"plugin_entered_twice libplugin_{level}.so", "libplugin_*")
+@pytest.mark.parametrize("way", ["alike", "deeper"])
+def test_a_tail_call_is_the_plugins_after_calls_that_the_stubs_let_pass(watch_plugin, seasoned, level, way):
+    outcome = watch_plugin(f"plugin_entered_twice libplugin_{level}.so {way}", "libplugin_*")
     assert (outcome.errors, outcome.runs) == ([], {"plugin_start_busy_frame": EARLIER_RUNS + 3})
 
 

@@ -43,3 +43,16 @@ GL_CASE(first_writes_inside_a_primitive, compat) {
         glEnd();
       });
 }
+
+GL_CASE(inner_region_stays_inside_a_primitive, compat) {
+  play([] {},
+       [](bool late) {
+         glBegin(GL_POINTS);
+         if (late) glNormal3f(1, 0, 0);
+         glEnd();
+         GLSTATEWATCH_SCOPE("inner");
+         glBegin(GL_POINTS);
+         if (!late) glEnd();
+       });
+  glEnd();
+}

@@ -92,6 +92,31 @@ GL_CASE(sharer_changes_a_premise, core) {
   }
 }
 
+// Further arguments: what the last run binds before its edit, and whether every earlier run edits.
+GL_CASE(edits_after_a_bind, core) {
+  const GLuint hosts[] = {bind_new_texture(), bind_new_texture()};
+  GLuint own[3] = {};
+  GLSTATEWATCH_BEGIN("set-up");
+  glGenTextures(3, own);
+  glBindTexture(GL_TEXTURE_3D, own[2]);
+  glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glBindTexture(GL_TEXTURE_3D, 0);
+  GLSTATEWATCH_END();
+  const GLuint last = cases::argument_is(1, "hosts")      ? hosts[0]
+                      : cases::argument_is(1, "rejected") ? own[2]
+                      : cases::argument_is(1, "default")  ? 0
+                                                          : own[1];
+  int run = 0;
+  play_beside_busy_host([](bool /*late*/) {},
+                        [&](bool late) {
+                          const bool edits = late || ++run % 3 != 0 || cases::argument_is(2, "always");
+                          const GLint saved = integer(GL_TEXTURE_BINDING_2D);
+                          glBindTexture(GL_TEXTURE_2D, late ? last : edits ? own[run % 2] : hosts[0]);
+                          if (edits) glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+                          glBindTexture(GL_TEXTURE_2D, saved);
+                        });
+}
+
 GL_CASE(sdk_assigns_another_unit, core) {
   prepare_to_draw_with(sampling_program(0));
   glActiveTexture(GL_TEXTURE1);

@@ -29,6 +29,13 @@ void three_frames(Body call_sdk) {
   glFlush();
 }
 
+[[gnu::noinline]] void call_from_a_large_frame(void (*function)()) {
+  volatile char scratch[1024];
+  scratch[0] = 1;
+  function();
+  scratch[1] = scratch[0];
+}
+
 }  // namespace
 
 GL_CASE(leak, core) {
@@ -156,7 +163,7 @@ GL_CASE(plugin_entered_twice, core) {
   const auto start = function_in(plugin, "plugin_start_busy_frame");
   const auto finish = function_in(plugin, "plugin_finish_busy_frame");
   three_frames([&] {
-    start();
+    cases::argument_is(1, "deeper") ? call_from_a_large_frame(start) : start();
     if (cases::argument_is(1, "interrupted")) glIsBuffer(0);
     finish();
   });

@@ -18,6 +18,14 @@ const Button kButton;
   for (int turn = 0; turn < 100; ++turn) glIsBuffer(0);
 }
 
+// Return addresses of earlier calls survive in it.
+[[gnu::noinline]] void fill_little_of_a_large_frame() {
+  volatile char text[8192];
+  text[0] = 0;
+  be_busy();
+  text[1] = text[0];
+}
+
 }  // namespace
 
 void plugin_leak() {
@@ -38,7 +46,7 @@ void plugin_start_busy_frame() {
 }
 
 void plugin_finish_busy_frame() {
-  be_busy();
+  fill_little_of_a_large_frame();
   glDisable(GL_BLEND);
 }
 
