@@ -24,6 +24,9 @@ class RecentObjects {
   };
 
   static constexpr Notes from_run() { return {kFromRun, kFromRun}; }
+  static constexpr Notes bound(SettingNumber binding) {
+    return {static_cast<std::uint16_t>(bound_at(binding)), kNotes & ~kFromRun};
+  }
   static constexpr Notes from_run_and_bound(SettingNumber binding) {
     return {static_cast<std::uint16_t>(kFromRun | bound_at(binding)), kNotes};
   }

@@ -79,6 +79,16 @@ inline bool surely_binds_array_from_run(Run& run) {
                                                known != nullptr ? *known : name_bound_by(*bind));
 }
 
+// For a call that joins the repeats of a binding whose binds have all been sure.
+inline void check_sure_bind(const Invocation& call, Context& context, Record& record) {
+  if (call.behaviour.role == Role::bind &&
+      (call.number(1) == 0 || context.share->objects.recent.has(ObjectType::texture, call.number(1),
+                                                                RecentObjects::bound(record.setting))))
+    return;
+  record.sure_binds = SureBinds::not_all;
+  context.upsets.note_of_state();
+}
+
 struct BindingPoint {
   SettingNumber setting;
   std::uint16_t unit;

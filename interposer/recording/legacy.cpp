@@ -52,7 +52,7 @@ void before_unreadable(Call& call, table::Units& units, bool whole_context) {
 [[gnu::noinline]] bool peek_at_writes(Thread& thread, Run& run) {
   const Arming* const arming = std::exchange(glstatewatch_arming, &kNothingArmed);
   const int program_errno = *thread.errno_at;
-  const bool is_enough = run.log.peek(run.home->gl(), run.home->changes);
+  const bool is_enough = run.log.peek(*run.home);
   *thread.errno_at = program_errno;
   glstatewatch_arming = arming;
   return is_enough;
@@ -258,7 +258,7 @@ bool Legacy::on(const RepeatingCall& event) {
   repetition.began_before = !repetition.began_after;
   if (event.call.behaviour.role == Role::end) return true;
   repetition.require_first_argument(event.call.number(0));
-  return event.call.thread.run->log.is_settled_but_for_late();
+  return event.call.thread.run->log.needs_no_peek();
 }
 
 [[gnu::noinline]] bool Legacy::on(const RoutineCall& event) {

@@ -92,6 +92,13 @@ bool leaves_blame_to_push(Run& run, const Shortcut::Part& part) {
   return push != nullptr;
 }
 
+RecentObjects::Notes notes_for_binds(const Record& record) {
+  const bool is_sure = record.sure_binds == SureBinds::all;
+  if (record.binds != Binds::from_runs)
+    return is_sure ? RecentObjects::bound(record.setting) : RecentObjects::Notes{};
+  return is_sure ? RecentObjects::from_run_and_bound(record.setting) : RecentObjects::from_run();
+}
+
 // A pop joins the writes before it, as it would in a loop.
 void write_as_followed(const TouchFollowed& event, Record& record) {
   const Touch& touch = event.touch;
@@ -149,9 +156,9 @@ bool Recorder::on(const RepeatingCall& event) {
   if (!is_one_write(shortcut)) return true;
   if (leaves_blame_to_push(run, shortcut.first)) return true;
   Record* const record = known_record(run, shortcut.first);
-  if (record->binds == Binds::from_runs) {
+  if (const RecentObjects::Notes notes = notes_for_binds(*record); notes.mask != 0) {
     const ObjectType type = call.behaviour.object_type;
-    event.repetition.require_noted(run.home->objects(type).recent, type, RecentObjects::from_run());
+    event.repetition.require_noted(run.home->objects(type).recent, type, notes);
   }
   return repeat_writes(call, run, {&record, 1}, event.repetition);
 }

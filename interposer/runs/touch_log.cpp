@@ -25,6 +25,23 @@ bool is_at_hand(const Record& record, const StateChanges* changes) {
           (changes != nullptr && changes->is_known_as(kActiveUnit, GL_TEXTURE0 + record.place.index)));
 }
 
+bool needs_peek(const Record& record) {
+  return record.unsettled && !record.settles_late &&
+         (record.merges_in == 0 || record.sure_binds != SureBinds::all);
+}
+
+void note_accepted_bind(Context& context, Record& record, Word bound) {
+  const Repeats::Brief& last = record.repeats->last();
+  if (last.role() != Role::bind ||
+      kBehaviours[last.source.signature.behaviour].object_type != ObjectType::texture || bound == 0 ||
+      bound != static_cast<Word>(last.words[1]))
+    return;
+  context.share->objects.recent.note_bound(ObjectType::texture, bound, record.setting);
+  if (record.sure_binds != SureBinds::untried) return;
+  record.sure_binds = SureBinds::all;
+  context.upsets.note_of_state();  // The repetitions of its binds do not check that yet.
+}
+
 }  // namespace
 
 std::uint16_t differing_rows(const table::Setting& setting, const Word* one, const Word* other) {
@@ -260,23 +277,34 @@ void TouchLog::note_push(Record& record) {
   any_early_ = false;
 }
 
-bool TouchLog::peek(const table::Driver& driver, const StateChanges& changes) {
+bool TouchLog::peek(Context& context) {
   for (const std::uint32_t position : unsettled_) {
     Record& record = records_[position];
-    if (record.settles_late || !record.unsettled) continue;
+    if (!needs_peek(record)) continue;
     if (record.merges_in == 0) return false;
     if (record.peeked_at == record.repeats->count()) continue;
-    if (!is_at_hand(record, &changes)) return false;
-    record.read_at_once(driver, record.place, peeked(record));
+    if (!is_at_hand(record, &context.changes)) return false;
+    record.read_at_once(context.gl(), record.place, peeked(record));
     record.peeked_at = record.repeats->count();
+    note_accepted_bind(context, record, *peeked(record));
   }
   return true;
+}
+
+bool TouchLog::needs_no_peek() const {
+  return !any_early_ ||
+         std::ranges::none_of(unsettled_, [&](std::uint32_t each) { return needs_peek(records_[each]); });
 }
 
 [[gnu::noinline]] void TouchLog::settle_as_peeked() {
   for (const std::uint32_t position : unsettled_) {
     Record& record = records_[position];
-    if (!record.unsettled || record.merges_in == 0 || record.peeked_at != record.repeats->count()) continue;
+    if (!record.unsettled || record.merges_in == 0) continue;
+    if (record.sure_binds == SureBinds::all) {
+      *peeked(record) = static_cast<Word>(record.repeats->last().words[1]);
+    } else if (record.peeked_at != record.repeats->count()) {
+      continue;
+    }
     record.unsettled = false;
     observe(record, peeked(record));
   }

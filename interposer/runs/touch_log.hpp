@@ -16,6 +16,8 @@
 
 namespace glstatewatch {
 
+struct Context;
+
 // A bit for each.
 std::uint16_t differing_rows(const table::Setting& setting, const Word* one, const Word* other);
 
@@ -39,6 +41,9 @@ struct Mark {
 // at.
 enum class Binds : std::uint8_t { anything, from_runs, others_too };
 
+// Whether the repeats of a binding keep to textures that the driver has held there. Those binds cannot fail.
+enum class SureBinds : std::uint8_t { untried, all, not_all };
+
 // One instance of a setting. For a setting that fans out: all of them, or the first standing for all.
 struct Record {
   SettingNumber setting = 0;
@@ -58,6 +63,7 @@ struct Record {
   Repeats* repeats = nullptr;
   Action merges = Action::write;
   Binds binds = Binds::anything;
+  SureBinds sure_binds = SureBinds::untried;
   std::size_t peeked_at = 0;       // By the count of repeats.
   std::uint64_t announced_in = 0;  // A stretch.
   std::uint64_t asked_in = 0;      // The last in which a write has outdated a value that was asked for.
@@ -108,6 +114,7 @@ class TouchLog {
     record.merges = action;
     record.merges_from = caller;
     record.binds = Binds::anything;
+    record.sure_binds = SureBinds::untried;
     record.peeked_at = 0;
     record.repeats->start(accumulate);
   }
@@ -196,7 +203,8 @@ class TouchLog {
 
   // Before a glBegin, in case the run never gets past it: reads what would be settled, but lets the repeats
   // go on. False if that is not enough.
-  bool peek(const table::Driver& driver, const StateChanges& changes);
+  bool peek(Context& context);
+  [[nodiscard]] bool needs_no_peek() const;
   void settle_as_peeked();
 
   // Primes or settles a record of one instance, which `read` reads as things are bound and selected.

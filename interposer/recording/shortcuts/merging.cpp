@@ -89,7 +89,7 @@ class Merger {
   // Where the matrix was saved no finding names its last writer, so a pop may count as one.
   bool may_join(const Shortcut::Part& part, const Record& record) {
     if (record.merges_in != context_.changes.stretch() || record.merges_from != stack_->caller() ||
-        record.binds == Binds::from_runs)
+        record.binds == Binds::from_runs || record.sure_binds == SureBinds::all)
       return false;
     if (part.action == Action::write) return record.merges == Action::write;
     const Mark& mark = log_.marks(record)[0];

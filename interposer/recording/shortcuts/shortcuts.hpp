@@ -79,6 +79,7 @@ bool note_change_of_known_value(const Call& call, Run& run, Record& record);
   record->merged_at = context.epoch;
   const bool turns = note_merged_change(call, run, *record);
   if (record->binds == Binds::from_runs) check_bound_object(call, *record);
+  if (record->sure_binds == SureBinds::all) check_sure_bind(call, context, *record);
   record->repeats->add(call.frame, call.function, signature, *stack);
   if (turns) run.modes.turn(context, run.log, {&record, 1});
   return true;

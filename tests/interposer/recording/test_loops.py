@@ -39,6 +39,13 @@ def test_a_value_that_is_first_written_inside_a_primitive_is_judged_by_what_it_w
     assert_findings([one for one in errors if one["region"] == "sdk"], [leak] if way == "leaves" else [])
 
 
+@pytest.mark.parametrize("way, texture", [("known", 2), ("new", 3), ("rejected", 1)])
+def test_a_run_that_ends_inside_a_primitive_leaks_the_last_texture_that_gl_accepted(watcher, way, texture):
+    errors = play(watcher, "binds_before_an_open_primitive", way).errors
+    assert [(one["after"], one["count"]) for one in errors if one.get("state") == "GL_TEXTURE_BINDING_2D"] == [
+        (texture, 1)]
+
+
 def test_a_current_value_is_judged_although_an_inner_region_leaves_a_primitive_open(watcher):
     assert_findings(play(watcher, "inner_region_stays_inside_a_primitive").errors, [
         state("GL_CURRENT_NORMAL", [0, 0, 1], [1, 0, 0], set_by="glNormal3f", **ONCE),

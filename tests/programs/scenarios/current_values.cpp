@@ -56,3 +56,27 @@ GL_CASE(inner_region_stays_inside_a_primitive, compat) {
        });
   glEnd();
 }
+
+// Its argument says what the last bind names, before the glBegin that stays open.
+GL_CASE(binds_before_an_open_primitive, compat) {
+  const GLuint textures[] = {bind_new_texture(), bind_new_texture(), bind_new_texture()};
+  GLuint cube = 0;
+  glGenTextures(1, &cube);
+  glBindTexture(GL_TEXTURE_CUBE_MAP, cube);
+  glBindTexture(GL_TEXTURE_2D, 0);
+  const GLuint last =
+      cases::argument_is(1, "rejected") ? cube : textures[cases::argument_is(1, "new") ? 2 : 1];
+  play([] {},
+       [&](bool late) {
+         constexpr int kLastTurn = 41;
+         for (int turn = 0; turn <= kLastTurn; ++turn) {
+           const bool stays_open = late && turn == kLastTurn;
+           glBindTexture(GL_TEXTURE_2D, stays_open ? last : textures[turn % 2]);
+           glBegin(GL_POINTS);
+           if (stays_open) return;
+           glEnd();
+         }
+         glBindTexture(GL_TEXTURE_2D, 0);
+       });
+  glEnd();
+}
