@@ -2,24 +2,11 @@
 // taken.
 #include <array>
 
-#include "last_run.hpp"
+#include "loops.hpp"
 
 using namespace scene;
 
 namespace {
-
-constexpr int kTurns = 40;
-
-GLuint made_by_sdk(GLenum target, GLenum binding) {
-  GLuint texture = 0;
-  GLSTATEWATCH_BEGIN("set-up");
-  const GLint saved = integer(binding);
-  glGenTextures(1, &texture);
-  glBindTexture(target, texture);
-  glBindTexture(target, saved);
-  GLSTATEWATCH_END();
-  return texture;
-}
 
 void tint(float red) { glBlendColor(red, 0.25F, 0.5F, 0.75F); }
 void tint_as_usual(float red) { tint(red); }
@@ -42,37 +29,6 @@ GL_CASE(last_of_many_writes, core) {
          if (late) return;
          glScissor(box[0], box[1], box[2], box[3]);
          glBlendColor(colour[0], colour[1], colour[2], colour[3]);
-       });
-}
-
-GL_CASE(last_of_many_colours, compat) {
-  play([] {},
-       [](bool late) {
-         GLfloat colour[4];
-         glGetFloatv(GL_CURRENT_COLOR, colour);
-         for (int turn = 0; turn <= kTurns; ++turn) {
-           glBegin(GL_POINTS);
-           glColor4f(static_cast<float>(turn), 0.25F, 0.5F, 0.75F);
-           glVertex2f(0, 0);
-           glEnd();
-         }
-         if (!late) glColor4fv(colour);
-       });
-}
-
-// The last run lacks its pop, or with "after" sets the colour once more after it.
-GL_CASE(colours_under_a_push, compat) {
-  play([] {},
-       [](bool late) {
-         glPushAttrib(GL_CURRENT_BIT);
-         for (int turn = 0; turn <= kTurns + 1; ++turn) {
-           if (turn > kTurns && (!late || cases::argument_is(1, "after"))) glPopAttrib();
-           if (turn > kTurns && !late) return;
-           glBegin(GL_POINTS);
-           glColor4f(static_cast<float>(turn), 0.25F, 0.5F, 0.75F);
-           glVertex2f(0, 0);
-           glEnd();
-         }
        });
 }
 
@@ -167,25 +123,6 @@ GL_CASE(refills_own_buffers, core) {
        });
 }
 
-// The second argument is the texture of the last primitive, whose glEnd never comes. The host has the first.
-GL_CASE(ends_inside_a_primitive, compat) {
-  const GLuint hosts = bind_new_texture();
-  const GLuint own = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
-  play([] {},
-       [&](bool late) {
-         integer(GL_TEXTURE_BINDING_2D);
-         for (int turn = 0; turn <= kTurns; ++turn) {
-           const bool is_last = late && turn == kTurns;
-           glBindTexture(GL_TEXTURE_2D, is_last ? cases::number(1) : turn % 2 == 0 ? own : 0);
-           glBegin(GL_POINTS);
-           if (is_last) return;
-           glEnd();
-         }
-         glBindTexture(GL_TEXTURE_2D, hosts);
-       });
-  glEnd();
-}
-
 GL_CASE(streams_buffers, compat) {
   bind_new_buffer(GL_ARRAY_BUFFER);
   play([] {},
@@ -227,17 +164,6 @@ GL_CASE(writes_to_both_faces, core) {
        });
 }
 
-GL_CASE(pushes_many_matrices, compat) {
-  play([] {},
-       [](bool late) {
-         for (int turn = 1; turn <= kTurns; ++turn) {
-           glPushMatrix();
-           glTranslatef(1, 0, 0);
-           if (!late || turn != kTurns) glPopMatrix();
-         }
-       });
-}
-
 // The runs draw with a value of their own, and then put back the one that has leaked.
 GL_CASE(covers_a_leak, core) {
   bind_new_vertex_array();
@@ -256,75 +182,6 @@ GL_CASE(covers_a_leak, core) {
   glDrawArrays(GL_LINES, 0, 2);
 }
 
-GL_CASE(moves_between_pushes, compat) {
-  play([] {},
-       [](bool late) {
-         for (int turn = 0; turn < kTurns; ++turn) {
-           if (late && turn == cases::number(1)) glTranslatef(1, 2, 3);
-           glPushMatrix();
-           glRotatef(5, 0, 0, 1);
-           glPushMatrix();
-           glScalef(2, 2, 2);
-           glRectf(0, 0, 1, 1);
-           glPopMatrix();
-           glPopMatrix();
-         }
-       });
-}
-
-GL_CASE(calls_one_careless_list, compat) {
-  for (const GLuint list : {1, 2}) {
-    glNewList(list, GL_COMPILE);
-    if (list == 2) glLineWidth(3);
-    glEndList();
-  }
-  play([] {},
-       [](bool late) {
-         for (int turn = 0; turn < kTurns; ++turn) glCallList(late && turn == kTurns / 2 ? 2 : 1);
-       });
-}
-
-// The pop makes the material follow the colour again.
-GL_CASE(pops_colour_material, compat) {
-  glEnable(GL_COLOR_MATERIAL);
-  play([] {},
-       [](bool late) {
-         glPushAttrib(GL_ENABLE_BIT);
-         glDisable(GL_COLOR_MATERIAL);
-         if (late) glColor3f(1, 0, 0);
-         glBegin(GL_POINTS);
-         glEnd();
-         glPopAttrib();
-       });
-}
-
-// Lists take the host's texture away and bring it back, or turn the sampler to another unit for a while.
-GL_CASE(samples_after_lists, compat) {
-  const bool binds = cases::argument_is(1, "binds");
-  const GLuint programs[] = {sampling_program(0), sampling_program(0)};
-  const GLuint textures[] = {bind_new_texture(), bind_new_texture()};
-  for (const GLuint list : {1, 2}) {
-    glNewList(list, GL_COMPILE);
-    binds ? glBindTexture(GL_TEXTURE_2D, textures[list - 1]) : glUniform1i(0, 1);
-    glEndList();
-  }
-  const auto draw = [&] {
-    for (int turn = 0; turn < 10; ++turn) {
-      glUseProgram(programs[binds ? turn % 2 : 0]);
-      glDrawArrays(GL_POINTS, 0, 1);
-    }
-  };
-  play([&] { glUseProgram(programs[0]); },
-       [&](bool late) {
-         glUniform1i(0, 0);
-         glCallList(1);
-         draw();
-         binds ? glCallList(2) : glUniform1i(0, 0);
-         if (late) draw();
-         glUseProgram(programs[0]);
-       });
-}
-
 GL_CASE(binds_by_unit, core) {
   const GLuint flat = made_by_sdk(GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D);
   const GLuint cube = made_by_sdk(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP);
@@ -337,20 +194,6 @@ GL_CASE(binds_by_unit, core) {
            for (const GLuint texture : {flat, cube, 0U}) bind(texture);
          }
          if (late) bind(cube);
-       });
-}
-
-GL_CASE(colours_a_material, compat) {
-  glEnable(GL_COLOR_MATERIAL);
-  glColorMaterial(GL_FRONT, GL_EMISSION);
-  play([] { glColor4f(0, 0, 0, 1); },
-       [](bool late) {
-         glBegin(GL_POINTS);
-         for (int turn = 0; turn <= kTurns; ++turn) {
-           glColor4f(turn < kTurns || late ? 1 : 0, 0, 0, 1);
-           glVertex2f(0, 0);
-         }
-         glEnd();
        });
 }
 
